@@ -7,6 +7,7 @@ from pathlib import Path
 from lib.process import Command, Outcome, require, run
 
 COMPILERS = ["gcc", "clang"]
+CPP_COMPILERS = {"gcc": "g++", "clang": "clang++"}
 LEVELS = ["O0", "O1", "O2", "O3", "Os"]
 PLACEMENTS = {"pie": ("-fPIE", "-pie"), "nopie": ("-fno-pie", "-no-pie")}
 # The flags of Ubuntu 24.04's and Fedora 42's packages that change the code or the link. Theirs share these.
@@ -32,7 +33,14 @@ VARIANTS = {
     "lld": ("-fuse-ld=lld",),
     "mold": ("-fuse-ld=mold",),
 }
-TOOLS = {"gcc": "gcc", "clang": "clang", "ld.gold": "binutils", "ld.lld": "lld", "ld.mold": "mold"}
+OTHER_LIBRARIES = {
+    "gcc-O2-static": ("gcc", "-O2", "-static"),
+    "clang-O2-static-pie": ("clang", "-O2", "-static-pie", "-fPIE"),
+    "gcc-O2-musl": ("musl-gcc", "-O2"),
+    "gcc-O2-musl-static": ("musl-gcc", "-O2", "-static"),
+}
+TOOLS = {"gcc": "gcc", "clang": "clang", "ld.gold": "binutils", "ld.lld": "lld", "ld.mold": "mold",
+         "g++": "g++", "musl-gcc": "musl-tools"}
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,10 @@ class Build:
         return Build(f"{self.name}-{suffix}", (*self.command, *taken))
 
     def compile(self, source: Path, flags: Command, output: Path) -> Outcome:
-        return run([*self.command, "-s", "-w", "-o", output, source, *flags], output.parent, limit=300)
+        compiler, *options = self.command
+        if source.suffix == ".cpp":
+            compiler, options = CPP_COMPILERS[compiler], [*options, "-std=gnu++17"]
+        return run([compiler, *options, "-s", "-w", "-o", output, source, *flags], output.parent, limit=300)
 
 
 def all_builds() -> list[Build]:
@@ -62,7 +73,7 @@ def all_builds() -> list[Build]:
                 builds.append(plain)
                 if (level, placement) in [("O2", "pie"), ("O1", "nopie")]:
                     builds += [plain.variant(name, more) for name, more in variants.items()]
-    return builds
+    return [*builds, *(Build(name, command) for name, command in OTHER_LIBRARIES.items())]
 
 
 def add_build_option(parser: argparse.ArgumentParser, default: str = "all") -> None:

@@ -1,9 +1,10 @@
-"""Builds a C program and compares it with its recompiled forms."""
+"""Builds a C or C++ program and compares it with its recompiled forms."""
 
 import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 
 from lib.builds import Build
@@ -11,7 +12,7 @@ from lib.compare import ENVIRONMENT, Behaviour, Subject, compare, install
 from lib.process import run
 from lib.suite import Result, Verdict
 
-HEADER = re.compile(r"/\* flags:(.*); runs:(.+)\*/")
+HEADER = re.compile(r"/\* flags:([^;]*);(?: not:([^;]*);)? runs:(.+)\*/")
 LIMIT_SECONDS = 20
 
 
@@ -20,13 +21,19 @@ class Program:
     source: Path
     flags: Sequence[str]
     runs: Sequence[str]
+    unfit_builds: Sequence[str] = ()
 
     @staticmethod
     def read(source: Path) -> "Program":
         header = HEADER.match(source.read_text())
         if header is None:
             raise SystemExit(f'{source}:1: expected a comment such as /* flags: -lm; runs: "" "two arguments" */')
-        return Program(source, shlex.split(header[1]), shlex.split(header[2]))
+        return Program(source, shlex.split(header[1]), shlex.split(header[3]), (header[2] or "").split())
+
+    def fits(self, build: Build) -> bool:
+        """There is no C++ library for musl here."""
+        unfit = [*self.unfit_builds, *(["*-musl*"] if self.source.suffix == ".cpp" else [])]
+        return not any(fnmatch(build.name, pattern) for pattern in unfit)
 
     def observe(self, executable: Path) -> Behaviour:
         folder = executable.parent / "run"

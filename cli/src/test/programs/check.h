@@ -1,6 +1,8 @@
-/* What the differential programs share. Each starts with a line that gives its extra compiler flags and, one quoted
+/* What the differential programs share. Each starts with a line that gives its extra compiler flags, any builds that it cannot have and, one quoted
  * word per run, its arguments. */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -24,4 +24,6 @@ public record Block(
     public Block(long start, long last, long end, Exit exit) {
         this(start, last, end, exit, Optional.empty(), 0, 0, RegisterSet.ALL);
     }
+
+public Block with(Exit other) { return new Block(start, last, end, other, standsFor, flagsIn, flagsOut, writes); }
 }

@@ -1,5 +1,8 @@
 package dev.pipeline.containers.cfg;
 
+import java.util.TreeMap;
+import java.util.SortedMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.model.Range;
@@ -59,4 +62,13 @@ public record Cfg(long entry, NavigableMap<Long, Block> blocks) {
         regions.add(new Range(start, end));
         return regions;
     }
+
+/** The calls that a table of handlers covers, by their address. */
+public SortedMap<Long, Edge.Handling> handledCalls() {
+ SortedMap<Long, Edge.Handling> calls = new TreeMap<>();
+ for (Block block : blocks.values()) {
+   if (block.exit().edges().get(0) instanceof Edge.FunctionCall call) { call.handling().ifPresent(handling -> calls.put(block.last(), handling)); }
+ }
+ return calls;
+}
 }

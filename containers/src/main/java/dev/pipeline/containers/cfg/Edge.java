@@ -1,5 +1,7 @@
 package dev.pipeline.containers.cfg;
 
+import java.util.function.UnaryOperator;
+
 import java.util.Optional;
 
 /**
@@ -17,21 +19,36 @@ public sealed interface Edge {
                 : this instanceof TailCall call ? Optional.of(call.callee()) : Optional.empty();
     }
 
-    /** A local jump, table case or fall-through, to the start of a block of the same function. */
+    /** The same edge, with another callee if it has one. */
+default Edge calling(UnaryOperator<Callee> change) {
+ if (this instanceof FunctionCall call) { return new FunctionCall(change.apply(call.callee()), call.returnsTo(), call.handling(), call.stackedResults()); }
+ return this instanceof TailCall call ? new TailCall(change.apply(call.callee()), call.noreturn(), call.balanced()) : this;
+}
+
+/** A local jump, table case or fall-through, to the start of a block of the same function. */
     record DirectBranch(long target) implements Edge {}
 
     /**
      * A call that has pushed its return address.
      *
      * @param returnsTo empty if nothing falls through it
-     * @param landingPad where an exception from the callee arrives
+     * @param handling empty if no table of handlers covers the call
      */
-    record FunctionCall(Callee callee, Optional<Long> returnsTo, Optional<Long> landingPad, int stackedResults)
+    record FunctionCall(Callee callee, Optional<Long> returnsTo, Optional<Handling> handling, int stackedResults)
             implements Edge {
         public FunctionCall(Callee callee, Optional<Long> returnsTo, int stackedResults) {
-            this(callee, returnsTo, Optional.empty(), stackedResults);
-        }
-    }
+            this(callee, returnsTo, Optional.empty(), stackedResults); }
+
+/** Where an exception from the callee arrives. */
+public Optional<Long> landingPad() { return handling.flatMap(Handling::landingPad); }
+}
+
+/**
+ * What a table of handlers says of a call. Without a landing pad an exception passes on, or else ends the program.
+ *
+ * @param popped the bytes of stack arguments that are gone at the landing pad
+ */
+record Handling(Optional<Long> landingPad, long popped) {}
 
     /** A jump or fall-through into another function, which returns in this one's place unless it is noreturn. */
     record TailCall(Callee callee, boolean noreturn, boolean balanced) implements Edge {}

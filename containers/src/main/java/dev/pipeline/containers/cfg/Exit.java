@@ -1,5 +1,7 @@
 package dev.pipeline.containers.cfg;
 
+import java.util.function.UnaryOperator;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +25,13 @@ public sealed interface Exit {
         return targets;
     }
 
-    record Always(Edge edge) implements Exit {
+    /** The same choice among other edges. A table's cases stay. */
+default Exit map(UnaryOperator<Edge> change) {
+ if (this instanceof Table table) { return new Table(table.index(), table.cases(), table.otherwise().map(change)); }
+ return this instanceof Conditional both ? new Conditional(change.apply(both.taken()), change.apply(both.otherwise())) : new Always(change.apply(edges().get(0)));
+}
+
+record Always(Edge edge) implements Exit {
         @Override
         public List<Edge> edges() {
             return List.of(edge);

@@ -87,8 +87,16 @@ public final class ElfFile implements Image {
         for (List<Long> array : List.of(preinitArray(), initArray(), finiArray())) {
             array.forEach(address -> roots.add(new Root(address, "a constructor or destructor")));
         }
-        return roots;
+        frames().stream().flatMap(frame -> frame.handlers().stream()).filter(handlers -> !handlers.isIndirect()).map(Frame.Handlers::personality).distinct()
+.filter(address -> dynamicSymbols().stream().noneMatch(symbol -> !symbol.isDefined() && symbol.value() == address))
+.forEach(address -> roots.add(new Root(address, "a personality routine")));
+return roots;
     }
+
+/** A library may have an interpreter, and a static program may be position independent. Only a program has {@code DT_DEBUG}. */
+@Override public boolean isLibrary() {
+return isPositionIndependent() && dynamicValue(DynamicEntry.DEBUG).isEmpty() && (dynamicValue(DynamicEntry.SONAME).isPresent() || interpreter().isEmpty());
+}
 
     @Override
     public List<Range> codeSections() {

@@ -15,7 +15,8 @@ final class FrameTable {
     private static final int FORMAT_MASK = 0x0f;
     private static final int BASE_MASK = 0x70;
     private static final int PC_RELATIVE = 0x10;
-    private static final long EXTENDED_LENGTH = 0xffff_ffffL;
+    private static final int INDIRECT = 0x80;
+private static final long EXTENDED_LENGTH = 0xffff_ffffL;
 
     private final Segments image;
     private final Map<Long, Cie> cies = new HashMap<>();
@@ -75,21 +76,21 @@ final class FrameTable {
             Cursor body = table.take(length);
             long distanceToCie = body.u32();
             if (distanceToCie == 0) {
-                cies.put(recordAddress, readCie(body));
+                cies.put(recordAddress, readCie(body, bodyAddress));
             } else {
                 Cie cie = cies.get(bodyAddress - distanceToCie);
                 if (cie == null) {
                     return;
                 }
-                frames.add(readFrame(body, bodyAddress, cie));
+                frames.add(readFrame(body, recordAddress, bodyAddress, cie));
             }
         }
     }
 
-    private static Cie readCie(Cursor in) {
+    private static Cie readCie(Cursor in, long bodyAddress) {
         int version = in.u8();
         String augmentation = in.string();
-        in.uleb(); // code alignment
+        long codeAlignment = in.uleb();
         long dataAlignment = in.sleb();
         if (version == 1) { // the return address's register
             in.u8();
@@ -97,34 +98,37 @@ final class FrameTable {
             in.uleb();
         }
         boolean augmented = augmentation.startsWith("z");
-        Cursor data = in.take(augmented ? in.uleb() : 0);
+        long dataSize = augmented ? in.uleb() : 0; long dataAddress = bodyAddress + in.position(); Cursor data = in.take(dataSize); long personality = 0; boolean isIndirect = false;
         int addressEncoding = 0;
         int lsdaEncoding = OMITTED;
         for (int i = 1; augmented && i < augmentation.length(); i++) {
             switch (augmentation.charAt(i)) {
                 case 'R' -> addressEncoding = data.u8();
                 case 'L' -> lsdaEncoding = data.u8();
-                case 'P' -> number(data, data.u8());
+                case 'P' -> { int encoding = data.u8(); isIndirect = (encoding & INDIRECT) != 0; personality = pointer(data, encoding, dataAddress); }
                 default -> {}
             }
         }
         Frame.Cfa cfa = CfaProgram.atStart(in, new Frame.Expression(), dataAlignment);
-        return new Cie(augmented, augmentation.contains("S"), addressEncoding, lsdaEncoding, dataAlignment, cfa);
+        return new Cie(augmented, augmentation.contains("S"), addressEncoding, lsdaEncoding, personality, isIndirect, codeAlignment, dataAlignment, cfa);
     }
 
-    private Frame readFrame(Cursor in, long bodyAddress, Cie cie) {
+    private Frame readFrame(Cursor in, long address, long bodyAddress, Cie cie) {
         long start = pointer(in, cie.addressEncoding(), bodyAddress);
         long size = number(in, cie.addressEncoding());
         long dataSize = cie.augmented() ? in.uleb() : 0;
         long dataAddress = bodyAddress + in.position();
         Cursor data = in.take(dataSize);
         boolean hasLsda = cie.lsdaEncoding() != OMITTED && number(data.at(0), cie.lsdaEncoding()) != 0;
-        List<Frame.CallSite> callSites = new ArrayList<>();
-        if (hasLsda) {
-            untilDamaged(() -> readCallSites(pointer(data, cie.lsdaEncoding(), dataAddress), start, callSites));
-        }
-        Frame.Cfa cfa = CfaProgram.atStart(in, cie.cfa(), cie.dataAlignment());
-        return new Frame(start, start + size, hasLsda, List.copyOf(callSites), cie.signal(), cfa);
+        Optional<Frame.Handlers> handlers = Optional.empty();
+if (hasLsda && cie.personality() != 0) {
+  long table = pointer(data, cie.lsdaEncoding(), dataAddress);
+  List<Frame.CallSite> callSites = new ArrayList<>();
+  untilDamaged(() -> readCallSites(table, start, callSites));
+  handlers = Optional.of(new Frame.Handlers(table, cie.personality(), cie.isIndirect(), List.copyOf(callSites), CfaProgram.pushedArguments(in.at(in.position()), start, cie.codeAlignment())));
+}
+Frame.Cfa cfa = CfaProgram.atStart(in, cie.cfa(), cie.dataAlignment());
+return new Frame(start, start + size, address, handlers, cie.signal(), cfa);
     }
 
     /** The language-specific data area has one layout in GCC, Clang and rustc: a header, then a row for each run of calls. */
@@ -179,7 +183,6 @@ final class FrameTable {
             boolean augmented,
             boolean signal,
             int addressEncoding,
-            int lsdaEncoding,
-            long dataAlignment,
+            int lsdaEncoding, long personality, boolean isIndirect, long codeAlignment, long dataAlignment,
             Frame.Cfa cfa) {}
 }

@@ -63,7 +63,7 @@ final class SectionTable {
         while (table.remaining() > 0) {
             Cursor row = table.take(HEADER_SIZE);
             sections.add(
-                    new Section(names.at(row.u32()), row.i32(), row.i64(), row.i64(), row.i64(), row.i64(), row.i32()));
+                    new Section(names.at(row.u32()), row.i32(), row.i64(), row.i64(), row.i64(), row.i64(), row.i32(), row.i32(), row.i64(), row.i64()));
         }
         return sections;
     }

@@ -22,7 +22,7 @@ public interface Image {
     Selector<Image, Optional<String>> VARIABLE =
             Codec.selector("variable", (image, address) -> image.variableAt(Addresses.parseDigits(address)));
 
-    /** Code that the loader runs, with its description for a message. */
+    /** Code that the loader or the unwinder runs, with its description for a message. */
     record Root(long address, String what) {}
 
     /** Reads some bytes of a program, and depends on those alone. */
@@ -38,9 +38,12 @@ public interface Image {
 
     boolean isPositionIndependent();
 
+/** Whether it is a shared library, whose functions another file may replace. */
+boolean isLibrary();
+
     long entry();
 
-    /** The constructors and destructors. */
+    /** The constructors, the destructors and the personality routines. */
     List<Root> roots();
 
     Optional<String> buildId();

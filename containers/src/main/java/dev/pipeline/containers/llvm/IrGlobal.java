@@ -29,10 +29,7 @@ public final class IrGlobal extends IrSymbol {
         LLVMSetThreadLocal(ref(), 1);
     }
 
-    /** Makes a thread-local variable one of the main program's, at a fixed offset from the thread pointer. */
-    public void makeLocalToProgram() {
-        LLVMSetThreadLocalMode(ref(), LLVMLocalExecTLSModel);
-    }
+    
 
     public void delete() {
         requireUnused();

@@ -1,9 +1,10 @@
 package dev.pipeline.containers.model;
 
+import java.util.Optional;
 import java.util.List;
 
 /**
- * A function that the dynamic linker binds.
+ * A function that lifted code calls as it would a library's. Most are those that the dynamic linker binds.
  *
  * @param name the symbol's; where one symbol is imported in two versions, the later one is {@code NAME@VERSION}
  * @param slots the words that the dynamic linker fills with its address
@@ -11,4 +12,19 @@ import java.util.List;
  *     function by its name holds only then: any other library may have an {@code index} or an {@code err} of its own
  * @param signature what the user says of its prototype
  */
-public record Import(String name, List<Long> slots, boolean standard, boolean noreturn, Signature signature) {}
+public record Import(String name, List<Long> slots, boolean standard, boolean noreturn, Signature signature, Optional<Definition> definition) {
+    /** Ends the name of a library's own function where it is called through a slot, since another file may replace it there. */
+    public static final String REPLACEABLE = "@plt";
+
+    /** Ends the name of a function that switches stacks, and so runs as the original's machine code. It has no slot. */
+    public static final String NATIVE = "@native";
+
+    /**
+     * The function of this file that an import stands for.
+     *
+     * @param code the machine code that a recompiled program must keep for it
+     */
+    public record Definition(long entry, boolean returnsTwice, List<Range> code) {}
+
+    public Import with(Signature stated) { return new Import(name, slots, standard, noreturn, stated, definition); }
+}

@@ -79,4 +79,9 @@ public record Model(
                 imports,
                 Collections.emptyNavigableMap());
     }
+
+/** The functions that a recompiled program runs as the original's machine code. */
+public List<Import.Definition> nativeFunctions() {
+ return imports.values().stream().filter(each -> each.slots().isEmpty()).flatMap(each -> each.definition().stream()).toList();
+}
 }

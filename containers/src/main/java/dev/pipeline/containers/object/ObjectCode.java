@@ -9,9 +9,10 @@ import java.util.List;
  *
  * @param bytes a relocatable ELF object, whose symbols hold addresses and no names
  * @param entries where it can be entered by an address that is known only when the program runs
+ * @param csvs the registers that it keeps in the state
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record ObjectCode(byte[] bytes, Passing passing, List<Entry> entries) {
+public record ObjectCode(byte[] bytes, Passing passing, List<Entry> entries, List<String> csvs) {
     public static final Container<ObjectCode> CONTAINER = Codec.of(ObjectCode.class);
 
     /** How compiled code and the runtime hand each other control and registers. */

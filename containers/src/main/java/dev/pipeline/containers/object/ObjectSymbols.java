@@ -9,8 +9,7 @@ import java.util.regex.Pattern;
 
 /** The names by which objects and the runtime refer to each other, beside those that the IR has. */
 public final class ObjectSymbols {
-    /** Calls an import that returns twice. */
-    public static final String CALL_TWICE = "pipeline.call_twice";
+    
 
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_]+");
 
@@ -21,10 +20,8 @@ public final class ObjectSymbols {
         return Symbols.imported(plain(name));
     }
 
-    /** The word that holds an import's address. */
-    public static String slot(String name) {
-        return "pipeline.slot." + plain(name);
-    }
+    /** What a harness's reference to a function or variable of the original becomes. */
+public static String binding(String name) { return "pipeline.bound." + plain(name); }
 
     /** Where the stub at a function's original address jumps to. */
     public static String thunk(long entry) {

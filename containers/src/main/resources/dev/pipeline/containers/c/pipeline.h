@@ -44,6 +44,7 @@ VECTOR_TYPE(v2f64, V2F64, f64, 2);
 #define ALIGNED(bytes) __attribute__((__aligned__(bytes)))
 #define TARGET(features) __attribute__((__target__(features)))
 #define NORETURN __attribute__((__noreturn__))
+#define RETURNS_TWICE __attribute__((__returns_twice__))
 #define SYMBOL(name) __asm__(name) __attribute__((__visibility__("hidden")))
 
 /* An array in a struct. The count is a guess, so the compiler must not rely on it. */
@@ -68,13 +69,6 @@ extern char IMAGE_START[] SYMBOL("pipeline.image");
 /* The runtime starts the program, so its main is a function like any other. */
 #define main PROGRAM_MAIN
 
-/* A register that crosses calls outside their parameters and result. The runtime has those of the first sort. */
-#define REGISTER(type, name) \
-    extern __thread type csv_##name SYMBOL("csv." #name) __attribute__((__tls_model__("local-exec")))
-#define RARE_REGISTER(type, name) \
-    __thread type csv_##name SYMBOL("csv." #name) \
-        __attribute__((__tls_model__("local-exec"), __weak__, __section__(".tbss.csv." #name)))
-
 /* A library's function takes each integer or pointer as a whole word. */
 #define WORD(x) (1 ? (x) : 0ul)
 #define WORDS_1(x, ...) WORD(x) __VA_OPT__(, __VA_ARGS__)
@@ -98,7 +92,8 @@ enum STOP_REASON {
 /* Says why the program cannot go on, and aborts. */
 NORETURN __attribute__((cold)) void STOP(enum STOP_REASON, u64 source, u64 destination) SYMBOL("raise_exception_helper");
 
-#define NO_WAY_BACK(call) ((void)(call), STOP(STOP_NORETURN_RETURNED, 0, 0))
+#define NEVER_RETURNS(call) ((void)(call), STOP(STOP_NORETURN_RETURNED, 0, 0))
+#define NO_WAY_BACK(call) NEVER_RETURNS(call)
 
 /* The same bits as another type. */
 #define BITS_AS(to, from) \
@@ -140,23 +135,29 @@ BIT_OPERATIONS(u32, 32)
 BIT_OPERATIONS(u64, 64)
 
 #ifdef __x86_64__
-REGISTER(u64, pc);
-REGISTER(u64, rsp);
-REGISTER(u64, rdi);
-REGISTER(u64, rsi);
-REGISTER(u64, rdx);
-REGISTER(u64, rcx);
-REGISTER(u64, r8);
-REGISTER(u64, r9);
-REGISTER(u64, r11);
-REGISTER(v2u64, xmm0);
-REGISTER(v2u64, xmm1);
-REGISTER(v2u64, xmm2);
-REGISTER(v2u64, xmm3);
-REGISTER(v2u64, xmm4);
-REGISTER(v2u64, xmm5);
-REGISTER(v2u64, xmm6);
-REGISTER(v2u64, xmm7);
+/* A register that crosses calls outside their parameters and result lies in the state, above the compiler's own stack. */
+static inline __attribute__((__always_inline__)) u64 OWN_STACK(void) {
+    u64 top;
+    __asm__("mov %%rsp, %0" : "=r"(top));
+    return top;
+}
+#define STATE(type, offset) (((struct __attribute__((__may_alias__)) { type x; } *)((OWN_STACK() | 0x7fffffff) + offset))->x)
+#define csv_pc STATE(u64, -919)
+#define csv_rsp STATE(u64, -927)
+#define csv_rdi STATE(u64, -903)
+#define csv_rsi STATE(u64, -895)
+#define csv_rdx STATE(u64, -887)
+#define csv_rcx STATE(u64, -879)
+#define csv_r8 STATE(u64, -871)
+#define csv_r9 STATE(u64, -863)
+#define csv_xmm0 STATE(v2u64, -847)
+#define csv_xmm1 STATE(v2u64, -831)
+#define csv_xmm2 STATE(v2u64, -815)
+#define csv_xmm3 STATE(v2u64, -799)
+#define csv_xmm4 STATE(v2u64, -783)
+#define csv_xmm5 STATE(v2u64, -767)
+#define csv_xmm6 STATE(v2u64, -751)
+#define csv_xmm7 STATE(v2u64, -735)
 
 /* Stack arguments with no bound go on the guest stack, where libraries look for them. */
 static inline u64 PUSH_WORDS(u64 from, u64 size) {
@@ -172,11 +173,8 @@ static inline u64 PUSH_WORDS(u64 from, u64 size) {
 /* A frame whose address escapes lies on the guest stack, which is the thread's real one. It lies deeper the more the
  * compiler's own stack has grown, so that a program can still tell the depth of a recursion by the address of a local.
  * One with the alignment 8 lies right below its stack arguments. */
-extern __thread const u64 *LAST_GATE SYMBOL("pipeline_gate") __attribute__((__tls_model__("local-exec")));
 static inline void *ENTER_FRAME(u64 size, u64 x) {
-    u64 top;
-    __asm__ volatile("mov %%rsp, %0" : "=r"(top));
-    top = LAST_GATE[5] + top / 16;
+    u64 top = STATE(u64, -959) + OWN_STACK() / 16;
     csv_rsp = (((x > 8 && top < csv_rsp ? top : csv_rsp) + 8) & -x) - 16 - size;
     return (void *)(csv_rsp + 8);
 }
@@ -220,12 +218,36 @@ static inline f80 TAKE_RESULT(void) {
 u64 DISPATCH(UNKNOWN_PARAMETERS) SYMBOL("function_dispatcher");
 #define CALL(target, ...) (csv_pc = (u64)(target) - IMAGE, DISPATCH(UNKNOWN_ARGUMENTS(__VA_ARGS__)))
 
-/* For setjmp, vfork and their kin, and for a pointer that may lead to one of those. */
-u64 RUN_TWICE(void) SYMBOL("pipeline.call_twice") __attribute__((returns_twice));
-#define IMPORT_TWICE(slot, first, second, ...) \
-    (csv_rdi = (u64)(first), csv_rsi = (u64)(second), csv_r11 = slot, RUN_TWICE())
-u64 DISPATCH_TWICE(UNKNOWN_PARAMETERS) SYMBOL("function_dispatcher") __attribute__((returns_twice));
+/* For a pointer that may lead to setjmp, vfork or one of their kin. */
+u64 DISPATCH_TWICE(UNKNOWN_PARAMETERS) SYMBOL("function_dispatcher") RETURNS_TWICE;
 #define CALL_TWICE(target, ...) (csv_pc = (u64)(target) - IMAGE, DISPATCH_TWICE(UNKNOWN_ARGUMENTS(__VA_ARGS__)))
+
+/* In a function with handlers, each call is marked with its address in the original, whose table says what an exception
+ * does there. The first statement keeps the compiler from merging two calls. */
+#define AT(address, call) \
+    ({ \
+        __asm__ volatile("# " #address); \
+        __auto_type RESULT = __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(call), void), ((call), 0), (call)); \
+        __asm__ volatile(".cfi_personality 0x1b, pipeline_personality\n.cfi_lsda 0x1b, pipeline_call_sites\n" \
+                         "1: .pushsection .pipeline.call_sites, \"a\"\n.long 1b - ., " #address "\n.popsection" \
+                         : : : "memory"); \
+        RESULT; \
+    })
+/* A call that has a handler. If it throws, it returns at once, and helper_unwinding is true. */
+#define TRY(address, call) \
+    ({ \
+        const u64 TOP = csv_rsp; \
+        __auto_type OUTCOME = AT(address, call); \
+        csv_rsp = TOP; \
+        OUTCOME; \
+    })
+#define helper_unwinding() __builtin_expect(STATE(bool, -951), 0)
+#define helper_selector() STATE(u64, -935)
+static inline u64 helper_exception(void) {
+    __asm__ volatile("emms" : : : "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)");
+    STATE(bool, -951) = false;
+    return STATE(u64, -943);
+}
 
 /* The CPU's own operations, which are defined for every operand and leave errno alone. */
 #define INSTRUCTION(name, to, from, mnemonic, output) \

@@ -1,5 +1,8 @@
 package dev.pipeline.engine.definition;
 
+import java.util.function.Function;
+import java.nio.file.Path;
+
 import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.KindProvider;
 import dev.pipeline.engine.Pipe;
@@ -16,7 +19,11 @@ public final class Registry {
     private final Map<String, Kind<?>> kinds = new LinkedHashMap<>();
     private final Map<String, Pipe<?>> pipes = new LinkedHashMap<>();
 
-    public Registry(List<? extends Kind<?>> kinds, List<? extends Pipe<?>> pipes) {
+    private final Function<String, Path> files;
+
+public Registry(List<? extends Kind<?>> kinds, List<? extends Pipe<?>> pipes) { this(kinds, pipes, Path::of); }
+
+private Registry(List<? extends Kind<?>> kinds, List<? extends Pipe<?>> pipes, Function<String, Path> files) { this.files = files;
         kinds.forEach(kind -> register(this.kinds, kind.name(), kind));
         pipes.forEach(pipe -> register(this.pipes, pipe.name(), pipe));
     }
@@ -40,8 +47,12 @@ public final class Registry {
         allKinds.addAll(moreKinds);
         List<Pipe<?>> allPipes = new ArrayList<>(pipes.values());
         allPipes.addAll(morePipes);
-        return new Registry(allKinds, allPipes);
-    }
+        return new Registry(allKinds, allPipes, files); }
+
+/** A registry whose passes find the files that their options name through this function. */
+public Registry locating(Function<String, Path> other) { return new Registry(kinds(), pipes(), other); }
+
+public Path locate(String file) { return files.apply(file); }
 
     public List<Kind<?>> kinds() {
         return List.copyOf(kinds.values());

@@ -150,7 +150,7 @@ public final class Wiring {
             }
         }
         if (checked.pass() instanceof Prerequisites outside) {
-            outside.check(entry.place());
+            outside.check(entry.place(), registry::locate);
         }
         Stage stage = new Stage(
                 entry.id(),

@@ -21,7 +21,10 @@ public final class LiftedIr {
     /** On the store with which a call pushes its return address. */
     public static final String RETURN_ADDRESS = "pipeline.return_address";
 
-    /** An attribute: how far the stack pointer sinks below its entry value, if its height is constant everywhere. */
+    /** An attribute of a function that has a table of exception handlers, even one that only ends the program. */
+public static final String HAS_HANDLERS = "pipeline.handlers";
+
+/** An attribute: how far the stack pointer sinks below its entry value, if its height is constant everywhere. */
     public static final String STACK_DEPTH = "pipeline.stack_depth";
 
     private LiftedIr() {}

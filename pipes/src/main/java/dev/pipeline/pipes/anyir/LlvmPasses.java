@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.anyir;
 
+import java.util.function.Function;
+import java.nio.file.Path;
+
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrError;
@@ -56,7 +59,7 @@ public final class LlvmPasses extends Pipe<LlvmPasses.Options> {
 
     private record Run(Kind<Ir> kind, PassList passes) implements Pass<Ir>, Prerequisites {
         @Override
-        public void check(Place entry) {
+        public void check(Place entry, Function<String, Path> files) {
             passes.objection().ifPresent(objection -> {
                 throw entry.error(
                         "llvm-passes cannot run its list: " + objection,

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.compile;
 
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.pipes.ir.ReturningTwice;
+
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrContext;
@@ -46,21 +49,27 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
             List<ObjectCode.Entry> entries = entriesOf(module, Addresses.entryOf(key));
 
             StackLowering.apply(module, architecture);
-            module.forgetAddresses();
-            inlineHelpers(module);
-            SecondReturns.lower(module, architecture, passing, inputs);
+            Optional<Cfg> withHandlers = withHandlers(module, key, inputs);
+if (withHandlers.isEmpty()) { module.forgetAddresses(); }
+inlineHelpers(module);
+            if (passing == Passing.PROGRAM_COUNTER) {
+// A region's frame is gone when setjmp returns again, so both returns go back to the loop that calls regions.
+ReturningTwice.importsIn(module, inputs).forEach(imported -> imported.calls().forEach(TailCalls::force));
+} else { KeptValues.keepAcrossSecondReturns(module, inputs); }
             if (passing.usesPrototypes()) {
                 RegisterPassing.lower(module, architecture);
             } else {
                 CsvPassing.lower(module);
             }
             GuestFrame.lower(module, architecture);
-            settleLinkage(module);
+            withHandlers.ifPresent(cfg -> { Unwinding.lower(module, architecture, passing, cfg); module.forgetAddresses(); });
+List<String> csvs = StateLowering.lower(module, architecture.platform());
+settleLinkage(module);
 
             module.verify();
             try (TargetMachine machine = new TargetMachine(module.triple(), level)) {
                 machine.optimize(module, passes(level));
-                return new ObjectCode(machine.emitObject(module), passing, entries);
+                return new ObjectCode(machine.emitObject(module), passing, entries, csvs);
             }
         }
     }
@@ -80,7 +89,12 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
                 .orElseThrow();
     }
 
-    private List<ObjectCode.Entry> entriesOf(IrModule module, long entry) {
+    private Optional<Cfg> withHandlers(IrModule module, Key key, Inputs inputs) {
+return from.rank() != Rank.REGION && LiftedIr.liftedFunctionOf(module).attributes().get(LiftedIr.HAS_HANDLERS).isPresent()
+  ? inputs.read(Kinds.MODEL, Key.WHOLE, Model.OUTLINE, key.text()).map(outline -> outline.decode(Cfg.CONTAINER)) : Optional.empty();
+}
+
+private List<ObjectCode.Entry> entriesOf(IrModule module, long entry) {
         return switch (passing) {
             case PROGRAM_COUNTER ->
                 module.functions().stream()
@@ -137,10 +151,7 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
 
     /** Gives symbols the form in which the objects of one program link, and functions what running on a host stack needs. */
     private static void settleLinkage(IrModule module) {
-        for (IrGlobal csv : LiftedIr.csvsOf(module)) {
-            csv.makeLocalToProgram();
-            csv.hide();
-        }
+        
         module.globals().forEach(IrSymbol::keepOneCopy);
         for (IrFunction function : module.functions()) {
             Optional<String> imported = Symbols.importOf(function.name());

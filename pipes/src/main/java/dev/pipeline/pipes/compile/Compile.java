@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.compile;
 
+import java.util.regex.Pattern;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.model.Addresses;
@@ -70,7 +72,9 @@ public final class Compile extends Pipe<Compile.Options> {
 
     /** Has the system's compiler make an object of a function's C. It sees no names, so a rename compiles nothing. */
     record CCompilation(int level) implements Pass<ObjectCode> {
-        private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contract=off -fno-strict-overflow"
+        private static final Pattern VARIABLE = Pattern.compile("\\bcsv_(\\w+)");
+
+private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contract=off -fno-strict-overflow"
                 + " -fno-delete-null-pointer-checks -fstack-clash-protection -pipe";
 
         @Override
@@ -91,7 +95,8 @@ public final class Compile extends Pipe<Compile.Options> {
                     ObjectCode.Passing.FROM_C,
                     code.adapter().isEmpty()
                             ? List.of()
-                            : List.of(new ObjectCode.Entry(entry, Symbols.adapter(entry))));
+                            : List.of(new ObjectCode.Entry(entry, Symbols.adapter(entry))),
+  VARIABLE.matcher(CFunction.text(code.file()) + CFunction.text(code.adapter())).results().map(found -> found.group(1)).distinct().toList());
         }
     }
 }

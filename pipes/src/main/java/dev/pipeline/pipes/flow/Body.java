@@ -57,6 +57,10 @@ final class Body {
     final boolean takesFlags;
 
     boolean usesFloatEnvironment;
+
+/** Whether {@link NativeFunctions} must take a closer look. */
+final boolean maySwitchStacks;
+
     boolean callsIndirectly;
 
     private final Program program;
@@ -84,7 +88,8 @@ final class Body {
             hasIndirectJump |= node.last().flow() == Semantics.Flow.INDIRECT_JUMP;
         }
         outline = Outline.of(Cfg.CONTAINER, new Cfg(entry, blocks));
-        takesFlags = CrossingFlags.areTakenBy(entry, graph.nodes);
+        maySwitchStacks = NativeFunctions.mayBeOne(program.architecture, graph.nodes.values());
+takesFlags = CrossingFlags.areTakenBy(entry, graph.nodes);
         returnPaths = new ReturnPaths(entry, graph.nodes);
         for (long address : graph.references) {
             if (program.memory.isCode(address)) {

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import java.util.Optional;
+
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -201,7 +203,8 @@ final class Discovery {
     }
 
     private Model model() {
-        Set<Long> called = new HashSet<>();
+        OwnImports own = new OwnImports(program, search.bodies(), pointedTo);
+Set<Long> called = new HashSet<>();
         Set<String> calledImports = new HashSet<>();
         for (Body body : search.bodies().values()) {
             Stream.concat(body.called.stream(), body.tailCalled.stream())
@@ -213,7 +216,7 @@ final class Discovery {
         NavigableMap<Long, Outline> outlines = new TreeMap<>();
         for (Body body : search.bodies().values()) {
             long entry = body.entry;
-            boolean pointed = pointedTo.contains(entry) || looselyPointedTo.contains(entry);
+            boolean pointed = pointedTo.contains(entry) || looselyPointedTo.contains(entry) || own.calledNatively.contains(entry);
             String name = program.symbols.nameAt(entry).orElse("");
             functions.put(
                     entry,
@@ -227,7 +230,7 @@ final class Discovery {
                             Signature.UNKNOWN));
             outlines.put(entry, body.outline);
         }
-        NavigableMap<String, Import> imports = new TreeMap<>();
+        NavigableMap<String, Import> imports = new TreeMap<>(own.imports);
         program.linkage
                 .imports(calledImports)
                 .forEach((name, slots) -> imports.put(
@@ -237,8 +240,8 @@ final class Discovery {
                                 slots,
                                 program.linkage.isStandard(name),
                                 program.isNoreturn(new Callee.Imported(name)),
-                                Signature.UNKNOWN)));
-        return new Model(
+                                Signature.UNKNOWN, Optional.empty())));
+return new Model(
                 program.memory.layout().with(floatEnvironment(imports.values())),
                 entryPoint(),
                 functions,
@@ -252,9 +255,7 @@ final class Discovery {
                         .anyMatch(each -> LibraryTable.of(each).has(LibraryFunction.Trait.USES_FLOAT_ENVIRONMENT))) {
             return Layout.FloatEnvironment.USED;
         }
-        return imports.stream()
-                        .anyMatch(each ->
-                                !each.standard() || LibraryTable.of(each).has(LibraryFunction.Trait.FINDS_CODE))
+        return image.isLibrary() || imports.stream().anyMatch(each -> (!each.standard() && each.definition().isEmpty()) || LibraryTable.of(each).has(LibraryFunction.Trait.FINDS_CODE))
                 ? Layout.FloatEnvironment.SHARED
                 : Layout.FloatEnvironment.UNTOUCHED;
     }

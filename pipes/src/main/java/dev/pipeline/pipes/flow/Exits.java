@@ -75,14 +75,14 @@ final class Exits {
         return new Exit.Always(new Edge.FunctionCall(
                 callee,
                 endsCode(call) ? Optional.empty() : Optional.of(call.end()),
-                program.extents.landingPadOf(call),
+                program.extents.handlingOf(call),
                 0));
     }
 
     private Exit call(Instruction call, Callee callee) {
         return program.isNoreturn(callee) || program.exitsOnStatus(callee)
                 ? new Exit.Always(
-                        new Edge.FunctionCall(callee, Optional.empty(), program.extents.landingPadOf(call), 0))
+                        new Edge.FunctionCall(callee, Optional.empty(), program.extents.handlingOf(call), 0))
                 : returning(call, callee);
     }
 

@@ -101,7 +101,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
         for (UserModel.ImportFacts facts : user.imports()) {
             imports.computeIfPresent(
                     facts.name(),
-                    (name, old) -> new Import(name, old.slots(), old.standard(), old.noreturn(), facts.signature()));
+                    (name, old) -> old.with(facts.signature()));
         }
         return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines());
     }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.isolate;
 
+import dev.pipeline.kinds.ir.LiftedIr;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -36,8 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins a function's regions, and turns each way out of them into the branch, call, return or raise that the CFG says. */
 final class Isolation {
-    private static final Helper UNWINDING = never("unwinding", Shape.I1);
-    private static final List<Helper> CAUGHT = List.of(never("exception", Shape.I64), never("selector", Shape.I64));
+    private static final List<String> CAUGHT = List.of(Symbols.EXCEPTION, Symbols.SELECTOR);
 
     private final Cfg cfg;
     private final IrModule module;
@@ -133,8 +134,8 @@ final class Isolation {
         if (edge instanceof Edge.DirectBranch) {
             builder.branch(blockFor(destination.asLong().orElseThrow()));
         } else if (edge instanceof Edge.FunctionCall call) {
-            call(call.callee(), source, destination);
-            call.landingPad().ifPresent(this::unwindTo);
+            IrInstruction made = call(call.callee(), source, destination);
+call.handling().ifPresent(handling -> handle(made, handling));
             call.returnsTo().ifPresentOrElse(address -> builder.branch(blockFor(address)), () -> raiseReturned(source));
         } else if (edge instanceof Edge.TailCall call && call.noreturn()) {
             call(call.callee(), source, destination);
@@ -169,15 +170,23 @@ final class Isolation {
     }
 
     /** The unwind edge is a test after the call, so every pass carries it as an ordinary branch. */
-    private void unwindTo(long pad) {
-        IrValue unwinds = builder.call(LlvmEmitter.define(module, UNWINDING));
+    private void handle(IrInstruction call, Edge.Handling handling) {
+function.attributes().put(LiftedIr.HAS_HANDLERS, "");
+handling.landingPad().ifPresent(pad -> unwindTo(pad, call, handling.popped()));
+}
+
+private void unwindTo(long pad, IrInstruction call, long popped) {
+IrGlobal stackPointer = architecture.cpuState().stackPointer().in(module);
+IrValue top = builder.before(call).load(stackPointer);
+IrValue unwinds = builder.after(call).call(module.declare(Symbols.UNWINDING, context.integer(1).function(List.of())));
         IrBlock landing = builder.block().newBlockAfter("unwind");
         IrBlock onward = builder.block().newBlockAfter("");
         builder.branch(unwinds, landing, onward);
         builder.atEnd(landing);
+builder.store(builder.add(top, context.i64(architecture.returnAddressBytes() + popped)), stackPointer);
         for (int i = 0; i < CAUGHT.size(); i++) {
             builder.store(
-                    builder.call(LlvmEmitter.define(module, CAUGHT.get(i))),
+                    builder.call(module.declare(CAUGHT.get(i), top.type().function(List.of()))),
                     architecture
                             .cpuState()
                             .csv(architecture.convention().exception().get(i))
@@ -187,10 +196,7 @@ final class Isolation {
         builder.atEnd(onward);
     }
 
-    /** No exception reaches a lifted handler as it runs, since link refuses a program in which one could. */
-    private static Helper never(String name, Shape shape) {
-        return new Helper(name, List.of(shape), List.of(), (out, none) -> List.of(Value.zero(shape)));
-    }
+    
 
     private void raiseReturned(IrValue source) {
         Reason.NORETURN_RETURNED.raise(builder, module, source, context.i64(0));

@@ -77,14 +77,13 @@ public record LibraryFunction(Optional<Type> type, Map<Trait, String> traits) {
         FILLS,
         /** It compares memory in the way that the text names, which a fuzzer wants to hear of. */
         COMPARES,
-        /** It may unwind into a handler or a clean-up of the program's. */
-        UNWINDS,
+        
         USES_FLOAT_ENVIRONMENT,
         /** It gives the address of code of which nothing is known. */
         FINDS_CODE,
         /** A recompiled program calls it through the part of the runtime that the text names. */
         RUNTIME,
-        SWITCHES_STACKS,
+        
         PROFILES,
         COLLECTS_GARBAGE
     }

@@ -33,20 +33,21 @@ final class DynamicTables {
 
     private final ElfFile original;
     private final ElfFile addition;
-    private final ThreadLocals threadLocals;
-    private final ThreadLocals joinedThreadLocals;
+    private final ThreadLocals.Move threadLocals;
     private final int stringShift;
     private final Bytes tables = new Bytes();
     private final long address;
     /** The entries that replace the original's. */
     private final SortedMap<Long, Long> changed = new TreeMap<>();
 
-    DynamicTables(ElfFile original, ElfFile addition, Platform platform, long address) {
+    private final Map<Long, Range> placed = new TreeMap<>();
+
+DynamicTables(ElfFile original, ElfFile addition, Platform.Form form, Platform platform, long address) {
         this.original = original;
         this.addition = addition;
         this.address = address;
-        threadLocals = ThreadLocals.of(original);
-        joinedThreadLocals = ThreadLocals.of(addition);
+        threadLocals = ThreadLocals.move(original, addition, form).orElse(new ThreadLocals.Move(new Range(0, 0), 0, 0));
+if (form == Platform.Form.LIBRARY) { changed.put(DynamicEntry.INIT, addition.entry()); } else { changed.put(DynamicEntry.DEBUG, 0L); }
         byte[] strings = table(original, DynamicEntry.STRTAB, DynamicEntry.STRSZ);
         stringShift = strings.length;
 
@@ -55,9 +56,8 @@ final class DynamicTables {
         changed.put(DynamicEntry.STRSZ, (long) joined.size());
         place(DynamicEntry.SYMTAB, symbols());
         SymbolVersions versions = new SymbolVersions(original, addition, stringShift);
-        place(DynamicEntry.VERSYM, versions.indices());
-        place(DynamicEntry.VERNEED, versions.needs());
-        changed.put(VERNEEDNUM, versions.libraryCount());
+        if (versions.libraryCount() > 0) { place(DynamicEntry.VERNEED, versions.needs()); changed.put(VERNEEDNUM, versions.libraryCount()); }
+if (versions.libraryCount() > 0 || original.dynamicValue(DynamicEntry.VERSYM).isPresent()) { place(DynamicEntry.VERSYM, versions.indices()); }
         Bytes relocations = relocations(platform);
         place(DynamicEntry.RELA, relocations);
         changed.put(DynamicEntry.RELASZ, (long) relocations.size());
@@ -71,10 +71,8 @@ final class DynamicTables {
         return tables.toArray();
     }
 
-    Range strings() {
-        long start = requireNonNull(changed.get(DynamicEntry.STRTAB));
-        return new Range(start, start + requireNonNull(changed.get(DynamicEntry.STRSZ)));
-    }
+    /** Where each table is now, by its tag. */
+Map<Long, Range> placed() { return placed; }
 
     /** The table for {@code PT_DYNAMIC}. */
     byte[] entries() {
@@ -93,7 +91,7 @@ final class DynamicTables {
     }
 
     private void place(long tag, Bytes table) {
-        changed.put(tag, address + tables.align(Long.BYTES).size());
+        long start = address + tables.align(Long.BYTES).size(); changed.put(tag, start); placed.put(tag, new Range(start, start + table.size()));
         tables.add(table.toArray());
     }
 
@@ -104,7 +102,7 @@ final class DynamicTables {
         for (int i = 0; i < symbols.size(); i++) {
             Symbol symbol = symbols.get(i);
             if (symbol.type() == Symbol.Type.THREAD_LOCAL && symbol.isDefined()) {
-                own.putLong(i * SYMBOL_SIZE + 8, symbol.value() + threadLocals.offsetIn(joinedThreadLocals));
+                own.putLong(i * SYMBOL_SIZE + 8, symbol.value() + threadLocals.offset());
             }
         }
         byte[] addedRows = symbolRows(addition);
@@ -126,9 +124,7 @@ final class DynamicTables {
                     .orElse(0);
             write(rows, relocation.address(), relocation, symbol, platform);
         }
-        long moved = joinedThreadLocals.image().start()
-                + threadLocals.offsetIn(joinedThreadLocals)
-                - threadLocals.image().start();
+        long moved = threadLocals.address() - threadLocals.image().start();
         for (Relocation relocation : original.relocations()) {
             if (threadLocals.image().contains(relocation.address())) {
                 int symbol = relocation
@@ -148,7 +144,7 @@ final class DynamicTables {
                 .forEach(relocation -> shifts.put(relocation.address(), platform.threadLocalShifts(relocation)));
         ByteBuffer rows = Bytes.view(table);
         for (int row = 0; row + RELOCATION_SIZE <= table.length; row += RELOCATION_SIZE) {
-            long shift = shifts.getOrDefault(rows.getLong(row), 0) * threadLocals.offsetIn(joinedThreadLocals);
+            long shift = shifts.getOrDefault(rows.getLong(row), 0) * threadLocals.offset();
             rows.putLong(row + ADDEND, rows.getLong(row + ADDEND) + shift);
         }
         return table;

@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.link;
 
+import java.util.stream.Collectors;
+import dev.pipeline.containers.model.Import;
+import dev.pipeline.containers.object.ObjectSymbols;
+
 import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Relocation;
@@ -22,11 +26,12 @@ final class Glues {
     private Glues() {}
 
     static Platform.Glue of(
-            ElfFile original, Model model, List<ObjectCode> objects, OriginalCode code, Platform platform) {
+            ElfFile original, Platform.Form form, Model model, List<ObjectCode> objects, OriginalCode code, SortedMap<String, Long> bound, Platform platform) {
         SortedMap<Long, String> destinations = new TreeMap<>();
         objects.forEach(
                 object -> object.entries().forEach(entry -> destinations.putIfAbsent(entry.address(), entry.symbol())));
-        List<Long> thunks = model.functions().keySet().stream()
+        model.nativeFunctions().forEach(function -> destinations.remove(function.entry()));
+List<Long> thunks = model.functions().keySet().stream()
                 .filter(entry -> destinations.containsKey(entry) && code.isErased(entry))
                 .toList();
         ThreadLocals threadLocals = ThreadLocals.of(original);
@@ -34,26 +39,19 @@ final class Glues {
                 objects.stream()
                         .findFirst()
                         .orElseThrow(() -> Refusals.refusal("no function was found in it"))
-                        .passing(),
-                Output.baseAbove(original),
-                model.entryPoint(),
+                        .passing(), form, Output.baseAbove(original), form == Platform.Form.LIBRARY ? original.initFunction().orElse(0) : model.entryPoint(),
                 code.extent(),
                 slots(original, model, platform),
                 lazySlots(original, platform),
                 original.dynamicValue(PLT_GOT).orElse(0),
-                objects.stream()
-                        .map(ObjectCode::bytes)
-                        .mapToInt(platform::vectorWidthOf)
-                        .max()
-                        .orElse(0),
+                platform.vectorWidthOf(objects.stream().flatMap(object -> object.csvs().stream()).collect(Collectors.toSet())),
                 destinations,
-                thunks,
-                threadLocals.reservedSize(),
-                threadLocals.reservedAlignment(),
-                threadLocals.distance());
+                thunks, original.frames().stream().filter(frame -> frame.handlers().isPresent()).toList(),
+bound.entrySet().stream().map(each -> new Platform.Binding(ObjectSymbols.binding(each.getKey()), each.getValue())).toList(),
+new Platform.ThreadLocalRoom(threadLocals.reservedSize(), threadLocals.reservedAlignment(), threadLocals.distance()));
     }
 
-    private static SortedMap<Integer, Long> lazySlots(ElfFile original, Platform platform) {
+    static SortedMap<Integer, Long> lazySlots(ElfFile original, Platform platform) {
         SortedMap<Integer, Long> slots = new TreeMap<>();
         ByteBuffer rows = Bytes.view(DynamicTables.table(original, DynamicEntry.JMPREL, DynamicEntry.PLTRELSZ));
         for (int at = 0; at + DynamicTables.RELOCATION_SIZE <= rows.capacity(); at += DynamicTables.RELOCATION_SIZE) {
@@ -82,7 +80,8 @@ final class Glues {
         return model.imports().values().stream()
                 .flatMap(imported -> imported.slots().stream()
                         .min(Comparator.comparing(slot -> ranks.getOrDefault(slot, types.size())))
-                        .map(slot -> new Platform.Slot(imported, slot))
+                        .or(() -> imported.definition().map(Import.Definition::entry))
+.map(slot -> new Platform.Slot(imported, slot))
                         .stream())
                 .toList();
     }

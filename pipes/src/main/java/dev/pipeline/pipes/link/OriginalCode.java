@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.pipes.machine.Instruction;
+import java.util.stream.IntStream;
+import dev.pipeline.containers.image.Frame;
+
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
@@ -41,6 +45,7 @@ final class OriginalCode {
 
     private final BitSet lifted = new BitSet();
     private final BitSet framed = new BitSet();
+private final BitSet kept = new BitSet();
 
     OriginalCode(ElfFile original, Model model, List<Cfg> functions, Map<Key, References> references) {
         Layout layout = model.layout();
@@ -70,15 +75,17 @@ final class OriginalCode {
                 .forEach(relocation -> spare.accept(relocation.addend()));
         doubtful.forEach(spare::accept);
         if (!layout.positionIndependent()) {
-            original.segments().stream()
-                    .filter(segment -> !segment.isExecutable())
-                    .forEach(segment -> forEachWord(segment, spare));
-        }
-        // Lazy slots point into a PLT, so one without unwind entries looks like data. The dispatcher must still know
-        // these.
-        Stubs.importJumps(original, architecture.platform())
-                .forEach((address, jump) -> mark(erased, address, address + jump.length));
-    }
+            // A lazy slot points into the PLT, which would then look like data.
+Set<Long> lazySlots = Set.copyOf(Glues.lazySlots(original, architecture.platform()).values());
+original.segments().stream().filter(segment -> !segment.isExecutable()).forEach(segment -> forEachWord(segment, lazySlots, spare)); }
+model.nativeFunctions().forEach(function -> function.code().forEach(range -> mark(kept, range.start(), range.end())));
+erased.andNot(kept);
+}
+
+/** The unwind entries of the machine code that still runs. */
+List<Frame> keptFrames() {
+return original.frames().stream().filter(frame -> original.isCode(frame.start())  && !kept.get(offset(frame.start()), offset(frame.end())).isEmpty()).toList();
+}
 
     boolean isErased(long address) {
         return original.isCode(address) && erased.get(offset(address));
@@ -97,13 +104,11 @@ final class OriginalCode {
         }
     }
 
-    private void forEachWord(Segment segment, LongConsumer action) {
+    private void forEachWord(Segment segment, Set<Long> skipped, LongConsumer action) {
         long start = Output.roundUp(segment.address(), Long.BYTES);
         LongBuffer words =
                 Bytes.view(original.bytesAt(start, (int) segment.fileSize())).asLongBuffer();
-        while (words.hasRemaining()) {
-            action.accept(words.get());
-        }
+        IntStream.range(0, words.capacity()).filter(i -> !skipped.contains(start + (long) i * Long.BYTES)).mapToLong(words::get).forEach(action);
     }
 
     /**
@@ -148,10 +153,7 @@ final class OriginalCode {
         byte[] gap = original.bytesAt(end, next < 0 ? 1 : next - offset(end));
         InstructionSet.Decoder decoder = architecture.instructionSet().decoder(gap, 0);
         long at = 0;
-        while (at < gap.length && decoder.decode(at).isPadding()) {
-            at = decoder.decode(at).end();
-        }
-        return at < gap.length;
+        while (at < gap.length) { Instruction filler = decoder.decode(at); if (!filler.isPadding()) { return true; } at = filler.end(); } return false;
     }
 
     private void markBlocks(BitSet bits, Cfg function) {

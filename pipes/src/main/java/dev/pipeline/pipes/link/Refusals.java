@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.containers.image.Segment;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Frame;
@@ -28,12 +31,14 @@ final class Refusals {
     private static final long MAX_SPAN = 3L << 29;
 
     private static final Map<LibraryFunction.Trait, String> OBJECTIONS = new EnumMap<>(Map.of(
-            LibraryFunction.Trait.SWITCHES_STACKS, "it switches stacks",
+            
             LibraryFunction.Trait.PROFILES, "it is built for profiling, which reads its frames",
             LibraryFunction.Trait.COLLECTS_GARBAGE,
                     "its garbage collector would miss the pointers that lifted code holds"));
 
-    private Refusals() {}
+    private static final String GO_BUILD_INFO = "\377 Go buildinf:\b";
+
+private Refusals() {}
 
     static void check(ElfFile program, Platform platform) {
         checkForm(program, platform);
@@ -48,10 +53,7 @@ final class Refusals {
                 }
             });
         }
-        imports.stream()
-                .filter(name -> LibraryTable.named(name).has(LibraryFunction.Trait.UNWINDS))
-                .findFirst()
-                .ifPresent(name -> checkHandlers(program, name));
+        
     }
 
     /** What shows only in the lifted code. A pointer counts by the value that it starts with. */
@@ -63,7 +65,10 @@ final class Refusals {
                     "the program cannot be recompiled from C: it reaches thread-local data through descriptors",
                     "compile it from IR, as the default pipeline does");
         }
-        Map<Long, Long> relocated = new HashMap<>();
+        if (glue.passing() == ObjectCode.Passing.PROGRAM_COUNTER && !glue.handlers().isEmpty()) {
+throw new BadInput("link", "the program cannot be recompiled from Root: it has exception handlers, and Root has no frames to unwind", "compile it from Isolated or a later stage");
+}
+Map<Long, Long> relocated = new HashMap<>();
         program.relocations()
                 .forEach(each -> relocated.put(
                         each.address(), program.fillOf(each) == Relocation.Fill.ADDRESS ? each.addend() : 0));
@@ -86,7 +91,15 @@ final class Refusals {
                 }));
     }
 
-    static BadInput refusal(String cause) {
+    /** Only the objects of other passes need a library or a relocation, and they are built for glibc. */
+static void checkAddition(ElfFile program, ElfFile addition) {
+boolean isStatic = !program.isLibrary() && program.interpreter().isEmpty();
+boolean usesMusl = program.needed().stream().anyMatch(name -> name.equals("libc.so") || name.startsWith("libc.musl"));
+if (((isStatic || usesMusl) && !addition.needed().isEmpty()) || (isStatic && !addition.relocations().isEmpty())) {
+ throw new BadInput("link", "instrumented code and harnesses need glibc's dynamic linker, and this program " + (isStatic ? "is statically linked" : "uses musl"), "recompile it without them");
+} }
+
+static BadInput refusal(String cause) {
         return new BadInput(
                 "link",
                 "the program cannot be recompiled: " + cause,
@@ -94,17 +107,9 @@ final class Refusals {
     }
 
     private static void checkForm(ElfFile program, Platform platform) {
-        boolean named = program.dynamicValue(DynamicEntry.SONAME).isPresent();
-        boolean debuggable = program.dynamicValue(DynamicEntry.DEBUG).isPresent();
-        if (program.isPositionIndependent()
-                && !debuggable
-                && (named || program.interpreter().isEmpty())) {
-            throw refusal("it is a shared library");
-        }
-        String interpreter = program.interpreter().orElseThrow(() -> refusal("it is statically linked"));
-        if (!interpreter.endsWith(platform.interpreter())) {
-            throw refusal("its dynamic linker is " + interpreter + ", and the runtime needs glibc's");
-        }
+        if (program.dynamicStrings(DynamicEntry.SONAME).stream().anyMatch(name -> platform.interpreter().endsWith("/" + name))) { throw refusal("it is the dynamic linker"); }
+if (program.segments().stream().filter(Segment::isWritable).anyMatch(segment -> new String(program.bytesAt(segment.address(), (int) segment.fileSize()), ISO_8859_1).contains(GO_BUILD_INFO))) {
+ throw refusal("it is written in Go, whose runtime moves stacks and scans them for pointers"); }
         if (program.dynamicValue(TEXT_RELOCATIONS).isPresent()
                 || (program.dynamicValue(DynamicEntry.FLAGS).orElse(0) & TEXT_RELOCATIONS_FLAG) != 0) {
             throw refusal("the dynamic linker changes its code (it has text relocations)");
@@ -114,10 +119,5 @@ final class Refusals {
         }
     }
 
-    private static void checkHandlers(ElfFile program, String unwinder) {
-        program.frames().stream().filter(Frame::hasLsda).findFirst().ifPresent(frame -> {
-            throw refusal("it uses C++ exceptions or other unwinding (it imports " + unwinder + ", and the function at "
-                    + Addresses.hex(frame.start()) + " has handlers)");
-        });
-    }
+    
 }

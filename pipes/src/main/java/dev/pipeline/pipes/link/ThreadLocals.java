@@ -1,12 +1,15 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.pipes.arch.Platform;
+import java.util.Optional;
+
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.elf.ProgramHeader;
 import dev.pipeline.containers.model.Range;
 
 /**
- * The original's thread-local block. Its code has fixed offsets from the thread pointer, so the block stays right below
- * that, at the end of ours.
+ * A file's thread-local block. If an added object has such data too, as AFL++'s runtime does, the two blocks become one. A
+ * program's code has fixed offsets from the thread pointer, so its block goes last. A library's counts from its start, and goes first.
  *
  * @param distance from the block's start to the thread pointer
  */
@@ -32,8 +35,18 @@ record ThreadLocals(Range image, long distance, long alignment) {
         return Output.roundUp(Math.max(1, distance), reservedAlignment());
     }
 
-    /** How far into a larger block this one starts. */
-    long offsetIn(ThreadLocals larger) {
-        return larger.distance - distance;
-    }
+    /**
+ * The original's block within the addition's.
+ *
+ * @param address where its image is copied to
+ */
+record Move(Range image, long address, long offset) {}
+
+/** Empty if the addition has only the room for the original's block, which then stays as it is. */
+static Optional<Move> move(ElfFile original, ElfFile addition, Platform.Form form) {
+ThreadLocals own = of(original);
+ThreadLocals joined = of(addition);
+long offset = form == Platform.Form.LIBRARY ? 0 : joined.distance - own.distance;
+return joined.distance > own.reservedSize() ? Optional.of(new Move(own.image, joined.image.start() + offset, offset)) : Optional.empty();
+}
 }

@@ -29,12 +29,10 @@ public final class Toolchain {
     private static final List<String> COMPILE =
             List.of("-c", "-O2", "-fPIE", "-pthread", "-fasynchronous-unwind-tables", "-fno-stack-protector");
     private static final List<String> LINK = List.of(
-            "-fPIE",
-            "-pie",
             "-nostartfiles",
             "-pthread",
             "-fuse-ld=bfd",
-            "-Wl,-T,addition.ld,-z,now,-z,norelro,-z,nocopyreloc,--eh-frame-hdr,--hash-style=gnu,--build-id=none",
+            "-Wl,-T,addition.ld,-z,now,-z,defs,-z,norelro,-z,nocopyreloc,--eh-frame-hdr,--hash-style=gnu,--build-id=none",
             "-Wl,--as-needed",
             "-o",
             "addition");
@@ -45,7 +43,10 @@ public final class Toolchain {
     /** A line in which a compiler driver shows a command. */
     private static final Pattern COMMAND = Pattern.compile("(?m)^ \"?(/[^\\s\"]+)");
 
-    private record Outcome(int status, String output) {}
+    /** In the place of a product's name: what the program prints. */
+private static final String PRINTED = "-";
+
+private record Outcome(int status, String output) {}
 
     private final List<Path> searchPath;
 
@@ -84,15 +85,12 @@ public final class Toolchain {
     /** An object for each C file. */
     public List<byte[]> compile(SortedMap<String, byte[]> files, String... moreFlags) {
         List<String> sources = namesEndingIn(".c", files);
-        return build(
-                files,
-                Stream.concat(COMPILE.stream(), Stream.of(moreFlags)).toList(),
-                sources,
+        return build("cc", Stream.of(COMPILE, List.of(moreFlags), sources).flatMap(List::stream).toList(), files,
                 sources.stream().map(name -> name.replace(".c", ".o")).toList());
     }
 
     /** Assembles the runtime, and links it and any objects among its files with the program's objects. */
-    ElfFile link(SortedMap<String, byte[]> runtime, List<byte[]> objects) {
+    ElfFile link(String form, SortedMap<String, byte[]> runtime, List<byte[]> objects) {
         SortedMap<String, byte[]> files = new TreeMap<>(runtime);
         StringBuilder names = new StringBuilder();
         for (int i = 0; i < objects.size(); i++) {
@@ -100,19 +98,26 @@ public final class Toolchain {
             names.append(i).append(".o\n");
         }
         files.put("objects", names.toString().getBytes(UTF_8));
-        List<String> sources = new ArrayList<>(namesEndingIn(".S", runtime));
+        List<String> sources = new ArrayList<>(LINK); sources.add(form); sources.addAll(namesEndingIn(".S", runtime));
         sources.addAll(namesEndingIn(".o", runtime));
         sources.addAll(List.of("-Wl,@objects", "-lm"));
-        return ElfFile.parse(build(files, LINK, sources, List.of("addition")).get(0));
-    }
+        return ElfFile.parse(run("cc", sources, files, "addition")); }
+
+/** The name and the type letter of each of an object's global symbols. */
+List<String[]> symbolsOf(byte[] object) {
+return new String(run("nm", List.of("-gP", "object.o"), Map.of("object.o", object), PRINTED), UTF_8).lines().map(row -> row.split(" ", -1)).filter(row -> row.length > 1).toList();
+}
+
+byte[] run(String program, List<String> arguments, Map<String, byte[]> files, String product) {
+return build(program, arguments, files, List.of(product)).get(0);
+}
 
     private static List<String> namesEndingIn(String suffix, SortedMap<String, byte[]> files) {
         return files.keySet().stream().filter(name -> name.endsWith(suffix)).toList();
     }
 
-    /** Runs the compiler in a temporary folder of these files, and reads its products. */
-    private List<byte[]> build(
-            SortedMap<String, byte[]> files, List<String> flags, List<String> sources, List<String> products) {
+    /** Runs a program in a temporary folder of these files, and reads its products. */
+    private List<byte[]> build(String program, List<String> arguments, Map<String, byte[]> files, List<String> products) {
         try {
             Path folder = Files.createTempDirectory("pipeline-link");
             try {
@@ -120,16 +125,14 @@ public final class Toolchain {
                     Files.write(folder.resolve(file.getKey()), file.getValue());
                 }
                 Outcome outcome = run(
-                        find("cc").orElseThrow(),
-                        Stream.concat(flags.stream(), sources.stream()).toList(),
-                        folder);
+                        find(program).orElseThrow(() -> missing(program + " is not on the PATH", "binutils")), arguments, folder);
                 if (outcome.status() != 0) {
-                    throw new TargetFailure("cc failed with status " + outcome.status() + ":\n"
+                    throw new TargetFailure(program + " failed with status " + outcome.status() + ":\n"
                             + outcome.output().lines().limit(20).collect(Collectors.joining("\n")));
                 }
                 List<byte[]> built = new ArrayList<>();
                 for (String product : products) {
-                    built.add(Files.readAllBytes(folder.resolve(product)));
+                    built.add(product.equals(PRINTED) ? outcome.output().getBytes(UTF_8) : Files.readAllBytes(folder.resolve(product)));
                 }
                 return built;
             } finally {

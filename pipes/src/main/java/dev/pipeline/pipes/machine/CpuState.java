@@ -119,4 +119,6 @@ public final class CpuState {
         byName.put(csv.name(), entry);
         byPart.addAll(Collections.nCopies(parts.size(), entry));
     }
+
+public List<Csv> all() { return byName.values().stream().map(Entry::csv).toList(); }
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.stack;
 
+import dev.pipeline.containers.model.Symbols;
+
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrType;
@@ -48,7 +50,9 @@ final class FrameVariables {
                 || ReturningTwice.mayBeCalledIn(own.function().module(), inputs)) {
             moveToFrame(uses, frameSize, offsets);
             accesses.removeIf(access -> access.offset() < 0);
-        }
+        } else if (own.function().module().function(Symbols.EXCEPTION).isPresent()) {
+  reserveFrame();
+}
         if (own.passing().pointer()) {
             moveToArguments(uses);
             accesses.removeIf(access -> access.offset() >= word);
@@ -83,7 +87,14 @@ final class FrameVariables {
                 .forEach(escape -> redirect(escape, address, size));
     }
 
-    private void moveToArguments(StackUses uses) {
+    /** The C library runs a thread's clean-ups only in frames that lie below the one where the thread began. */
+private void reserveFrame() {
+ IrValue frame = variables.declare(builder.before(base), Variables.Role.FRAME, bytes(word), own.passing().pointer() ? (int) word : 2 * (int) word);
+ frame.setName("frame");
+ builder.store(base.type().zero(), variables.pointerInto(builder, frame, 0)).setVolatile(true);
+}
+
+private void moveToArguments(StackUses uses) {
         for (Access access : uses.accesses()) {
             if (access.offset() >= word) {
                 builder.before(access.instruction());

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.stack;
 
+import dev.pipeline.containers.model.Symbols;
+
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.llvm.IrBlock;
 import dev.pipeline.containers.llvm.IrBuilder;
@@ -26,10 +28,9 @@ import java.util.Optional;
  * an index may lead from one to the other. pipeline.h does the same for C.
  */
 public final class GuestFrame {
-    private static final String GATE = "pipeline_gate";
+    /** The word of the state that holds the guest stack pointer at that call, less the host stack pointer over 16. */
+private static final String BIAS = Symbols.CSV_PREFIX + "bias";
 
-    /** The word of the runtime's gate that holds its guest stack pointer, less its host stack pointer over 16. */
-    private static final int BIAS_OFFSET = 40;
 
     private static final int HOST_SHIFT = 4;
 
@@ -94,7 +95,9 @@ public final class GuestFrame {
                 builder.load(top.type(), builder.toPointer(slot)).setVolatile(true);
         // Read back, so that the slots are small offsets from the frame's start, as they were in the original.
         frame.replaceWith(builder.toPointer(builder.add(builder.load(pointer).setVolatile(true), context.i64(word))));
-        boolean lendsSlot = RegisterSignature.stackParametersOf(function).contains(StackPassing.ADDRESS);
+        // The callees that an exception has left did not give their frames back.
+module.function(Symbols.EXCEPTION).ifPresent(caught -> caught.calls().forEach(call -> builder.before(call).store(builder.sub(start, context.i64(word)), pointer)));
+boolean lendsSlot = RegisterSignature.stackParametersOf(function).contains(StackPassing.ADDRESS);
         for (IrBlock block : function.blocks()) {
             IrInstruction last = block.terminator();
             if (last.is(Opcode.RET)) {
@@ -119,11 +122,7 @@ public final class GuestFrame {
 
     private static IrValue limit(IrBuilder builder, IrModule module) {
         IrContext context = module.context();
-        IrGlobal gate = module.newGlobal(GATE, context.pointer());
-        gate.makeLocalToProgram();
-        gate.hide();
-        IrValue bias =
-                builder.load(context.integer(Long.SIZE), builder.offset(builder.load(gate), context.i64(BIAS_OFFSET)));
+        IrValue bias = builder.load(module.newGlobal(BIAS, context.integer(Long.SIZE)));
         IrValue host =
                 builder.toAddress(builder.call(module.intrinsic("llvm.addressofreturnaddress", context.pointer())));
         return builder.add(bias, builder.binary(Opcode.LSHR, host, context.i64(HOST_SHIFT)));

@@ -137,7 +137,9 @@ public final class State extends Interpreter<Fact> {
         }
     }
 
-    /** Keeps what also holds in the other state, and tells whether anything was lost. */
+    void pop(long bytes) { registers[stackPointer] = Facts.add(stackPointer(), bytes); }
+
+/** Keeps what also holds in the other state, and tells whether anything was lost. */
     boolean join(State other) {
         boolean changed = false;
         for (int i = 0; i < registers.length; i++) {

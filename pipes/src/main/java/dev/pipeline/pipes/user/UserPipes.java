@@ -17,15 +17,11 @@ public final class UserPipes {
      * The registry that the pipeline's entries are checked against.
      *
      * @param folder the pipeline file's
-     * @param dependsOn hears of each file before it is read: a jar here, a command's files when its entry is checked
+     * @param dependsOn hears of each file before it is read: a jar here, an entry's files when it is checked
      */
     public static Registry addTo(Registry builtIn, Definition definition, Path folder, Consumer<Path> dependsOn) {
-        Registry registry = builtIn;
-        for (Node.Scalar jar : definition.plugins()) {
-            Path file = folder.resolve(jar.value());
-            dependsOn.accept(file);
-            registry = Plugins.addTo(registry, jar, file);
-        }
-        return registry.with(List.of(), List.of(new Command(registry.kinds(), folder, dependsOn)));
+        Registry registry = builtIn.locating(path -> { Path file = folder.resolve(path); dependsOn.accept(file); return file; });
+for (Node.Scalar jar : definition.plugins()) { registry = Plugins.addTo(registry, jar, registry.locate(jar.value())); }
+return registry.with(List.of(), List.of(new Command(registry.kinds(), folder)));
     }
 }

@@ -27,10 +27,9 @@ public interface CDialect {
     /** The constraint of an operand of inline assembly, and its register if a variable must be bound to that. */
     record Constraint(String letters, Optional<String> register) {}
 
-    /** Whether the runtime defines the variable of a register. */
-    boolean isInRuntime(String register);
+    
 
-    /** Whether the shared header declares it. */
+    /** Whether the shared header declares the variable of a register. */
     boolean isInHeader(String register);
 
     /** For one that C has no operator for. */

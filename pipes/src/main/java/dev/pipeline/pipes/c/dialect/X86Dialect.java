@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 final class X86Dialect implements CDialect {
     private static final int FS_ADDRESS_SPACE = 257;
     private static final long STACK_GUARD = 40;
-    private static final Pattern IN_RUNTIME = Pattern.compile("r[a-z0-9]+|xmm[0-7]|df");
-    private static final Pattern IN_HEADER = Pattern.compile("top|rsp|rdi|rsi|rdx|rcx|r8|r9|r11|xmm[0-7]");
+    
+    private static final Pattern IN_HEADER = Pattern.compile("top|rsp|rdi|rsi|rdx|rcx|r8|r9|xmm[0-7]");
     private static final Pattern TO_INTEGER = Pattern.compile("llvm\\.x86\\.sse2?\\.cvtts[sd]2si(64)?");
     private static final Pattern OWN = Pattern.compile("llvm\\.x86\\.s+e\\d?\\.([a-z0-9.]+?)(\\.128)?");
 
@@ -29,10 +29,7 @@ final class X86Dialect implements CDialect {
             "llvm.smax", "pmaxs",
             "llvm.abs", "pabs");
 
-    @Override
-    public boolean isInRuntime(String register) {
-        return IN_RUNTIME.matcher(register).matches();
-    }
+    
 
     @Override
     public boolean isInHeader(String register) {

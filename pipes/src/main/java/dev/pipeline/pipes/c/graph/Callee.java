@@ -28,7 +28,9 @@ public sealed interface Callee {
             return new Routine(name, parameters, result, Set.of(), List.of());
         }
 
-        public boolean has(Trait trait) {
+        public Routine with(Set<Trait> other, List<CFunction.Declaration> needed) { return new Routine(name, parameters, result, other, needed); }
+
+public boolean has(Trait trait) {
             return traits.contains(trait);
         }
     }
@@ -46,6 +48,11 @@ public sealed interface Callee {
         USES_REGISTERS,
 
         /** A macro that takes the arguments that a call leaves out from their registers' variables. */
-        COMPLETES_ARGUMENTS
-    }
+        COMPLETES_ARGUMENTS,
+/** This call of it has a landing pad. */
+GUARDED,
+/** A table of handlers covers this call of it, and names no landing pad. */
+COVERED,
+/** This call of it stands for a jump out of a function that has handlers. */
+LEAVES_HANDLERS }
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import java.util.regex.Matcher;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction;
@@ -16,10 +18,11 @@ public final class Identifiers {
     /** What we name ourselves, or make by pasting in the header. */
     private static final Pattern OURS = Pattern.compile(
             "[av]\\d+|(in|out|label|local|arguments)\\d*|frame|CHECK_(STACK|DIVISION)"
-                    + "|(csv|helper|dynamic|slot|adapter|data)_.*|(as|rot[lr]|sh[lr]d|ct[lt]z|ctpop|bswap|opaque)_[uf]\\d+"
+                    + "|(csv|helper|dynamic|plt|native|adapter|data)_.*|(as|rot[lr]|sh[lr]d|ct[lt]z|ctpop|bswap|opaque)_[uf]\\d+"
                     + "|(.*__)?(v\\d+)?[uf]\\d+s?_[0-9a-f]+|[vV]\\d+[uifUIF]\\d+|.*__[0-9a-f]+|__.*__|__(builtin|sync)_.*");
 
-    private static final Pattern OF_THE_COMPILER = Pattern.compile("_[_A-Z].*");
+    private static final Pattern OWN_IMPORT = Pattern.compile("(\\w+)@(plt|native)");
+private static final Pattern OF_THE_COMPILER = Pattern.compile("_[_A-Z].*");
 
     private static final String KEYWORDS =
             "alignas alignof asm auto break case char const constexpr continue default defined do"
@@ -44,6 +47,8 @@ public final class Identifiers {
 
     /** It names a macro, which may hide what the compiler knows of the library. No address starts with a zero. */
     static String ofImport(String name) {
+Matcher own = OWN_IMPORT.matcher(name);
+if (own.matches()) { return own.group(2) + "_" + own.group(1); }
         return isFree(name) && !name.equals("main")
                 ? name
                 : plain(name) + "__0" + HexFormat.of().formatHex(name.getBytes(UTF_8));

@@ -53,13 +53,10 @@ final class Imports {
         long vectors = arguments.stream()
                 .filter(each -> each.is(Way.DIRECT) && each.register().isVector())
                 .count();
-        String symbol = " SYMBOL(\"" + ObjectSymbols.imported(name) + "\");";
+        boolean returnsTwice = program.libraryFunction(name).has(LibraryFunction.Trait.RETURNS_TWICE);
+String symbol = " SYMBOL(\"" + ObjectSymbols.imported(name) + "\")" + (returnsTwice ? " RETURNS_TWICE;" : ";");
         String text;
-        if (program.libraryFunction(name).has(LibraryFunction.Trait.RETURNS_TWICE)) {
-            traits.addAll(Set.of(Trait.TAKES_WORDS, Trait.USES_REGISTERS));
-            text = "extern U64 slot_" + identifier + " SYMBOL(\"" + ObjectSymbols.slot(name) + "\");"
-                    + macro("IMPORT_TWICE(slot_" + identifier + ", __VA_ARGS__ __VA_OPT__(,) 0, 0, 0)");
-        } else if (known.isEmpty()
+        if (known.isEmpty()
                 && vectors == program.architecture().convention().vectors().size()) {
             traits.addAll(Set.of(Trait.TAKES_WORDS, Trait.USES_REGISTERS, Trait.COMPLETES_ARGUMENTS));
             arguments = arguments.stream()

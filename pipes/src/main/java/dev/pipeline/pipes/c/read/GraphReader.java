@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.containers.model.Symbols;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.graph.DepthFirst;
@@ -36,7 +38,7 @@ public final class GraphReader {
 
     private GraphReader(IrFunction function, Program program, Conventions conventions, RegisterLocations locations) {
         this.function = function;
-        values = new ValueReader(program, new CallerSide(program, conventions, locations));
+        values = new ValueReader(program, new CallerSide(program, conventions, locations, Symbols.entryOf(function.name()).map(entry -> program.cfgOf(entry).handledCalls()).orElse(Collections.emptySortedMap())));
         ends = new CalleeSide(function, conventions.of(function), program, locations);
     }
 

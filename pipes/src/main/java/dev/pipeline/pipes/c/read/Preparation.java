@@ -25,14 +25,7 @@ public final class Preparation {
         inlineWrappers(module);
         keepLongDoublesInMemory(module);
         module.optimize("sroa<preserve-cfg>");
-        List<IrFunction> twice = new ArrayList<>(ReturningTwice.importsIn(module, inputs));
-        if (ReturningTwice.mayBeDispatchedIn(module, inputs)) {
-            module.function(Symbols.DISPATCHER).ifPresent(twice::add);
-        }
-        if (!twice.isEmpty()) {
-            twice.forEach(callee -> callee.attributes().add("returns_twice"));
-            KeptValues.keepAcross(module, twice);
-        }
+        KeptValues.keepAcrossSecondReturns(module, inputs);
     }
 
     /** From a variable that is also accessed as a vector, SROA would cut a long double as ten lanes, which C has no type for. */

@@ -136,8 +136,8 @@ public final class Verifier {
             return index.index().type() instanceof CType.Int
                     && (type instanceof CType.Pointer || type instanceof CType.Array || type instanceof CType.Vector);
         }
-        return expression.operands().stream()
-                .noneMatch(operand -> operand.type().equals(Basic.NONE));
+        // A macro such as TRY stands around a call, and has no value if that has none.
+return (expression instanceof Expr.Call macro && macro.callee().matches("[A-Z_]+") && macro.type().equals(Basic.NONE)) || expression.operands().stream().noneMatch(operand -> operand.type().equals(Basic.NONE));
     }
 
     private static boolean fit(String operator, CType left, Expr operand) {

@@ -23,7 +23,7 @@ public final class FunctionWriter {
 
     public static Written write(Graph graph, Callee.Routine own, String specifiers, Types types, Program program) {
         CDialect dialect = program.dialect();
-        Needs needs = new Needs(dialect);
+        Needs needs = new Needs(dialect, program.architecture().platform());
         Inlining inlining = new Inlining(graph);
         Typing typing = new Typing(graph, own.parameters(), types);
         Variables variables = new Variables(graph, own.parameters(), inlining, typing);

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.write;
 
+import dev.pipeline.pipes.arch.Platform;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Struct;
@@ -18,10 +20,9 @@ final class Needs {
     private final Set<CFunction.Declaration> declarations = new TreeSet<>();
     private final Set<CType> types = new HashSet<>();
     private final Set<String> structs = new HashSet<>();
-    private final CDialect dialect;
+    private final CDialect dialect; private final Platform platform;
 
-    Needs(CDialect dialect) {
-        this.dialect = dialect;
+ Needs(CDialect dialect, Platform platform) { this.dialect = dialect; this.platform = platform;
     }
 
     Set<CFunction.Declaration> all() {
@@ -40,11 +41,11 @@ final class Needs {
 
     Expr register(Register register) {
         type(register.type());
-        String macro = dialect.isInRuntime(register.name()) ? "REGISTER" : "RARE_REGISTER";
+        
         if (!dialect.isInHeader(register.name())) {
             declare(
                     CFunction.Section.REGISTERS,
-                    macro + "(" + register.type().spelling() + ", " + register.name() + ");");
+                    "#define csv_%s STATE(%s, %d)".formatted(register.name(), register.type().spelling(), platform.stateOffset(register.name())));
         }
         return new Expr.Symbol("csv_" + register.name(), register.type());
     }

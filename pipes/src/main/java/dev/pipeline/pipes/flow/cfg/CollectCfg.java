@@ -119,22 +119,14 @@ public final class CollectCfg extends Pipe<Pipe.NoOptions> {
         }
 
         Exit exitOf(DecodedBlock node) {
-            if (node.exit instanceof Exit.Always always) {
-                return new Exit.Always(typed(node, always.edge()));
-            } else if (node.exit instanceof Exit.Conditional both) {
-                return new Exit.Conditional(typed(node, both.taken()), typed(node, both.otherwise()));
-            }
-            Exit.Table table = (Exit.Table) node.exit;
-            return new Exit.Table(
-                    table.index(), table.cases(), table.otherwise().map(edge -> typed(node, edge)));
-        }
+            return node.exit.map(edge -> typed(node, edge)); }
 
         private Edge typed(DecodedBlock node, Edge edge) {
             if (edge instanceof Edge.FunctionCall call && call.returnsTo().isPresent()) {
                 return new Edge.FunctionCall(
                         call.callee(),
                         call.returnsTo(),
-                        call.landingPad(),
+                        call.handling(),
                         stacked.before(call.returnsTo().get()));
             } else if (edge instanceof Edge.TailCall call) {
                 return new Edge.TailCall(

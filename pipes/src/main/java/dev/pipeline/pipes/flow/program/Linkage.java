@@ -36,7 +36,8 @@ public final class Linkage {
     private final Map<Long, Long> relocated = new HashMap<>();
     private final Map<String, Optional<String>> firstVersions = new HashMap<>();
     private final SortedMap<String, List<Long>> slots = new TreeMap<>();
-    private final Set<String> untyped = new HashSet<>();
+    private final Map<Long, Symbol> replaceable = new HashMap<>();
+private final Set<String> untyped = new HashSet<>();
     private final Set<String> standard = new HashSet<>();
     private final Set<Long> standIns = new HashSet<>();
     private final SortedSet<Long> resolvers = new TreeSet<>();
@@ -66,6 +67,7 @@ public final class Linkage {
                     && symbol.type() == Symbol.Type.FUNCTION
                     && memory.isCode(symbol.value())) {
                 bySlot.put(relocation.address(), new Callee.Local(symbol.value()));
+if (image.isLibrary()) { replaceable.put(relocation.address(), symbol); }
             }
         } else if (!symbol.name().isEmpty() && (symbol.isFunction() || symbol.type() == Symbol.Type.NONE)) {
             // Names that are not UTF-8 may read alike, and must not share a slot.
@@ -124,7 +126,16 @@ public final class Linkage {
         return memory.layout().positionIndependent() ? Instruction.NONE : memory.number(address, Long.BYTES);
     }
 
-    public Callee throughSlot(long slot) {
+    /** The slot by which a call or jump reaches a library's own function, with the symbol that the dynamic linker looks up for it. */
+public Optional<Map.Entry<Long, Symbol>> replaceableSlotOf(Instruction jump) {
+ long target = jump.relative();
+ long slot = throughStub(target).isPresent() ? memory.decoderAt(target).stubSlot(target).orElseThrow() : target;
+ return Optional.ofNullable(replaceable.get(slot)).map(symbol -> Map.entry(slot, symbol));
+}
+
+public List<Long> replaceableFunctions() { return replaceable.values().stream().map(Symbol::value).toList(); }
+
+public Callee throughSlot(long slot) {
         return bySlot.getOrDefault(slot, new Callee.Indirect());
     }
 

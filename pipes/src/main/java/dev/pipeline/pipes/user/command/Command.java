@@ -33,13 +33,13 @@ public final class Command extends Pipe<Command.Options> {
     public static final String NAME = "command";
 
     private final Path folder;
-    private final Consumer<Path> dependsOn;
+    
 
     /** @param folder the pipeline file's, where the program runs and paths start */
-    public Command(List<Kind<?>> kinds, Path folder, Consumer<Path> dependsOn) {
+    public Command(List<Kind<?>> kinds, Path folder) {
         super(NAME, "pipes each target's text through a program", Options.class, contractsAmong(kinds));
         this.folder = folder;
-        this.dependsOn = dependsOn;
+        
     }
 
     private static List<Contract> contractsAmong(List<Kind<?>> kinds) {
@@ -56,6 +56,6 @@ public final class Command extends Pipe<Command.Options> {
 
     @Override
     public Pass<?> configure(Contract contract, Options options) {
-        return new Filter(contract, entry -> new Script(entry, folder, options, dependsOn));
+        return new Filter(contract, (entry, files) -> new Script(entry, folder, options, files));
     }
 }

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.user.command;
 
+import java.util.function.BiFunction;
+import java.nio.file.Path;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -25,17 +28,17 @@ import org.jspecify.annotations.Nullable;
 /** The pass of one {@code command} entry. */
 final class Filter implements Pass<Object>, Prerequisites {
     private final Contract contract;
-    private final Function<Place, Script> find;
+    private final BiFunction<Place, Function<String, Path>, Script> find;
     private @Nullable Script script;
 
-    Filter(Contract contract, Function<Place, Script> find) {
+    Filter(Contract contract, BiFunction<Place, Function<String, Path>, Script> find) {
         this.contract = contract;
         this.find = find;
     }
 
     @Override
-    public void check(Place entry) {
-        script = find.apply(entry);
+    public void check(Place entry, Function<String, Path> files) {
+        script = find.apply(entry, files);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.user.command;
 
+import java.util.function.Function;
+
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.engine.bytes.ByteWriter;
@@ -33,26 +35,26 @@ final class Script {
     private final Place entry;
     private final Path folder;
     private final Command.Options options;
-    private final Consumer<Path> dependsOn;
+    
     private final Map<Path, Stamp> stamps = new LinkedHashMap<>();
     private final Path program;
     private final String digest;
 
-    Script(Place entry, Path folder, Command.Options options, Consumer<Path> dependsOn) {
+    Script(Place entry, Path folder, Command.Options options, Function<String, Path> files) {
         this.entry = entry;
         this.folder = folder;
         this.options = options;
-        this.dependsOn = dependsOn;
+        
         program = findProgram();
         ByteWriter contents = new ByteWriter();
-        note(name(), program, contents);
+        note(name(), files.apply(program.toString()), contents);
         // In [python3, fix.py] the script is an argument.
         for (String argument : arguments()) {
             if (Files.isRegularFile(folder.resolve(argument))) {
-                note(argument, folder.resolve(argument), contents);
+                note(argument, files.apply(argument), contents);
             }
         }
-        options.files().forEach(file -> note(file, folder.resolve(file), contents));
+        options.files().forEach(file -> note(file, files.apply(file), contents));
         if (!Files.isExecutable(program)) {
             throw entry.error(name() + " is not executable", "run  chmod +x " + program.normalize());
         }
@@ -125,7 +127,7 @@ final class Script {
     }
 
     private void note(String typed, Path file, ByteWriter contents) {
-        dependsOn.accept(file);
+        
         if (!Files.exists(file)) {
             throw entry.error(
                     Suggestions.quote(typed) + " does not exist",

@@ -1,5 +1,12 @@
 package dev.pipeline.pipes.x86.linux;
 
+import dev.pipeline.containers.llvm.IrContext;
+import java.util.regex.Matcher;
+import dev.pipeline.containers.llvm.IrValue;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.Collection;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,8 +27,12 @@ import java.util.regex.Pattern;
 /** Linux with glibc, on x86-64. */
 public final class Linux implements Platform {
     private static final int DWARF_RSP = 7;
-    private static final int SYS_EXIT = 60;
+    private static final int SYS_RT_SIGRETURN = 15;
+private static final int SYS_CLONE = 56;
+private static final int SYS_VFORK = 58;
+private static final int SYS_EXIT = 60;
     private static final int SYS_EXIT_GROUP = 231;
+private static final int SYS_CLONE3 = 435;
     private static final int R_X86_64_GLOB_DAT = 6;
     private static final int R_X86_64_JUMP_SLOT = 7;
     private static final int R_X86_64_RELATIVE = 8;
@@ -31,9 +42,17 @@ public final class Linux implements Platform {
     private static final int NEAR_JUMP = 5;
     private static final int SHORT_JUMP = 2;
     private static final int SLOT_JUMP = 6;
-    private static final Pattern WIDE_ARGUMENT = Pattern.compile("csv\\.([yz])mm[0-7]h");
+    /** See unwinding.c. pipeline.h has the same for C. */
+private static final String CALL_SITE_MARK = """
+.cfi_personality 0x1b, pipeline_personality
+.cfi_lsda 0x1b, pipeline_call_sites
+1: .pushsection .pipeline.call_sites, "a"
+.long 1b - ., %d
+.popsection""";
+
+private static final Pattern WIDE_ARGUMENT = Pattern.compile("([yz])mm[0-7]h");
     private static final List<String> RUNTIME_FILES = List.of(
-            "addition.ld",
+            "addition.ld", "builtins.inc",
             "calls.inc",
             "crossings.S",
             "dispatcher.inc",
@@ -42,8 +61,7 @@ public final class Linux implements Platform {
             "runtime.h",
             "signals.c",
             "stacks.c",
-            "start.c",
-            "stops.c");
+            "start.c", "start.inc", "stops.c", "unwinding.c");
 
     @Override
     public String triple() {
@@ -70,25 +88,31 @@ public final class Linux implements Platform {
         return relocation.rawType() == R_X86_64_TLSDESC;
     }
 
-    @Override
-    public String calleeRegister() {
-        return "r11";
-    }
+    @Override public StackUse stackUseOf(Function<String, OptionalLong> registers) {
+ long number = registers.apply(systemCallRegister()).orElse(-1);
+ boolean hasNewStack = number == SYS_CLONE3 || (number == SYS_CLONE && registers.apply("rsi").orElse(-1) != 0);
+ return number == SYS_VFORK ? StackUse.SHARES : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
+}
 
-    /** Objects hold no other text that could look like these symbols. */
-    @Override
-    public int vectorWidthOf(byte[] object) {
-        return WIDE_ARGUMENT
-                .matcher(new String(object, ISO_8859_1))
-                .results()
-                .mapToInt(found -> found.group(1).equals("z") ? 2 : 1)
-                .max()
-                .orElse(0);
-    }
+@Override public long stateMask() { return StateLayout.MASK; }
+
+@Override public int stateOffset(String name) { return StateLayout.offsetOf(name); }
+
+@Override public IrValue callSiteMark(IrContext context, long call) {
+ return context.inlineAssembly(context.voidType().function(List.of()), CALL_SITE_MARK.formatted(call), "");
+}
+
+/** The runtime has left two long doubles, in case the call had such results. */
+@Override public IrValue landingCode(IrContext context) {
+ return context.inlineAssembly(context.voidType().function(List.of()), "emms", "~{st},~{st(1)},~{st(2)},~{st(3)},~{st(4)},~{st(5)},~{st(6)},~{st(7)}");
+}
+
+    @Override public int vectorWidthOf(Collection<String> csvs) {
+return csvs.stream().map(WIDE_ARGUMENT::matcher).filter(Matcher::matches).mapToInt(found -> found.group(1).equals("z") ? 2 : 1).max().orElse(0); }
 
     @Override
     public String interpreter() {
-        return "ld-linux-x86-64.so.2";
+        return "/lib64/ld-linux-x86-64.so.2";
     }
 
     @Override
@@ -157,11 +181,13 @@ public final class Linux implements Platform {
         SortedMap<String, byte[]> files = runtime();
         files.put("constants.s", ProgramAssembly.constantsOf(glue).getBytes(UTF_8));
         files.put("program.s", ProgramAssembly.of(glue).getBytes(UTF_8));
-        files.put("base.ld", (". = " + Addresses.hex(glue.base()) + ";\n").getBytes(UTF_8));
+        files.put("program.ld", (". = " + Addresses.hex(glue.base()) + ";\n").getBytes(UTF_8));
         return files;
     }
 
-    private static ByteBuffer instruction(int length) {
+    @Override public byte[] harnessDriver() { return Resources.bytes(Linux.class, "harness.c"); }
+
+private static ByteBuffer instruction(int length) {
         return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

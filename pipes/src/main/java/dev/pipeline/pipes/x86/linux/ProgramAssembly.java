@@ -1,5 +1,13 @@
 package dev.pipeline.pipes.x86.linux;
 
+import dev.pipeline.containers.model.Signature;
+
+import dev.pipeline.containers.image.Frame;
+import java.util.ArrayList;
+import java.util.List;
+import dev.pipeline.containers.object.ObjectCode;
+import dev.pipeline.containers.model.Import;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.model.Addresses;
@@ -24,6 +32,7 @@ final class ProgramAssembly {
         ProgramAssembly assembly = new ProgramAssembly();
         assembly.crossings(glue);
         assembly.destinations(glue.destinations());
+assembly.handlers(glue.handlers());
         return assembly.text.toString();
     }
 
@@ -39,9 +48,16 @@ final class ProgramAssembly {
         line(".set", "ENTRY", Addresses.hex(glue.entryPoint()));
         line(".set", "CODE_START", Addresses.hex(glue.code().start()));
         line(".set", "CODE_END", Addresses.hex(glue.code().end()));
-        line(".set", "ORIGINAL_TLS_SIZE", Addresses.hex(glue.threadLocalSize()));
-        line(".set", "ORIGINAL_TLS_ALIGNMENT", Addresses.hex(glue.threadLocalAlignment()));
-        line(".set", "ORIGINAL_TLS_DISTANCE", Addresses.hex(glue.threadLocalDistance()));
+        line(".set", "ORIGINAL_TLS_SIZE", Addresses.hex(glue.threadLocals().size()));
+line(".set", "ORIGINAL_TLS_ALIGNMENT", Addresses.hex(glue.threadLocals().alignment()));
+line(".set", "ORIGINAL_TLS_DISTANCE", Addresses.hex(glue.threadLocals().distance()));
+line(".set", "IS_LIBRARY", flag(glue.form() == Platform.Form.LIBRARY));
+line(".set", "HAS_HARNESS", flag(glue.form() == Platform.Form.HARNESS));
+// The program must ask its C library about the signal, or we could not take the handler away in time.
+line(".set", "WATCHES_TRAPS", flag(glue.form() != Platform.Form.STATIC_PROGRAM));
+line(".set", "CHECKS_JUMPS", flag(glue.slots().stream().anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
+line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
+StateLayout.OFFSETS.forEach((name, offset) -> line(".set", "state." + name, offset.toString()));
         line(".set", "PLT_GOT", Addresses.hex(glue.pltGot()));
         line(".set", "VECTOR_WIDTH", Integer.toString(glue.vectorWidth()));
     }
@@ -50,33 +66,45 @@ final class ProgramAssembly {
         line(".text");
         // Each of these only jumps, so one rule unwinds them all.
         line(".cfi_startproc");
-        glue.slots()
-                .forEach(slot -> line(
-                        "import",
-                        ObjectSymbols.imported(slot.imported().name()),
-                        Addresses.hex(slot.address()),
-                        "pipeline.call_"
-                                + LibraryTable.of(slot.imported())
-                                        .valueOf(LibraryFunction.Trait.RUNTIME)
-                                        .orElse("out")));
+        glue.slots().forEach(slot -> importOf(slot, glue));
+glue.bindings().forEach(binding -> line("bind", binding.symbol(), Addresses.hex(binding.address())));
         glue.thunks().forEach(entry -> line("thunk", ObjectSymbols.thunk(entry), Addresses.hex(entry)));
         line(".cfi_endproc");
 
         glue.lazySlots().keySet().forEach(row -> line("bind_lazily", ObjectSymbols.binder(row), row.toString()));
-        SortedMap<String, Long> twice = new TreeMap<>();
-        glue.slots().stream()
-                .filter(slot -> LibraryTable.of(slot.imported()).has(LibraryFunction.Trait.RETURNS_TWICE))
-                .forEach(slot -> twice.put(slot.imported().name(), slot.address()));
-        twice.forEach((name, slot) -> line("slot_of", ObjectSymbols.slot(name), Addresses.hex(slot)));
         line(".macro if_returns_twice label");
-        twice.keySet().forEach(name -> line("jump_if_holds", ObjectSymbols.slot(name), "\\label"));
-        line(".endm");
-    }
+glue.slots().stream().filter(slot -> crossingFor(slot).equals("twice") && !slot.imported().slots().isEmpty()).forEach(slot -> line("jump_if_holds", Addresses.hex(slot.address()), "\\label"));
+line(".endm"); }
+
+private void importOf(Platform.Slot slot, Platform.Glue glue) {
+ Import imported = slot.imported();
+ List<String> operands = new ArrayList<>(List.of(ObjectSymbols.imported(imported.name()), imported.slots().isEmpty() ? "lea" : "mov", Addresses.hex(slot.address()), "pipeline.call_" + crossingFor(slot)));
+ imported.definition().map(Import.Definition::entry)
+   .filter(entry -> glue.destinations().containsKey(entry) && glue.passing() != ObjectCode.Passing.PROGRAM_COUNTER)
+.filter(unused -> imported.signature().equals(Signature.UNKNOWN))
+   .ifPresent(entry -> operands.addAll(List.of(Addresses.hex(entry), requireNonNull(glue.destinations().get(entry)))));
+ line("import", operands.toArray(String[]::new));
+}
+
+private static String crossingFor(Platform.Slot slot) {
+ LibraryFunction known = LibraryTable.of(slot.imported());
+ return known.has(LibraryFunction.Trait.RETURNS_TWICE) ? "twice" : known.valueOf(LibraryFunction.Trait.RUNTIME).orElse("out");
+}
+
+private void handlers(List<Frame> frames) {
+ line("shared", "pipeline_handlers");
+ for (Frame frame : frames) {
+   Frame.Handlers handlers = frame.handlers().orElseThrow();
+   line("handlers", Addresses.hex(frame.start()), Addresses.hex(frame.end()), Addresses.hex(handlers.table()), Addresses.hex(handlers.personality()), flag(handlers.isIndirect()));
+ }
+ line("shared", "pipeline_handlers_end");
+}
+
+private static String flag(boolean holds) { return holds ? "1" : "0"; }
 
     /** A hash table, at most half full, with linear probing that runs on past its end and does not wrap. */
     private void destinations(SortedMap<Long, String> destinations) {
         int bits = 2 + Integer.SIZE - 1 - Integer.numberOfLeadingZeros(Math.max(1, destinations.size()));
-        line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
         line(".set", "HASH_BITS", Integer.toString(bits));
         NavigableMap<Integer, Long> rows = new TreeMap<>();
         for (long address : destinations.keySet()) {
@@ -87,7 +115,7 @@ final class ProgramAssembly {
         }
         line(".section .rodata");
         line(".p2align 4");
-        line("pipeline.destinations:");
+        line("shared", "pipeline_destinations");
         int end = Math.max(1 << bits, rows.isEmpty() ? 0 : rows.lastKey() + 2);
         for (int row = 0; row < end; row++) {
             Long address = rows.get(row);

@@ -10,9 +10,18 @@ PHDRS {
     frames PT_GNU_EH_FRAME;
 }
 
+VERSION { { local: *; }; }
+
 SECTIONS {
-    INCLUDE base.ld
-    .rodata : { KEEP(*(.pipeline.base)) *(.rodata .rodata.*) } :tables
+    INCLUDE program.ld
+    .rodata : {
+        KEEP(*(.pipeline.base))
+        *(.rodata .rodata.* .gcc_except_table*)
+        . = ALIGN(4);
+        HIDDEN(pipeline_call_sites = .);
+        KEEP(*(.pipeline.call_sites))
+        HIDDEN(pipeline_call_sites_end = .);
+    } :tables
     .eh_frame_hdr : { *(.eh_frame_hdr) } :tables :frames
     .eh_frame : { KEEP(*(.eh_frame)) LONG(0) } :tables
     .gnu.hash : { *(.gnu.hash) }
@@ -25,15 +34,17 @@ SECTIONS {
 
     . = ALIGN(4096);
     .plt : { *(.plt) *(.iplt) *(.plt.got) *(.plt.sec) } :code
-    .text : { *(.text .text.*) } :code
+    .text : {
+        HIDDEN(pipeline_text = .);
+        *(.text .text.*)
+        HIDDEN(pipeline_text_end = .);
+    } :code
 
     . = ALIGN(4096);
-    /* The CSVs lie together, so that a gate can save them. The original's block ends at the thread pointer. */
     .tdata : {
-        *(.tdata .tdata.*)
-        *(.tbss.pipeline.first) *(.tbss.csv.*) *(.tbss.pipeline.last)
-        *(.tbss .tbss.*) *(.tcommon)
-        *(.pipeline.original_tls)
+        *(.pipeline.leading_tls)
+        *(.tdata .tdata.*) *(.tbss .tbss.*) *(.tcommon)
+        *(.pipeline.trailing_tls)
     } :data :tls
     .dynamic : { *(.dynamic) } :data :dynamic
     .data : {

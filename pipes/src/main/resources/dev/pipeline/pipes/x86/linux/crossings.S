@@ -1,11 +1,10 @@
-/* Every crossing between lifted code and the libraries.
+/* Every crossing between lifted code and native code.
  *
- * The guest stack is the thread's real one, and libraries run on it in place, so no argument is ever copied. Lifted
- * code keeps its own frames on a host stack. While a library runs, pipeline_free_top is the unused part of the current
- * host stack; otherwise it is 0, and whoever enters then has interrupted lifted code and takes the next host stack.
- * A signal may come between any two instructions here, which fixes the order of the stores.
+ * The guest stack is the thread's real one, and libraries run on it in place, so no argument is ever copied. Lifted code
+ * keeps its own frames on a host stack, above which lie its CSVs. Each call from native code gets a host stack to itself.
+ * So threads, signals, contexts and other recompiled files need no care: none of them shares any state with another.
  *
- * constants.s and program.s are generated. The first sets PASSING to one of the six below. */
+ * constants.s and program.s are generated. The first sets PASSING to one of the six below, and the offset of each CSV. */
 #include "layout.h"
 
 .set PROGRAM_COUNTER, 0
@@ -17,7 +16,10 @@
 
 .include "constants.s"
 
-#define TLS(name) %fs:name@tpoff
+.macro find_state register
+    mov %rsp, %\register
+    or $STACK_MASK, %\register
+.endm
 
 .macro begin name
     .text
@@ -34,79 +36,26 @@
     .size \name, . - \name
 .endm
 
-.macro variable name, size=8
+.macro shared name
     .globl \name
     .hidden \name
-    .type \name, @tls_object
-    .size \name, \size
 \name:
-    .zero \size
-.endm
-
-/* The CSVs that the runtime touches. Objects bring the others, which the linker puts before pipeline_csvs_end. */
-    .section .tbss.pipeline.first, "awT", @nobits
-    .p2align 4
-    variable pipeline_free_top
-    variable pipeline_first_stack
-    variable pipeline_diversion
-    .p2align 4
-    /* The 64 bytes from here on are those that a call of a library keeps. */
-    variable pipeline_stack
-    variable pipeline_gate
-pipeline_csvs:
-.irp register, rbx, rbp, r12, r13, r14, r15, rsp, rax, rdi, rsi, rdx, rcx, r8, r9, r10, r11, pc, source
-    variable csv.\register
-.endr
-.irp number, 0, 1, 2, 3, 4, 5, 6, 7
-    variable csv.xmm\number, 16
-.endr
-    .if VECTOR_WIDTH
-    .p2align 5
-.irp number, 0, 1, 2, 3, 4, 5, 6, 7
-    variable csv.zmm\number\()h, 32
-.endr
-.irp number, 0, 1, 2, 3, 4, 5, 6, 7
-    variable csv.ymm\number\()h, 16
-.endr
-.endif
-    variable csv.df, 1
-    .section .tbss.pipeline.last, "awT", @nobits
-    .p2align 4
-    variable pipeline_csvs_end, 1
-
-/* Once they are promoted, the callee-saved CSVs hold nothing. */
-.macro save_kept at, base
-.irp part, 0, 16, 32, 48
-.if \part == 0 || PASSING < PROMOTED
-    movaps TLS(pipeline_stack)+\part, %xmm8
-    movups %xmm8, \at+\part(\base)
-.endif
-.endr
-.endm
-
-.macro restore_kept at, base
-.irp part, 0, 16, 32, 48
-.if \part == 0 || PASSING < PROMOTED
-    movups \at+\part(\base), %xmm8
-    movaps %xmm8, TLS(pipeline_stack)+\part
-.endif
-.endr
 .endm
 
 /* Between a register and the CSV of its upper part. A loop inside a macro cannot paste a suffix itself. */
 .macro take_upper instruction, register
-    \instruction $1, %\register, TLS(csv.\register\()h)
+    \instruction $1, %\register, state.\register\()h(%rax)
 .endm
 
 .macro give_upper instruction, register
-    \instruction $1, TLS(csv.\register\()h), %\register, %\register
+    \instruction $1, state.\register\()h(%rax), %\register, %\register
 .endm
 
 .macro gather_upper register
-    vpor TLS(csv.\register\()h), %xmm8, %xmm8
+    vpor state.\register\()h(%rax), %xmm8, %xmm8
 .endm
 
-/* The upper parts of wide vector arguments and results are in their CSVs whatever the passing. */
+/* The upper parts of wide vector arguments and results are in their CSVs whatever the passing. rax is the state. */
 .macro upper_parts_to_cpu numbers:vararg
 .if VECTOR_WIDTH
     cmpb $1, pipeline_vector_width(%rip)
@@ -151,27 +100,32 @@ pipeline_csvs:
 
 /* The directives that program.s is written in. */
 
-.macro import name, slot, through
+/* The instruction is mov for a slot, and lea for code that stays in the original. If the file defines the function itself,
+ * and nothing has taken its place, the call stays in lifted code. */
+.macro import name, instruction, address, through, own, lifted
     .type \name, @function
-    .globl \name
-    .hidden \name
-\name:
-    mov pipeline.image+\slot(%rip), %r11
+    shared \name
+    \instruction pipeline.image+\address(%rip), %r11
 .if PASSING >= REGISTERS
     mov $8, %r10d /* a variadic callee may find arguments in every vector register */
+.endif
+.ifnb \own
+    lea pipeline.image+\own(%rip), %rax
+    cmp %rax, %r11
+    je \lifted
 .endif
     jmp \through
     .size \name, . - \name
 .endm
 
-.macro slot_of name, slot
+.macro bind name, address
     .globl \name
     .hidden \name
-    .set \name, pipeline.image + \slot
+    .set \name, pipeline.image + \address
 .endm
 
 .macro jump_if_holds slot, label
-    cmp \slot(%rip), %r11
+    cmp pipeline.image+\slot(%rip), %r11
     je \label
 .endm
 
@@ -200,6 +154,11 @@ pipeline_csvs:
     .quad 1 << 63, 0
 .endm
 
+/* A row of unwinding.c's table. */
+.macro handlers start, end, table, personality, is_indirect
+    .long \start, \end, \table, \personality, \is_indirect
+.endm
+
     .section .pipeline.base, "a"
 .Lbase:
     .byte 0
@@ -217,41 +176,40 @@ pipeline_csvs:
     .hidden pipeline.image
     .set pipeline.image, .Lbase - BASE
 
-/* Room for the original's thread-local data, whose offsets from the thread pointer are fixed. */
-    .section .pipeline.original_tls, "awT", @progbits
+/* Room for the original's thread-local data, in case an object has some too. A program's code counts back from the end
+ * of the block, and a library's on from its start. */
+.if IS_LIBRARY
+    .section .pipeline.leading_tls, "awT", @progbits
+.else
+    .section .pipeline.trailing_tls, "awT", @progbits
+.endif
     .balign ORIGINAL_TLS_ALIGNMENT
     .zero ORIGINAL_TLS_SIZE
 
-    .section .data.rel.ro, "aw"
-    .p2align 3
-.Ldestinations:
-    .quad pipeline.destinations
-.Lcode_start:
-    .quad CODE_START
-.Lcode_end:
-    .quad CODE_END
-.Lreturn_from_library:
-    .quad .Lreturned
-    .globl pipeline_addresses
-    .hidden pipeline_addresses
-pipeline_addresses:
-    .quad pipeline.image, CODE_START, CODE_END
-    .globl pipeline_wanted_width
-    .hidden pipeline_wanted_width
-pipeline_wanted_width:
+    .section .rodata
+    .p2align 2
+    shared pipeline_code
+    .long CODE_START, CODE_END
+    shared pipeline_wanted_width
     .byte VECTOR_WIDTH
 
     .bss
     .p2align 3
+    shared pipeline_roots
+    .zero 8 << ROOT_BITS
+    shared pipeline_table
+    .zero 8
 .Lfirst_sp:
     .zero 8
-    .globl pipeline_vector_width
-    .hidden pipeline_vector_width
-pipeline_vector_width:
+    shared pipeline_vector_width
+    .zero 1
+    shared pipeline_has_handled_signal
     .zero 1
 
+#include "start.inc"
 #include "gate.inc"
 #include "dispatcher.inc"
 #include "calls.inc"
+#include "builtins.inc"
 
     .section .note.GNU-stack, "", @progbits

@@ -2,11 +2,12 @@
 
 /* Goes to the address in csv.pc. It leaves every argument register alone. */
 begin function_dispatcher
-    mov TLS(csv.pc), %r11
+    find_state r11
+    mov state.pc(%r11), %r11
     imul $HASH_FACTOR, %r11d, %eax
     shr $32 - HASH_BITS, %eax
     shl $4, %rax
-    add .Ldestinations(%rip), %rax
+    add pipeline_table(%rip), %rax
 1:  cmp (%rax), %r11
     jne 2f
     add 8(%rax), %rax
@@ -16,28 +17,30 @@ begin function_dispatcher
     jne 1b
 
     lea pipeline.image(%rip), %rax
-    cmp .Lcode_start(%rip), %r11
+    cmp $CODE_START, %r11
     jb 3f
-    cmp .Lcode_end(%rip), %r11
+    cmp $CODE_END, %r11
     jae 3f
+    cmpb $TRAP_BYTE, (%rax, %r11)
+    je .Lnot_lifted
     cmpw $0x25ff, (%rax, %r11) /* jmp *slot(%rip): the address of an import */
-    jne .Lnot_lifted
+    jne 3f
     add %rax, %r11
     movslq 2(%r11), %rax
     mov 6(%r11, %rax), %r11
     xor %eax, %eax
 3:  add %rax, %r11
 .if PASSING == PROGRAM_COUNTER
-    mov TLS(pipeline_gate), %rcx
-    mov TLS(csv.rsp), %rdx
-    cmp GATE_RETURN(%rcx), %r11
+    find_state rax
+    lea -STATE_START(%rax), %rcx
+    mov state.rsp(%rax), %rdx
+    cmp STACK_RETURN(%rcx), %r11
     jne 4f
-    lea -8(%rdx), %rsi
-    cmp GATE_GUEST_SP(%rcx), %rsi
+    cmp STACK_CALLER_SP(%rcx), %rdx
     jne 4f
     mov %rcx, %rsp
     jmp .Lleave
-4:  if_returns_twice .Ltwice
+4:  if_returns_twice pipeline.call_twice
     push (%rdx)
     .cfi_adjust_cfa_offset 8
     call pipeline.call_out
@@ -45,24 +48,18 @@ begin function_dispatcher
     .cfi_adjust_cfa_offset -8
     lea pipeline.image(%rip), %rax
     sub %rax, %rcx
-    mov %rcx, TLS(csv.pc)
+    find_state rax
+    mov %rcx, state.pc(%rax)
     ret
 .else
-    if_returns_twice .Ltwice
+    if_returns_twice pipeline.call_twice
     jmp pipeline.call_out
 .endif
 
-.Ltwice:
-.if PASSING >= REGISTERS
-    mov %rdi, TLS(csv.rdi)
-    mov %rsi, TLS(csv.rsi)
-.endif
-    mov %r11, TLS(csv.r11)
-    jmp pipeline.call_twice
-
 .Lnot_lifted:
     mov $UNKNOWN_CALLEE, %edi
-    mov TLS(csv.source), %rsi
+    find_state rax
+    mov state.source(%rax), %rsi
     mov %r11, %rdx
     jmp raise_exception_helper
 end function_dispatcher

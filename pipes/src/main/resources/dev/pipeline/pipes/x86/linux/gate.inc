@@ -1,86 +1,92 @@
-/* Part of crossings.S: from native code into lifted code. */
-
-begin pipeline.start
-    .cfi_undefined %rip
-    mov %rsp, .Lfirst_sp(%rip)
-    mov %rsp, %rdi
-    mov %rdx, %rbx
-    call pipeline_initialize
-    mov %rbx, %rdx
-    movabs $ENTRY, %r11
-    jmp pipeline.gate
-end pipeline.start
+/* Part of crossings.S: from native code into lifted code.
+ *
+ * The host stacks form binary trees, and a call walks down one by the bits of its key until it finds a stack that is free.
+ * The key is the caller's stack pointer. A longjmp or an exception may leave a call without a word to us, and its stack
+ * then stays taken. But no two live calls have one stack pointer, so the next call with that key knows the stack is its own.
+ *
+ * The exception is a call that lifted code makes in place of its own caller. For those the key includes rbx, which
+ * pipeline.call_out has pointed at the host frame that calls. */
 
 /* Runs the lifted function at the address in r11 for a native caller. */
 begin pipeline.gate
     mov %rax, -8(%rsp)
     mov %r10, -16(%rsp)
     mov %r11, -24(%rsp)
+    mov %rcx, -32(%rsp)
     /* The kernel puts a handler's context right above its return address. */
     lea 8(%rsp), %rax
     cmp %rax, %rdx
     je .Lperhaps_signal
 .Lcalled:
-    mov TLS(pipeline_free_top), %r10
-    movq $0, TLS(pipeline_free_top)
-    test %r10, %r10
-    jz .Linterrupt
-
-    /* A longjmp that a library caught leaves gates behind. One is dead if our return address lies where its own did,
-     * unless it made a tail call that leads here. */
-    mov TLS(pipeline_gate), %rax
-1:  cmp GATE_GUEST_SP(%rax), %rsp
-    jb 3f
-    cmpq $0, GATE_FREE_TOP(%rax)
+    mov (%rsp), %eax
+    and $0xfff, %eax
+    xor %r10d, %r10d
+    imul $HASH_FACTOR, %rbx, %rcx
+    cmp $RETURN_MARK, %eax
+    cmovne %r10, %rcx
+    add %rsp, %rcx
+    /* Threads seldom share a tree, and the first three steps are the same for all keys, so that few stacks are in use. */
+    mov %rsp, %r10
+    shr $23, %r10
+    imul $HASH_FACTOR, %r10d, %r10d
+    shr $32 - ROOT_BITS, %r10d
+    lea pipeline_roots(%rip), %rax
+    lea (%rax, %r10, 8), %r10
+    imul $HASH_FACTOR, %ecx, %r11d
+    shr $3, %r11d
+    jmp 2f
+1:  rol %r11d
+    mov %r11d, %eax
+    and $1, %eax
+    lea STACK_CHILDREN(%r10, %rax, 8), %r10
+2:  cmpq $0, (%r10)
+    je .Lmap
+    mov (%r10), %r10
+    mov STACK_KEY(%r10), %rax
+    cmp %rax, %rcx
     je 3f
-    cmp GATE_GUEST_SP(%rax), %rsp
-    je 2f
-    mov GATE_OUTER(%rax), %rax
-    jmp 1b
-2:  mov (%rsp), %r11
-    cmp .Lreturn_from_library(%rip), %r11
-    je 3f
-    mov GATE_FREE_TOP(%rax), %r10
-    mov GATE_OUTER(%rax), %rax
-    mov %rax, TLS(pipeline_gate)
-3:  mov %r10, GATE_FREE_TOP-GATE_SIZE(%r10)
-    mov TLS(pipeline_stack), %rax
+    test %rax, %rax
+    jnz 1b
+    lock cmpxchg %rcx, STACK_KEY(%r10)
+    jne 1b
 
-.Lenter: /* r10 is the top of the free host stack, and rax the stack that was current */
-    sub $GATE_SIZE, %r10
-    mov %rax, GATE_STACK(%r10)
-    mov %rsp, GATE_GUEST_SP(%r10)
-    mov TLS(pipeline_gate), %rax
-    mov %rax, GATE_OUTER(%r10)
+3:  lea 8(%rsp), %rax
+    mov %rax, STACK_CALLER_SP(%r10)
     xor %eax, %eax
     cmp .Lfirst_sp(%rip), %rsp /* the entry point has no return address, and 0 ends a backtrace */
     cmovne (%rsp), %rax
-    mov %rax, GATE_RETURN(%r10)
-    mov %r10, %rax
-    shr $4, %rax
-    neg %rax
-    add %rsp, %rax
-    mov %rax, GATE_BIAS(%r10) /* see GuestFrame.java */
-    mov %r10, TLS(pipeline_gate)
-    mov %rsp, TLS(csv.rsp)
-    mov -24(%rsp), %rax
-    mov %rax, TLS(csv.pc)
-    mov -16(%rsp), %rax
-    mov %rax, TLS(csv.r10) /* the static chain of a nested function */
-    mov -8(%rsp), %rax
+    mov %rax, STACK_RETURN(%r10)
+    lea STATE_START(%r10), %rax
+    mov %r10, %rcx
+    shr $4, %rcx
+    neg %rcx
+    add %rsp, %rcx
+    mov %rcx, state.bias(%rax) /* see GuestFrame.java */
+    mov %rsp, state.rsp(%rax)
+    mov -24(%rsp), %rcx
+    mov %rcx, state.pc(%rax)
+    mov -16(%rsp), %rcx
+    mov %rcx, state.r10(%rax) /* the static chain of a nested function */
+    movb $0, state.df(%rax)
+    mov -32(%rsp), %rcx
+    mov -8(%rsp), %r11
     .cfi_remember_state
     mov %r10, %rsp
-    .cfi_escape 0x0f, 5, 0x77, GATE_GUEST_SP, 0x06, 0x23, 8 /* CFA = *(rsp + GATE_GUEST_SP) + 8 */
-    .cfi_escape 0x10, 16, 2, 0x77, GATE_RETURN /* rip is at rsp + GATE_RETURN */
+    /* An unwinder tells frames apart by their CFA. The caller's stack pointer would be that of a library's function too,
+     * if lifted code calls one with nothing on the guest stack. */
+    .cfi_def_cfa_offset 16
+    .cfi_offset %rsp, STACK_CALLER_SP - 16
+    .cfi_offset %rip, STACK_RETURN - 16
     upper_parts_from_cpu
 .if PASSING >= REGISTERS
-    mov %rax, %r10
+    mov %r11, %r10
 .else
-.irp register, rax, rdi, rsi, rdx, rcx, r8, r9
-    mov %\register, TLS(csv.\register)
+    mov %r11, state.rax(%rax)
+.irp register, rdi, rsi, rdx, rcx, r8, r9
+    mov %\register, state.\register(%rax)
 .endr
 .irp number, 0, 1, 2, 3, 4, 5, 6, 7
-    movaps %xmm\number, TLS(csv.xmm\number)
+    movaps %xmm\number, state.xmm\number(%rax)
 .endr
 .endif
 4:  call function_dispatcher
@@ -88,36 +94,25 @@ begin pipeline.gate
     jmp 4b
 .endif
 .Lleave:
+    mov %rax, %rsi
+    lea STATE_START(%rsp), %rax
 .if PASSING < REGISTERS
-    mov TLS(csv.rax), %rax
+    mov state.rax(%rax), %rsi
 .endif
 .if PASSING < REGISTERS || PASSING == FROM_C
-    mov TLS(csv.rdx), %rdx
-    movaps TLS(csv.xmm0), %xmm0
-    movaps TLS(csv.xmm1), %xmm1
+    mov state.rdx(%rax), %rdx
+    movaps state.xmm0(%rax), %xmm0
+    movaps state.xmm1(%rax), %xmm1
 .endif
     upper_parts_to_cpu 0, 1
-    mov GATE_FREE_TOP(%rsp), %rdi
-    test %rdi, %rdi
-    jnz 6f
-    lea GATE_SIZE(%rsp), %rsi
-    mov $pipeline_csvs@tpoff, %rcx
-5:  movaps (%rsi), %xmm8
-    movaps %xmm8, %fs:(%rcx)
-    add $16, %rsi
-    add $16, %rcx
-    cmp $pipeline_csvs_end@tpoff, %rcx
-    jne 5b
-6:  mov GATE_GUEST_SP(%rsp), %r8
-    mov GATE_RETURN(%rsp), %rcx
-    mov %rcx, (%r8) /* a call of a library may have put its own return address there */
-    mov GATE_OUTER(%rsp), %rcx
-    mov GATE_STACK(%rsp), %rsi
-    mov %r8, %rsp
+    mov %rsi, %rax
+    mov %rsp, %rdi
+    mov STACK_CALLER_SP(%rdi), %rsi
+    mov STACK_RETURN(%rdi), %rcx
+    mov %rcx, -8(%rsi) /* a call of a library may have put its own return address there */
+    lea -8(%rsi), %rsp
     .cfi_restore_state
-    mov %rcx, TLS(pipeline_gate)
-    mov %rsi, TLS(pipeline_stack)
-    mov %rdi, TLS(pipeline_free_top)
+    movq $0, STACK_KEY(%rdi)
     ret
 
 .Lperhaps_signal:
@@ -128,56 +123,29 @@ begin pipeline.gate
     mov %r11, %rcx
     jmp pipeline_handle_signal
 
-.Linterrupt: /* also a thread's first entry */
-    mov TLS(pipeline_stack), %rax
-    mov TLS(pipeline_first_stack), %r10
-    test %rax, %rax
-    jz 1f
-    mov (%rax), %r10
-1:  test %r10, %r10
-    jz .Lmap
-    mov %r10, TLS(pipeline_stack)
-    mov $pipeline_csvs_end@tpoff, %r11
-2:  sub $16, %r10
-    sub $16, %r11
-    movaps %fs:(%r11), %xmm8
-    movaps %xmm8, (%r10)
-    cmp $pipeline_csvs@tpoff, %r11
-    jne 2b
-    movb $0, TLS(csv.df)
-    movq $0, GATE_FREE_TOP-GATE_SIZE(%r10)
-    jmp .Lenter
-
 .Lmap:
-    lea -24(%rsp), %rsp
-    .cfi_adjust_cfa_offset 24
+    lea -32(%rsp), %rsp
+    .cfi_adjust_cfa_offset 32
     push %rbp
     .cfi_adjust_cfa_offset 8
     .cfi_rel_offset %rbp, 0
     mov %rsp, %rbp
     .cfi_def_cfa_register %rbp
     and $-16, %rsp
-.irp register, rdi, rsi, rdx, rcx, r8, r9
+.irp register, rdi, rsi, rdx, rcx, r8, r9, r10, r11
     push %\register
 .endr
-    sub $128, %rsp
-.irp number, 0, 1, 2, 3, 4, 5, 6, 7
-    movaps %xmm\number, 16*\number(%rsp)
-.endr
-    call pipeline_add_stack
-.irp number, 0, 1, 2, 3, 4, 5, 6, 7
-    movaps 16*\number(%rsp), %xmm\number
-.endr
-    add $128, %rsp
-.irp register, r9, r8, rcx, rdx, rsi, rdi
+    mov %r10, %rdi
+    call pipeline_add_stack /* like all the runtime's C, it uses no vector register */
+.irp register, r11, r10, r9, r8, rcx, rdx, rsi, rdi
     pop %\register
 .endr
     leave
-    .cfi_def_cfa %rsp, 32
+    .cfi_def_cfa %rsp, 40
     .cfi_restore %rbp
-    lea 24(%rsp), %rsp
+    lea 32(%rsp), %rsp
     .cfi_def_cfa_offset 8
-    jmp .Linterrupt
+    jmp 2b
 end pipeline.gate
 
 /* The gate as a C function, with the address as its fourth argument. */
@@ -186,3 +154,16 @@ begin pipeline_enter
     xor %eax, %eax
     jmp pipeline.gate
 end pipeline_enter
+
+/* Where the unwinder goes on. The call that threw then seems to return, with the flag that helper.unwinding reads. It may
+ * have had long double results, so there are two to take, and helper.exception drops what is left. */
+begin pipeline_land
+    .cfi_undefined %rip
+    find_state rcx
+    mov %rax, state.exception(%rcx)
+    mov %rdx, state.selector(%rcx)
+    movb $1, state.unwinding(%rcx)
+    fldz
+    fldz
+    jmp *STACK_RESUME-STATE_START(%rcx)
+end pipeline_land

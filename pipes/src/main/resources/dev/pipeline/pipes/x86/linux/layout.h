@@ -1,13 +1,21 @@
 /* The records that the runtime's C and assembly share. docs/recompiling.md describes the two stacks. */
 
-/* A gate's frame, on the host stack. It is what a thread was doing before the library called the program. */
-#define GATE_GUEST_SP 0
-#define GATE_RETURN 8
-#define GATE_FREE_TOP 16
-#define GATE_OUTER 24
-#define GATE_STACK 32
-#define GATE_BIAS 40
-#define GATE_SIZE 48
+/* A host stack ends at a multiple of 2 GiB, so code that runs on one finds its state by setting these bits of rsp. */
+#define STACK_MASK 0x7fffffff
+/* How far below that address the state starts. The frames lie below the state. */
+#define STATE_START 1023
+
+/* The runtime's own part of the state. StateLayout.java gives the rest, which compiled code uses too. */
+#define STACK_CALLER_SP 0
+#define STACK_RETURN 8
+#define STACK_KEY 16
+#define STACK_CHILDREN 24
+#define STACK_RESUME 48
+
+#define ROOT_BITS 6
+
+/* The low bits of the address to which a library returns, in every recompiled file. */
+#define RETURN_MARK 0x3d7
 
 /* What a call that returns twice must bring back. */
 #define RECORD_HOST_SP 0
@@ -15,14 +23,15 @@
 #define RECORD_GUEST_SP 16
 #define RECORD_GUEST_RETURN 24
 #define RECORD_REGISTERS 32
-#define RECORD_KEPT 80
-#define RECORD_DIVERSION 144
-#define RECORD_SIZE 152
+#define RECORD_CSVS 80
+#define RECORD_DIVERSION 128
+#define RECORD_SIZE 136
 
 /* The first arguments of raise_exception_helper that the runtime passes itself. */
 #define UNKNOWN_CALLEE 7
 
 #define TRAP_SIGNAL 5
+#define TRAP_BYTE 0xcc
 
 /* The first bytes of the C library's return from a signal handler: mov $SYS_rt_sigreturn, %rax; syscall. */
 #define SIGNAL_RETURN 0x0f0000000fc0c748

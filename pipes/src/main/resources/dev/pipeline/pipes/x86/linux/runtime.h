@@ -1,8 +1,13 @@
-/* What the runtime's C files and crossings.S call of each other. */
+/* What the runtime's C files and crossings.S call of each other.
+ *
+ * The runtime uses no library, no thread-local data and no relocation. So it works beside any C library, in a library that
+ * dlopen loads, and in a static program that has not set those things up yet. */
+#pragma GCC target("general-regs-only")
 #define _GNU_SOURCE
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 
 #include "layout.h"
@@ -12,29 +17,44 @@
 struct diversion;
 struct record;
 
-void pipeline_initialize(long *first_sp);
-void pipeline_prepare_stacks(void);
-void pipeline_add_stack(void);
+/* The start of a host stack's state. */
+struct stack {
+    uintptr_t caller_sp, return_address;
+    /* Which call from native code is using it, or 0. */
+    uintptr_t key;
+    struct stack *children[2];
+    uintptr_t owner;
+    uintptr_t resume;
+    struct record *unused;
+};
+_Static_assert(offsetof(struct stack, children) == STACK_CHILDREN && offsetof(struct stack, resume) == STACK_RESUME,
+               "see layout.h");
+
+static inline struct stack *stack_at(uintptr_t host_sp) { return (struct stack *)((host_sp | STACK_MASK) - STATE_START); }
+
+/* Address 0 of the original, and the bounds of its code from there. */
+extern char pipeline_image[] __asm__("pipeline.image");
+extern const struct {
+    uint32_t start, end;
+} pipeline_code;
+
+void pipeline_construct(int count, char **arguments, char **environment);
+void pipeline_add_stack(struct stack **place);
 struct record *pipeline_record(const uintptr_t *host_sp, uintptr_t guest, uintptr_t guest_return);
 
 void pipeline_handle_signal(int number, siginfo_t *info, ucontext_t *context, uint64_t entry);
 void pipeline_enter(int number, siginfo_t *info, ucontext_t *context, uint64_t entry);
+struct diversion *pipeline_diversion(void);
 void pipeline_undivert(struct diversion *until);
-int pipeline_sigaltstack(const stack_t *wanted, stack_t *old);
+int pipeline_sigaltstack(const stack_t *wanted, stack_t *old, int (*library)(const stack_t *, stack_t *));
 
 void pipeline_watch_traps(void);
 void pipeline_leave_traps(void);
 _Noreturn void pipeline_stop(const char *cause);
-_Noreturn void pipeline_refuse_clone(void);
 _Noreturn void raise_exception_helper(int reason, uint64_t source, uint64_t destination);
 
 #pragma GCC visibility pop
 
-#define OURS extern __attribute__((visibility("hidden"), tls_model("local-exec"))) __thread
-OURS void *volatile pipeline_gate, *volatile pipeline_free_top;
-OURS struct diversion *volatile pipeline_diversion;
-
-/* For code that runs in signal handlers or before the C library is initialised. It also leaves errno alone. */
 static inline long system_call(long number, long first, long second, long third, long fourth) {
     register long r10 __asm__("r10") = fourth, r8 __asm__("r8") = -1, r9 __asm__("r9") = 0;
     __asm__ volatile("syscall"
@@ -42,4 +62,12 @@ static inline long system_call(long number, long first, long second, long third,
                      : "D"(first), "S"(second), "d"(third), "r"(r10), "r"(r8), "r"(r9)
                      : "rcx", "r11", "memory");
     return number;
+}
+
+/* Compares a word that may not be readable. A futex that is waited on for no time lets the kernel do the reading. */
+static inline int holds_word(const uintptr_t *address, uintptr_t value) {
+    enum { PRIVATE_WAIT = 128, TIMED_OUT = -110 };
+    const long no_time[2] = {0, 0};
+    return system_call(SYS_futex, (long)address, PRIVATE_WAIT, (uint32_t)value, (long)no_time) == TIMED_OUT
+           && *address == value;
 }

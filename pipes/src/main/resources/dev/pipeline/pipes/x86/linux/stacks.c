@@ -1,42 +1,51 @@
 /* Host stacks. This code runs in signal handlers, on their small stacks, and before the C library is initialised. */
 #include "runtime.h"
 
-#include <pthread.h>
+#include <cpuid.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 
 enum {
     /* A guest frame may be 16 bytes where the host's saves six registers and spills more. Untouched pages are free. */
     HOST_BYTES_PER_GUEST_BYTE = 32,
     SMALLEST_GUEST_STACK = 8 << 20,
-    LARGEST_GUEST_STACK = 256 << 20,
+    LARGEST_GUEST_STACK = 64 << 20,
     SMALLEST_HOST_STACK = 1 << 20,
-    GUARD_SIZE = 64 << 10,
+    STATE_SIZE = 16 << 10,
+    /* The stacks end at these multiples of 2 GiB, which lie above a sanitizer's shadow and below a program's heap. */
+    FIRST_PLACE = 0x2200,
+    PLACES = 0x8000,
     /* Pushed arguments may still be on the guest stack at one setjmp of a function, and gone at the next. */
     FRAME_SLACK = 512,
 };
 
+/* They grow up from the end of the state. */
 struct record {
     uintptr_t host_sp, host_return, guest_sp, guest_return;
-    uintptr_t registers[6], kept[8];
+    uintptr_t registers[6], csvs[6];
     struct diversion *diversion;
 };
-_Static_assert(sizeof(struct record) == RECORD_SIZE && offsetof(struct record, kept) == RECORD_KEPT, "see layout.h");
+_Static_assert(sizeof(struct record) == RECORD_SIZE && offsetof(struct record, csvs) == RECORD_CSVS, "see layout.h");
 
-/* Frames grow down from this header, and records up. */
-struct stack {
-    struct stack *next;
-    char *mapping;
-    size_t size;
-    struct record *unused;
-    struct record records[];
-};
+#pragma GCC visibility push(hidden)
+extern struct stack *pipeline_roots[1 << ROOT_BITS];
+extern const char pipeline_destinations[];
+extern const char *pipeline_table;
+extern unsigned char pipeline_vector_width;
+extern const unsigned char pipeline_wanted_width;
+#pragma GCC visibility pop
 
-OURS struct stack *volatile pipeline_first_stack, *volatile pipeline_stack;
+static unsigned places_tried;
 
-static pthread_key_t thread_end;
-static int has_thread_end;
+/* A program may use wide vectors only on a CPU that has them. The width counts 1 for ymm and 2 for zmm. */
+static void limit_vector_width(void) {
+    enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6 };
+    unsigned features = 0, enabled = 0, unused;
+    __get_cpuid(1, &unused, &unused, &features, &unused);
+    if (features & bit_OSXSAVE) __asm__("xgetbv" : "=a"(enabled), "=d"(unused) : "c"(0));
+    int has = ((enabled & YMM_STATE) == YMM_STATE) + ((enabled & ZMM_STATE) == ZMM_STATE);
+    pipeline_vector_width = has < pipeline_wanted_width ? has : pipeline_wanted_width;
+}
 
 static size_t wanted_size(void) {
     struct rlimit limit = {0, 0};
@@ -46,81 +55,69 @@ static size_t wanted_size(void) {
     size_t size = guest * HOST_BYTES_PER_GUEST_BYTE;
     /* Under ulimit -v, nearly all of the address space stays the program's. */
     system_call(SYS_getrlimit, RLIMIT_AS, (long)&limit, 0, 0);
-    while (size > limit.rlim_cur / 32 && size > SMALLEST_HOST_STACK) size /= 2;
+    while (size > limit.rlim_cur / (32 + 8 * places_tried) && size > SMALLEST_HOST_STACK) size /= 2;
     return size;
 }
 
+/* Of a mapping, a sixteenth lies above the boundary, and as much is left out at the bottom, to part it from the next. */
 static struct stack *map_stack(void) {
-    for (size_t size = wanted_size(); size >= SMALLEST_HOST_STACK; size /= 2) {
-        long start = system_call(
-            SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK);
-        if (start < 0) continue;
-        system_call(SYS_madvise, start, size, MADV_NOHUGEPAGE, 0);
-        system_call(SYS_mprotect, start, GUARD_SIZE, PROT_NONE, 0);
-        /* Off the page boundary, a short-lived thread touches one page for both the header and its frames. */
-        struct stack *stack = (struct stack *)(start + size - size / 16 - 512);
-        stack->mapping = (char *)start;
-        stack->size = size;
-        stack->unused = stack->records;
-        return stack;
+    const uintptr_t owner = (uintptr_t)pipeline_roots;
+    for (size_t size = wanted_size(); size >= SMALLEST_HOST_STACK;) {
+        unsigned tried = __atomic_fetch_add(&places_tried, 1, __ATOMIC_RELAXED);
+        if (tried >= PLACES) pipeline_stop("over 32,000 threads, contexts and nested calls from libraries are under way");
+        uintptr_t boundary = (FIRST_PLACE + (owner / 4096 * 40503 + tried) % PLACES) * (STACK_MASK + 1ul);
+        struct stack *stack = stack_at(boundary - 1);
+        long start = boundary - size / 8 * 7, length = size / 16 * 15;
+        /* A library that was closed and is opened again takes back the places that it had. */
+        int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK | (holds_word(&stack->owner, owner) ? MAP_FIXED : 0);
+        long mapped = system_call(SYS_mmap, start, length, PROT_READ | PROT_WRITE, flags);
+        if (mapped == start) {
+            system_call(SYS_madvise, start, length, MADV_NOHUGEPAGE, 0);
+            stack->owner = owner;
+            stack->unused = (struct record *)((char *)stack + STATE_SIZE);
+            *(uintptr_t *)(stack->unused) = start + length;
+            stack->unused++;
+            return stack;
+        } else if (mapped < 0) {
+            size /= 2;
+        } else {
+            system_call(SYS_munmap, mapped, length, 0, 0);
+        }
     }
     pipeline_stop("there is no memory for a host stack");
 }
 
-/* A later destructor of the program's maps a stack again, and that brings this one back for another round. */
-static void unmap_stacks(void *unused) {
-    (void)unused;
-    struct stack *stack = pipeline_first_stack;
-    pipeline_free_top = NULL;
-    pipeline_gate = NULL;
-    pipeline_stack = NULL;
-    pipeline_first_stack = NULL;
-    while (stack) {
-        struct stack *next = stack->next;
-        system_call(SYS_munmap, (long)stack->mapping, stack->size, 0, 0);
-        stack = next;
+/* If another thread has filled the place meanwhile, the new stack goes further down the tree. */
+void pipeline_add_stack(struct stack **place) {
+    if (!pipeline_table) {
+        if (pipeline_wanted_width) limit_vector_width();
+        __atomic_store_n(&pipeline_table, pipeline_destinations, __ATOMIC_RELEASE);
     }
+    struct stack *stack = map_stack(), *found;
+    while ((found = __sync_val_compare_and_swap(place, NULL, stack))) place = found->children;
 }
 
-/* The main thread's stack is mapped now, so that a fork server's children inherit it. */
-void pipeline_prepare_stacks(void) {
-    has_thread_end = pthread_key_create(&thread_end, unmap_stacks) == 0;
-    if (!pipeline_first_stack) pipeline_add_stack();
-}
-
-void pipeline_add_stack(void) {
-    struct stack *stack = map_stack();
-    if (pipeline_stack) {
-        pipeline_stack->next = stack;
-    } else {
-        pipeline_first_stack = stack;
-        if (has_thread_end) pthread_setspecific(thread_end, stack);
-    }
-}
-
-/* The record of one call site in one frame. Those of deeper frames are dead by now, so the table is a stack. */
+/* The record of one call site in one frame. Those of deeper frames are dead by now, so the table is a stack. Its first row
+ * holds only the end of the mapping, which is above every frame. */
 struct record *pipeline_record(const uintptr_t *host_sp, uintptr_t guest, uintptr_t guest_return) {
-    struct stack *stack = pipeline_stack;
     uintptr_t host = (uintptr_t)host_sp;
-    struct record *end = stack->unused;
-    while (end > stack->records
-           && (end[-1].host_sp < host || (end[-1].host_sp == host && end[-1].guest_sp + FRAME_SLACK < guest))) {
-        end--;
-    }
+    struct stack *stack = stack_at(host);
+    const struct record *first = (struct record *)((char *)stack + STATE_SIZE);
+    struct record *end = stack->unused, *at;
+    while (end[-1].host_sp < host || (end[-1].host_sp == host && end[-1].guest_sp + FRAME_SLACK < guest)) end--;
     stack->unused = end;
-    for (struct record *at = end - 1; at >= stack->records; at--) {
-        if (at->host_sp != host || at->guest_sp > guest + FRAME_SLACK) break;
+    for (at = end - 1; at->host_sp == host && at->guest_sp <= guest + FRAME_SLACK; at--) {
         if (at->guest_sp == guest && at->host_return == *host_sp && at->guest_return == guest_return) {
-            at->diversion = pipeline_diversion;
+            at->diversion = pipeline_diversion();
             return at;
         }
     }
-    if ((char *)(end + 1) > stack->mapping + stack->size) pipeline_stop("too many calls of setjmp are pending");
+    if ((uintptr_t)(end + 1) > first->host_sp) pipeline_stop("too many calls of setjmp are pending");
     end->host_sp = host;
     end->host_return = *host_sp;
     end->guest_sp = guest;
     end->guest_return = guest_return;
-    end->diversion = pipeline_diversion;
+    end->diversion = pipeline_diversion();
     stack->unused = end + 1;
     return end;
 }

@@ -1,16 +1,6 @@
 /* How a recompiled program says that it cannot go on. */
 #include "runtime.h"
 
-#include <inttypes.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/syscall.h>
-#include <ucontext.h>
-#include <unistd.h>
-
-#define SAY(...) dprintf(STDERR_FILENO, __VA_ARGS__)
-#define ADDRESS "0x%" PRIx64
 #define FIX "  add to the model file:  "
 
 /* In the order of docs/ir.md. */
@@ -39,62 +29,92 @@ static const char causes[][64] = {
     [NORETURN_RETURNED] = "a noreturn function returned",
 };
 
-extern __attribute__((visibility("hidden"))) const struct {
-    uint64_t image, code_start, code_end;
-} pipeline_addresses;
+/* The kernel's own form. */
+struct action {
+    void (*handler)(int, siginfo_t *, void *);
+    unsigned long flags;
+    void (*restorer)(void);
+    uint64_t mask;
+};
 
 static volatile sig_atomic_t watches_traps;
 
+/* Writes the text, with an address for each % in it. */
+static void say(const char *text, uint64_t first, uint64_t second) {
+    char line[256], *end = line;
+    for (; *text; text++) {
+        if (*text != '%') {
+            *end++ = *text;
+            continue;
+        }
+        *end++ = '0';
+        *end++ = 'x';
+        for (int shift = (63 - __builtin_clzl(first | 1)) & ~3; shift >= 0; shift -= 4) {
+            *end++ = "0123456789abcdef"[first >> shift & 15];
+        }
+        first = second;
+    }
+    system_call(SYS_write, 2, (long)line, end - line, 0);
+}
+
+static void set_default(int number) {
+    static const struct action untouched;
+    system_call(SYS_rt_sigaction, number, (long)&untouched, 0, sizeof untouched.mask);
+}
+
 /* No handler of the program's may turn this into something else. */
-static _Noreturn void die(void) {
-    signal(SIGABRT, SIG_DFL);
-    abort();
+static _Noreturn void die(int number) {
+    uint64_t mask = 1ul << (number - 1);
+    set_default(number);
+    system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&mask, 0, sizeof mask);
+    system_call(SYS_tkill, system_call(SYS_gettid, 0, 0, 0, 0), number, 0, 0);
+    __builtin_trap();
 }
 
 void pipeline_stop(const char *cause) {
-    SAY("pipeline: %s\n", cause);
-    die();
+    say("pipeline: ", 0, 0);
+    say(cause, 0, 0);
+    say("\n", 0, 0);
+    die(SIGABRT);
 }
 
-void pipeline_refuse_clone(void) { pipeline_stop("clone with CLONE_VM is not supported: threads need pthread_create"); }
-
 void raise_exception_helper(int reason, uint64_t source, uint64_t destination) {
-    SAY("pipeline: %s", causes[reason]);
-    if (source) SAY(", at " ADDRESS, source);
-    if (destination) SAY(", going to " ADDRESS, destination);
-    SAY("\n");
+    say("pipeline: ", 0, 0);
+    say(causes[reason], 0, 0);
+    if (source) say(", at %", source, 0);
+    if (destination) say(", going to %", destination, 0);
+    say("\n", 0, 0);
     if (reason == NOT_LIFTED) {
-        SAY(FIX "extraCodeAddresses: [" ADDRESS "]\n", destination);
+        say(FIX "extraCodeAddresses: [%]\n", destination, 0);
     } else if ((reason == UNRESOLVED_JUMP || reason == UNEXPECTED_PC) && destination) {
-        SAY(FIX "jumps: [{at: " ADDRESS ", targets: [" ADDRESS "]}]\n", source, destination);
+        say(FIX "jumps: [{at: %, targets: [%]}]\n", source, destination);
     } else if (reason == NORETURN_RETURNED) {
-        SAY(FIX "noreturn: false  (for the function or import that " ADDRESS " calls)\n", source);
+        say(FIX "noreturn: false  (for the function or import that % calls)\n", source, 0);
     }
-    die();
+    die(SIGABRT);
 }
 
 /* The original's code is all int3, so this is how a library's call of an address that was not lifted ends. */
 static void on_trap(int number, siginfo_t *info, void *context) {
-    uint64_t address = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] - 1 - pipeline_addresses.image;
-    if (info->si_code == SI_KERNEL && address >= pipeline_addresses.code_start && address < pipeline_addresses.code_end) {
+    uint64_t address = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] - 1 - (uintptr_t)pipeline_image;
+    if (info->si_code == SI_KERNEL && address >= pipeline_code.start && address < pipeline_code.end) {
         raise_exception_helper(NOT_LIFTED, 0, address);
     }
-    signal(number, SIG_DFL);
-    raise(number);
+    die(number);
 }
 
+/* The kernel wants a restorer even for a handler that never returns. */
 void pipeline_watch_traps(void) {
-    struct sigaction action;
-    if (sigaction(SIGTRAP, NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
-        action.sa_sigaction = on_trap;
-        action.sa_flags = SA_SIGINFO;
-        watches_traps = sigaction(SIGTRAP, &action, NULL) == 0;
+    enum { HAS_RESTORER = 0x04000000 };
+    struct action action = {0};
+    if (system_call(SYS_rt_sigaction, SIGTRAP, 0, (long)&action, sizeof action.mask) == 0 && !action.handler) {
+        action.handler = on_trap;
+        action.flags = SA_SIGINFO | HAS_RESTORER;
+        watches_traps = system_call(SYS_rt_sigaction, SIGTRAP, (long)&action, 0, sizeof action.mask) == 0;
     }
 }
 
-/* The library's sigaction would leave its own flags behind, for the program to see. */
 void pipeline_leave_traps(void) {
-    static const uint64_t untouched[4];
-    if (watches_traps) syscall(SYS_rt_sigaction, SIGTRAP, untouched, NULL, sizeof(uint64_t));
+    if (watches_traps) set_default(SIGTRAP);
     watches_traps = 0;
 }

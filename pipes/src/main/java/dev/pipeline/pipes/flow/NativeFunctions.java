@@ -1,0 +1,239 @@
+package dev.pipeline.pipes.flow;
+
+import java.util.LinkedHashSet;
+import java.util.TreeMap;
+import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.pipes.arch.Architecture;
+import java.util.SortedMap;
+import java.util.Objects;
+import dev.pipeline.pipes.flow.program.AddressSet;
+import java.util.NavigableMap;
+import dev.pipeline.pipes.machine.Semantics;
+import dev.pipeline.containers.cfg.Cfg;
+import dev.pipeline.pipes.track.Fact;
+import dev.pipeline.pipes.track.Tracker;
+import dev.pipeline.containers.model.Range;
+import java.util.Set;
+import dev.pipeline.containers.cfg.Edge;
+import dev.pipeline.pipes.machine.Value;
+import dev.pipeline.pipes.machine.Csv;
+import dev.pipeline.containers.model.RegisterSet;
+import dev.pipeline.pipes.track.DecodedBlock;
+import dev.pipeline.pipes.arch.Platform;
+import java.util.OptionalLong;
+import java.util.Deque;
+import java.util.ArrayDeque;
+import dev.pipeline.pipes.machine.Access;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.List;
+import dev.pipeline.containers.cfg.Exit;
+import static java.util.Objects.requireNonNull;
+
+import dev.pipeline.pipes.flow.program.Program;
+import dev.pipeline.pipes.track.State;
+import dev.pipeline.containers.cfg.Block;
+import dev.pipeline.containers.cfg.Callee;
+/**
+ * Finds the functions that cannot run in lifted form, because they leave or come back on another stack: a static C library's
+ * {@code setjmp}, {@code longjmp}, {@code swapcontext} and {@code clone}, an unwinder's entries, and both ends of a
+ * {@code goto} between functions. They are found by what they do, so a stripped program needs no signatures. A recompiled
+ * program keeps their machine code, and calls it as it would the same functions in a shared library.
+ */
+final class NativeFunctions {
+    private final Program program;
+    private final NavigableMap<Long, Body> bodies;
+    private final AddressSet pointedTo;
+
+    /** Each that is found, and whether it returns twice. */
+    private final SortedMap<Long, Boolean> found = new TreeMap<>();
+
+    NativeFunctions(Program program, NavigableMap<Long, Body> bodies, AddressSet pointedTo) {
+        this.program = program;
+        this.bodies = bodies;
+        this.pointedTo = pointedTo;
+        bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::examine);
+    }
+
+    /** A quick test without values: it makes a system call, loads or stores the stack pointer, or stores a register of its caller's. */
+    static boolean mayBeOne(Architecture architecture, Collection<DecodedBlock> blocks) {
+        Csv stackPointer = architecture.cpuState().stackPointer();
+        Optional<Csv> framePointer = Optional.of(architecture.cpuState().csv(architecture.convention().framePointer()));
+        RegisterSet stored = RegisterSet.NONE;
+        RegisterSet written = RegisterSet.NONE;
+        for (DecodedBlock block : blocks) {
+            for (Instruction instruction : block.instructions) {
+                Semantics semantics = instruction.semantics();
+                written = written.or(semantics.effect().writes());
+                for (Semantics.Assignment assignment : semantics.assignments()) {
+                    Value value = assignment.value();
+                    if (assignment.register().role() == Csv.Role.STACK_POINTER && (value.op() == Value.Op.RESULT || value.op() == Value.Op.REGISTER) && !value.register().equals(framePointer)) {
+                        return true;
+                    }
+                }
+                for (Access access : semantics.accesses()) {
+                    Csv register = access.isOrdinary() ? access.storedRegister().orElse(null) : null;
+                    if (stackPointer.equals(register)) {
+                        return true;
+                    }
+                    stored = register == null ? stored : stored.or(architecture.cpuState().setOf(register.name()));
+                }
+            }
+            if (block.last().flow() == Semantics.Flow.SYSTEM_CALL) {
+                return true;
+            }
+        }
+        return stored.minus(written).intersects(architecture.convention().preserved());
+    }
+
+    SortedMap<Long, Boolean> all() {
+        return found;
+    }
+
+    private void examine(Body body) {
+        Cfg outline = body.outline.decode(Cfg.CONTAINER);
+        Map<Long, DecodedBlock> blocks = DecodedBlock.of(outline, region -> program.memory.decoderAt(region.start()));
+        new Tracker(blocks, (instruction, state, block) -> {}).run(body.entry, program.architecture);
+        Evidence evidence = new Evidence();
+        for (DecodedBlock block : blocks.values()) {
+            if (block.state != null) {
+                State state = block.state.copy();
+                for (Instruction instruction : block.instructions) {
+                    evidence.note(instruction, state, block);
+                    state.run(instruction);
+                }
+            }
+        }
+        boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
+        List<Long> labels = body.pointers.stream().filter(address -> !outline.blocks().containsKey(address) || !isCase(outline, address)).filter(this::isInsideFunction).toList();
+        boolean isJumpedInto = evidence.storesStackPointer && labels.stream().anyMatch(label -> ownersOf(label).contains(body));
+        if (returnsTwice || evidence.leavesOnOtherStack || isJumpedInto) {
+            add(body, returnsTwice);
+        }
+        if (evidence.leavesOnOtherStack) {
+            labels.forEach(label -> ownersOf(label).forEach(owner -> add(owner, false)));
+        }
+    }
+
+    private static boolean isCase(Cfg outline, long address) {
+        return outline.blocks().values().stream().map(Block::exit).anyMatch(exit -> exit instanceof Exit.Table && exit.successors().contains(address));
+    }
+
+    private boolean isInsideFunction(long address) {
+        return !program.entries.contains(address) && !program.linkage.isStub(address);
+    }
+
+    /** The function that a label belongs to, though none of its own jumps may lead there. */
+    private List<Body> ownersOf(long label) {
+        Range home = program.around(label);
+        Body owner = bodies.get(home.start());
+        return owner != null ? List.of(owner) : bodies.values().stream().filter(body -> body.ranges.stream().anyMatch(range -> home.contains(range.start()))).toList();
+    }
+
+    /** What wraps a function that returns twice may do so too. */
+    private void add(Body body, boolean returnsTwice) {
+        boolean isNews = returnsTwice && !found.getOrDefault(body.entry, false);
+        found.merge(body.entry, returnsTwice, Boolean::logicalOr);
+        if (isNews) {
+            bodies.values().stream().filter(caller -> caller.called.contains(body.entry) || caller.tailCalled.contains(body.entry)).forEach(this::examine);
+        }
+    }
+
+    /** The code that must stay for one of them. Those of its callees that are lifted are added to the set. */
+    List<Range> codeOf(long entry, Set<Long> liftedCallees) {
+        Body body = requireNonNull(bodies.get(entry));
+        Set<Range> code = new LinkedHashSet<>(body.ranges);
+        body.ranges.stream().map(range -> program.extents.at(range.start())).filter(Objects::nonNull).forEach(extent -> code.add(extent.range()));
+        if (!program.extents.isFramed(entry)) {
+            code.add(new Range(entry, Math.min(body.home.end(), program.memory.endOfPart(entry))));
+        }
+        for (Range range : List.copyOf(code)) {
+            for (long at = range.start(); at < range.end(); ) {
+                Instruction instruction = program.memory.decode(at);
+                long target = instruction.relative();
+                if (instruction.flow() != Semantics.Flow.NEXT && program.memory.isCode(target) && target != entry) {
+                    keepCallee(target, code, liftedCallees);
+                }
+                at = instruction.end();
+            }
+        }
+        return List.copyOf(code);
+    }
+
+    /** A compiler that sees all that a callee does may keep values in registers that the convention lets it destroy. */
+    private void keepCallee(long target, Set<Range> code, Set<Long> liftedCallees) {
+        if (program.linkage.throughStub(target).isPresent()) {
+            Instruction jump = program.memory.decode(target);
+            while (jump.flow() == Semantics.Flow.NEXT) {
+                jump = program.memory.decode(jump.end());
+            }
+            code.add(new Range(target, jump.end()));
+        } else if (bodies.containsKey(target)) {
+            Set<Body> reached = new LinkedHashSet<>();
+            if (isClosed(target, reached)) {
+                reached.forEach(each -> code.addAll(each.ranges));
+            } else {
+                liftedCallees.add(target);
+            }
+        }
+    }
+
+    /** Whether all that it can reach is known. */
+    private boolean isClosed(long entry, Set<Body> reached) {
+        Deque<Long> pending = new ArrayDeque<>(List.of(entry));
+        while (!pending.isEmpty()) {
+            Body body = bodies.get(pending.pop());
+            if (body == null || body.callsIndirectly || body.hasUnresolvedJump() || !body.imports.isEmpty()) {
+                return false;
+            }
+            if (reached.add(body)) {
+                pending.addAll(body.called);
+                pending.addAll(body.tailCalled);
+            }
+        }
+        return true;
+    }
+
+    /** What one function's instructions show. */
+    private final class Evidence {
+        boolean returnsTwice;
+        boolean leavesOnOtherStack;
+        boolean readsReturnAddress;
+        boolean storesCallersRegister;
+        boolean storesStackPointer;
+
+        void note(Instruction instruction, State state, DecodedBlock block) {
+            long height = state.stackPointer() instanceof Fact.Stack stack ? stack.offset() : Long.MIN_VALUE;
+            switch (instruction.flow()) {
+                case SYSTEM_CALL -> noteSystemCall(instruction, state);
+                case RETURN, INDIRECT_JUMP -> leavesOnOtherStack |= state.stackPointer() == Fact.Opaque.LOADED_STACK;
+                default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
+            }
+            if (instruction.equals(block.last())) {
+                for (Edge edge : block.exit.edges()) {
+                    returnsTwice |= edge.called().orElse(null) instanceof Callee.Local callee && found.getOrDefault(callee.entry(), false) && (edge instanceof Edge.TailCall || height > 0);
+                }
+            }
+        }
+
+        private void note(Access access, State state, long height) {
+            Fact base = access.sum().filter(sum -> sum.base() >= 0).map(sum -> state.register(sum.base())).orElse(Fact.UNKNOWN);
+            readsReturnAddress |= !access.writes() && base instanceof Fact.Stack stack && stack.offset() + access.sum().orElseThrow().displacement() == 0;
+            access.storedRegister().filter(unused -> access.isOrdinary()).ifPresent(register -> {
+                storesStackPointer |= register.role() == Csv.Role.STACK_POINTER;
+                storesCallersRegister |= height >= 0 && !(base instanceof Fact.Stack) && program.architecture.cpuState().setOf(register.name()).intersects(program.architecture.convention().preserved());
+            });
+        }
+
+        /** A signal handler that cancels a thread knows the system call by the address after it. */
+        private void noteSystemCall(Instruction call, State state) {
+            Platform.StackUse use = program.architecture.platform().stackUseOf(register -> {
+                Fact value = state.get(program.architecture.cpuState().csv(register));
+                return value instanceof Fact.Constant constant ? OptionalLong.of(constant.number()) : value instanceof Fact.Bounded low && low.bits() < Integer.SIZE ? OptionalLong.of(low.max()) : OptionalLong.empty();
+            });
+            returnsTwice |= use == Platform.StackUse.SHARES;
+            leavesOnOtherStack |= use == Platform.StackUse.SWITCHES || pointedTo.contains(call.end());
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.pipeline.pipes.link;
+
+import dev.pipeline.pipes.arch.Platform;
+import java.util.stream.Stream;
+import dev.pipeline.containers.cfg.Cfg;
+import java.util.SortedMap;
+import dev.pipeline.pipes.arch.Architectures;
+import java.util.function.Function;
+import dev.pipeline.containers.elf.ElfFile;
+import dev.pipeline.engine.bytes.Codec;
+import dev.pipeline.engine.yaml.Place;
+import dev.pipeline.engine.definition.Prerequisites;
+import dev.pipeline.containers.object.ObjectCode;
+import java.util.List;
+import java.util.Optional;
+import dev.pipeline.containers.elf.DynamicEntry;
+import dev.pipeline.containers.image.Image;
+import java.util.TreeMap;
+import java.util.Map;
+import dev.pipeline.engine.Diagnostic;
+import java.util.OptionalLong;
+import dev.pipeline.engine.Key;
+import dev.pipeline.engine.Pass;
+import dev.pipeline.engine.yaml.Suggestions;
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.kinds.Kinds;
+import dev.pipeline.engine.Inputs;
+import java.nio.file.Path;
+import dev.pipeline.engine.Kind;
+
+import dev.pipeline.engine.Step;
+/** The pass of one {@code link} entry. */
+final class Linking implements Pass<Image>, Prerequisites {
+    /** The runtime's C, compiled. For a small edit that would be most of the work. */
+    private static final Step<List<byte[]>> RUNTIME = new Step<>("runtime", Codec.listOf(byte[].class),
+        (key, inputs) -> Toolchain.ofEnvironment().compile(Architectures.of(inputs.read(Kinds.MODEL, key, Model.LAYOUT, "")).platform().runtime()));
+
+    private final String harnessFile;
+    private Optional<Harness> harness = Optional.empty();
+
+    Linking(String harnessFile) { this.harnessFile = harnessFile; }
+
+    @Override
+    public void check(Place entry, Function<String, Path> files) {
+        harness = harnessFile.isEmpty() ? Optional.empty() : Optional.of(Harness.compile(harnessFile, entry, files));
+    }
+
+    @Override
+    public List<Step<?>> steps() { return List.of(RUNTIME, References.STEP); }
+
+    @Override
+    public String toolDigest() {
+        return Toolchain.ofEnvironment().digest() + " " + AflRuntime.in(System.getenv()).digest() + harness.map(Harness::digest).orElse("");
+    }
+
+    @Override
+    public Image run(Key key, Inputs inputs) {
+        ElfFile original = ElfFile.parse(inputs.read(Kinds.BINARY, Key.WHOLE).bytes());
+        // Of a machine that we do not know, reading the model tells the user.
+        Architectures.forMachine(original.machine()).ifPresent(known -> Refusals.check(original, known.platform()));
+        Toolchain toolchain = Toolchain.ofEnvironment();
+        toolchain.requireComplete();
+
+        Model model = inputs.read(Kinds.MODEL, Key.WHOLE);
+        Platform platform = Architectures.of(model.layout()).platform();
+        Platform.Form form = harness.isPresent() ? Platform.Form.HARNESS : original.isLibrary() ? Platform.Form.LIBRARY : original.interpreter().isPresent() ? Platform.Form.PROGRAM : Platform.Form.STATIC_PROGRAM;
+        List<ObjectCode> objects = readEvery(Kinds.OBJECT, inputs);
+        List<Cfg> functions = readEvery(Kinds.CFG, inputs);
+        Map<Key, References> references = inputs.readAll(References.STEP, inputs.keys(Kinds.CFG));
+        OriginalCode code = new OriginalCode(original, model, functions, references);
+        SortedMap<String, Long> bound = harness.map(each -> each.bindingsIn(original, model)).orElseGet(TreeMap::new);
+        Platform.Glue glue = Glues.of(original, form, model, objects, code, bound, platform);
+        Refusals.checkCode(original, glue, references, platform);
+
+        SortedMap<String, byte[]> runtime = platform.runtimeFor(glue);
+        harness.ifPresent(each -> runtime.putAll(each.objects(bound.keySet(), toolchain, platform)));
+        if (harness.isPresent() || objects.stream().map(ObjectCode::bytes).anyMatch(AflRuntime::isNeededBy)) {
+            runtime.put(AflRuntime.FILE, AflRuntime.in(System.getenv()).read());
+        }
+        ElfFile addition = toolchain.link(form == Platform.Form.LIBRARY ? "-shared" : "-pie", runtime,
+                Stream.concat(inputs.read(RUNTIME, Key.WHOLE).stream(), objects.stream().map(ObjectCode::bytes)).toList());
+        Refusals.checkAddition(original, addition);
+
+        Output output = new Output(original, addition, form, platform);
+        code.eraseIn(output);
+        new Stubs(original, code, platform, output, addition).write(model, functions, glue);
+        warnOfOrigin(original, inputs);
+        noteNativeFunctions(model, inputs);
+        return ElfFile.parse(output.finish(code.keptFrames(), new ExportedNames(model)));
+    }
+
+    private static void noteNativeFunctions(Model model, Inputs inputs) {
+        model.nativeFunctions().forEach(function -> inputs.report(new Diagnostic(Diagnostic.Severity.NOTE, "native-function", OptionalLong.of(function.entry()),
+            "this function switches stacks or is jumped into from another, so it runs as the original's machine code, with no pass applied to it")));
+    }
+
+    private static void warnOfOrigin(ElfFile original, Inputs inputs) {
+        Stream.of(DynamicEntry.RUNPATH, DynamicEntry.RPATH, DynamicEntry.NEEDED)
+                .flatMap(tag -> original.dynamicStrings(tag).stream())
+                .filter(path -> path.contains("$ORIGIN") || path.contains("${ORIGIN}"))
+                .findFirst()
+                .ifPresent(
+                        path -> inputs.report(
+                                new Diagnostic(
+                                        Diagnostic.Severity.WARNING,
+                                        "origin-run-path",
+                                        OptionalLong.empty(),
+                                        "the program looks for libraries in " + Suggestions.quote(path)
+                                                + ", which depends on its own folder; put the new program beside the original, or name their folder in LD_LIBRARY_PATH")));
+    }
+
+    /** A program that lacks a function would be wrong, so one that failed is read again, which fails this target. */
+    private static <V> List<V> readEvery(Kind<V> kind, Inputs inputs) {
+        List<Key> keys = inputs.keys(kind);
+        Map<Key, V> values = inputs.readAll(kind, keys);
+        return keys.stream()
+                .map(key -> Optional.ofNullable(values.get(key)).orElseGet(() -> inputs.read(kind, key)))
+                .toList();
+    }
+}
