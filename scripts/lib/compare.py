@@ -31,9 +31,9 @@ def install(program: Path, place: Path) -> None:
     place.hardlink_to(program)
 
 
-def copy_in(program: Path, folder: Path) -> Path:
+def copy_in(program: Path, folder: Path, name: str = "original") -> Path:
     """Copies a system program without its set-user-id bit."""
-    copy = shutil.copyfile(program, folder / "original")
+    copy = shutil.copyfile(program, folder / name)
     copy.chmod(0o755)
     return copy
 

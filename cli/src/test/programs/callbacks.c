@@ -1,4 +1,4 @@
-/* flags: -rdynamic -ldl; runs: "" "quick" */
+/* flags: -rdynamic -ldl; not: *-musl*; runs: "" "quick" */
 #include "check.h"
 #include <dlfcn.h>
 #include <search.h>

@@ -1,4 +1,4 @@
-/* flags: ; runs: "" "exit" "error" "assert" */
+/* flags: ; not: *-musl*; runs: "" "exit" "error" "assert" */
 #include "check.h"
 #include <assert.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-/* flags: -fno-lto ; runs: "" */
+/* flags: -fno-lto ; not: *-musl-static; runs: "" */
 #include "check.h"
 #include <cpuid.h>
 #include <immintrin.h>

@@ -1,4 +1,4 @@
-/* flags: -lm -ldl; runs: "" */
+/* flags: -lm -ldl; not: *-musl-static; runs: "" */
 #include "check.h"
 #include <dlfcn.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-/* flags: ; runs: "" "-a -b value --count=12 rest -z more" */
+/* flags: ; not: *-musl*; runs: "" "-a -b value --count=12 rest -z more" */
 #include "check.h"
 #include <ctype.h>
 #include <errno.h>

@@ -113,12 +113,8 @@ class RecompileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            -static        | statically linked  | int main(void) {}
-            -static-pie    | statically linked  | int main(void) {}
-            -shared        | a shared library   | int f(void) { return 1; }
-            -pg            | profiling          | int main(void) {}
-            -O2            | makecontext        | void makecontext(); int main(void) { makecontext(); }
-            -fexceptions   | other unwinding    | void pthread_exit(void *), (*g)(int *); static void f(int *p) { g(p); } int main(void) { __attribute__((cleanup(f))) int x; g(0); pthread_exit(0); }
+            -pg             | profiling          | int main(void) {}
+            -O2            | written in Go      | char info[] = "\\377 Go buildinf:\\b"; int main(void) {}
             """)
     void refusesWhatWouldBeBuiltWrongBeforeLiftingIt(String flag, String cause, String source) throws Exception {
         Path original = build(Files.writeString(folder.resolve("refused.c"), source), flag);

@@ -36,7 +36,7 @@ public final class EngineOptions {
                 .sessions()
                 .apply(new Request(
                         plan,
-                        program.supplied(),
+                        program.suppliedTo(plan),
                         program.files().stream().map(UserFile::path).toList(),
                         cache.folder(terminal).path(),
                         CacheOption.limit(terminal),

@@ -1,5 +1,10 @@
 package dev.pipeline.cli.project;
 
+import dev.pipeline.engine.plan.Plan;
+import dev.pipeline.pipes.link.Linking;
+import dev.pipeline.engine.plan.Stage;
+import dev.pipeline.containers.model.UserModel;
+
 import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.containers.elf.MalformedElf;
 import dev.pipeline.containers.image.Image;
@@ -73,7 +78,12 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
         return List.of(image, Supplied.of(Kinds.USER_MODEL, facts.model()));
     }
 
-    /** No entry made these, so they go by the name of their source. */
+    @Override public List<Supplied> suppliedTo(Plan plan) {
+UserModel model = facts.model();
+for (Stage stage : plan.stages()) { model = stage.pass() instanceof Linking linking ? linking.withHarnessCalls(model, binary) : model; }
+return List.of(image, Supplied.of(Kinds.USER_MODEL, model)); }
+
+/** No entry made these, so they go by the name of their source. */
     @Override
     public List<Report.Finding> warnings() {
         return facts.warnings().stream()

@@ -22,9 +22,10 @@ public record Import(String name, List<Long> slots, boolean standard, boolean no
     /**
      * The function of this file that an import stands for.
      *
-     * @param code the machine code that a recompiled program must keep for it
+     * @param traits what its code shows of it, in the words of the table of library functions
+ * @param code the machine code that a recompiled program must keep for it
      */
-    public record Definition(long entry, boolean returnsTwice, List<Range> code) {}
+    public record Definition(long entry, String traits, List<Range> code) {}
 
     public Import with(Signature stated) { return new Import(name, slots, standard, noreturn, stated, definition); }
 }

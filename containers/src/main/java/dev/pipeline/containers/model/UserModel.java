@@ -1,5 +1,7 @@
 package dev.pipeline.containers.model;
 
+import java.util.stream.Stream;
+
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
@@ -35,7 +37,10 @@ public record UserModel(
     /** Where the indirect jump at an address can go. */
     public record JumpFacts(long at, List<Long> targets) {}
 
-    private UserModel controlFlow() {
+    public UserModel withCodeAt(List<Long> addresses) {
+return new UserModel(entryPoint, Stream.concat(extraCodeAddresses.stream(), addresses.stream()).toList(), functions, imports, jumps); }
+
+private UserModel controlFlow() {
         return new UserModel(
                 entryPoint,
                 extraCodeAddresses,

@@ -1,5 +1,7 @@
 package dev.pipeline.containers.elf;
 
+import java.util.Optional;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pipeline.containers.image.Frame;
@@ -77,8 +79,8 @@ class ReadelfAgreementTest {
         Frame.Cfa afterCall = new Frame.RegisterOffset(7, 8);
         assertThat(frame.apply("split").cfa()).isEqualTo(afterCall);
         assertThat(frame.apply("split.cold").cfa()).isEqualTo(new Frame.RegisterOffset(7, 16));
-        assertThat(frame.apply("split").hasLsda()).isFalse();
-        assertThat(frame.apply("tidy").hasLsda()).isTrue();
+        assertThat(frame.apply("split").handlers()).isEmpty();
+        assertThat(frame.apply("tidy").handlers()).isPresent();
         assertThat(frame.apply("tidy").isSignalFrame()).isFalse();
         assertThat(frame.apply("restorer").isSignalFrame()).isTrue();
         assertThat(frame.apply("restorer").cfa()).isEqualTo(new Frame.Expression());
@@ -176,14 +178,12 @@ class ReadelfAgreementTest {
                 row -> new Frame(
                         hex(row, 1),
                         hex(row, 2),
-                        false,
-                        List.of(),
-                        false,
+                        0, Optional.empty(), false,
                         row.group(3) == null
                                 ? new Frame.RegisterOffset(7, 8)
                                 : new Frame.RegisterOffset(
                                         DWARF_REGISTERS.getOrDefault(row.group(3), -1), Long.parseLong(row.group(4)))));
-        assertThat(elf.frames()).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(elf.frames().stream().map(frame -> new Frame(frame.start(), frame.end(), 0, frame.handlers(), frame.isSignalFrame(), frame.cfa()))).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
     }
 
     /** readelf leaves out the version of the symbol that only names that version. */

@@ -88,8 +88,9 @@ enum StackUse {
   /** On another stack, or not in the caller at all. */
   SWITCHES,
   /** Twice on one stack. */
-  SHARES
-}
+  SHARES,
+/** As ever, but it has named the stack for signal handlers. */
+SETS_SIGNAL_STACK }
 
 /** What is being linked, which decides how it starts. */
 enum Form {

@@ -42,12 +42,13 @@ import dev.pipeline.containers.cfg.Callee;
  * program keeps their machine code, and calls it as it would the same functions in a shared library.
  */
 final class NativeFunctions {
-    private final Program program;
+    private static final String TWICE = "returns-twice";
+
+private final Program program;
     private final NavigableMap<Long, Body> bodies;
     private final AddressSet pointedTo;
 
-    /** Each that is found, and whether it returns twice. */
-    private final SortedMap<Long, Boolean> found = new TreeMap<>();
+    /** Each that is found, with its traits. */ private final SortedMap<Long, String> found = new TreeMap<>();
 
     NativeFunctions(Program program, NavigableMap<Long, Body> bodies, AddressSet pointedTo) {
         this.program = program;
@@ -87,7 +88,7 @@ final class NativeFunctions {
         return stored.minus(written).intersects(architecture.convention().preserved());
     }
 
-    SortedMap<Long, Boolean> all() {
+    SortedMap<Long, String> all() {
         return found;
     }
 
@@ -109,10 +110,9 @@ final class NativeFunctions {
         List<Long> labels = body.pointers.stream().filter(address -> !outline.blocks().containsKey(address) || !isCase(outline, address)).filter(this::isInsideFunction).toList();
         boolean isJumpedInto = evidence.storesStackPointer && labels.stream().anyMatch(label -> ownersOf(label).contains(body));
         if (returnsTwice || evidence.leavesOnOtherStack || isJumpedInto) {
-            add(body, returnsTwice);
-        }
+            add(body, returnsTwice ? TWICE : ""); } else if (evidence.wrapsSignalStackCall) { add(body, "runtime=sigaltstack"); }
         if (evidence.leavesOnOtherStack) {
-            labels.forEach(label -> ownersOf(label).forEach(owner -> add(owner, false)));
+            labels.forEach(label -> ownersOf(label).forEach(owner -> add(owner, "")));
         }
     }
 
@@ -132,10 +132,10 @@ final class NativeFunctions {
     }
 
     /** What wraps a function that returns twice may do so too. */
-    private void add(Body body, boolean returnsTwice) {
-        boolean isNews = returnsTwice && !found.getOrDefault(body.entry, false);
-        found.merge(body.entry, returnsTwice, Boolean::logicalOr);
-        if (isNews) {
+    private void add(Body body, String traits) {
+String before = found.get(body.entry);
+found.put(body.entry, before == null || before.isEmpty() ? traits : before);
+if (traits.equals(TWICE) && (before == null || before.isEmpty())) {
             bodies.values().stream().filter(caller -> caller.called.contains(body.entry) || caller.tailCalled.contains(body.entry)).forEach(this::examine);
         }
     }
@@ -201,7 +201,7 @@ final class NativeFunctions {
         boolean leavesOnOtherStack;
         boolean readsReturnAddress;
         boolean storesCallersRegister;
-        boolean storesStackPointer;
+        boolean storesStackPointer; boolean wrapsSignalStackCall; private RegisterSet written = RegisterSet.NONE;
 
         void note(Instruction instruction, State state, DecodedBlock block) {
             long height = state.stackPointer() instanceof Fact.Stack stack ? stack.offset() : Long.MIN_VALUE;
@@ -210,9 +210,10 @@ final class NativeFunctions {
                 case RETURN, INDIRECT_JUMP -> leavesOnOtherStack |= state.stackPointer() == Fact.Opaque.LOADED_STACK;
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
-            if (instruction.equals(block.last())) {
+            written = written.or(instruction.semantics().effect().writes());
+if (instruction.equals(block.last())) {
                 for (Edge edge : block.exit.edges()) {
-                    returnsTwice |= edge.called().orElse(null) instanceof Callee.Local callee && found.getOrDefault(callee.entry(), false) && (edge instanceof Edge.TailCall || height > 0);
+                    returnsTwice |= edge.called().orElse(null) instanceof Callee.Local callee && TWICE.equals(found.get(callee.entry())) && (edge instanceof Edge.TailCall || height > 0);
                 }
             }
         }
@@ -232,7 +233,9 @@ final class NativeFunctions {
                 Fact value = state.get(program.architecture.cpuState().csv(register));
                 return value instanceof Fact.Constant constant ? OptionalLong.of(constant.number()) : value instanceof Fact.Bounded low && low.bits() < Integer.SIZE ? OptionalLong.of(low.max()) : OptionalLong.empty();
             });
-            returnsTwice |= use == Platform.StackUse.SHARES;
+            // The runtime must see what a program asks about the signal stack, as it does where the C library is shared.
+wrapsSignalStackCall |= use == Platform.StackUse.SETS_SIGNAL_STACK && !written.intersects(program.architecture.cpuState().setOf(program.architecture.convention().integers().subList(0, 2)));
+returnsTwice |= use == Platform.StackUse.SHARES;
             leavesOnOtherStack |= use == Platform.StackUse.SWITCHES || pointedTo.contains(call.end());
         }
     }

@@ -65,7 +65,7 @@ final class OwnImports {
     }
 
     private String add(String symbol, String suffix, List<Long> slots, long entry, List<Range> code) {
-        Optional<Import.Definition> definition = Optional.of(new Import.Definition(entry, natives.all().getOrDefault(entry, false), code));
+        Optional<Import.Definition> definition = Optional.of(new Import.Definition(entry, natives.all().getOrDefault(entry, ""), code));
         Import holder = imports.get(symbol + suffix);
         boolean isFree = !symbol.isEmpty() && (holder == null || holder.definition().equals(definition));
         String name = (isFree ? symbol : (symbol.isEmpty() ? "fn" : symbol) + "_" + Addresses.digits(entry)) + suffix;

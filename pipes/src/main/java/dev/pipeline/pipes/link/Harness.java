@@ -1,5 +1,11 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.containers.model.ModelFunction;
+import java.util.Objects;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.model.UserModel;
+
 import dev.pipeline.pipes.arch.Platform;
 import java.nio.file.Files;
 import java.util.SortedMap;
@@ -56,10 +62,19 @@ record Harness(byte[] object, List<String> undefined) {
 
     String digest() { return Digest.of(object).toString(); }
 
-    /** The addresses of those of its names that the original exports, or else that the model gives to a function. */
+    /** The entries of the functions that it calls, by any name that a model can give them. */
+List<Long> calledIn(UserModel user, Image image) {
+ SortedMap<String, Long> entries = new TreeMap<>();
+ undefined.stream().filter(name -> name.matches("fn_[0-9a-f]{1,15}")).forEach(name -> entries.put(name, Addresses.parseDigits(name.substring("fn_".length()))));
+ image.symbols().stream().filter(symbol -> symbol.isDefined() && symbol.isFunction()).forEach(symbol -> entries.put(symbol.name(), symbol.value()));
+ user.functions().forEach(facts -> facts.name().ifPresent(name -> entries.put(name, facts.entry())));
+ return undefined.stream().map(entries::get).filter(Objects::nonNull).toList();
+}
+
+/** The addresses of those of its names that the original exports, or else that the model gives to a function. */
     SortedMap<String, Long> bindingsIn(ElfFile original, Model model) {
         SortedMap<String, Long> addresses = new TreeMap<>();
-        model.functions().values().forEach(function -> addresses.put(function.name(), function.entry()));
+        model.functions().values().stream().filter(ModelFunction::addressTaken).forEach(function -> addresses.put(function.name(), function.entry()));
         for (Symbol symbol : original.dynamicSymbols()) {
             if (symbol.isDefined() && undefined.contains(symbol.name())) {
                 if (symbol.type() == Symbol.Type.INDIRECT_FUNCTION || symbol.type() == Symbol.Type.THREAD_LOCAL) {
@@ -78,6 +93,6 @@ record Harness(byte[] object, List<String> undefined) {
         bound.forEach(name -> arguments.add("--redefine-sym=" + name + "=" + ObjectSymbols.binding(name)));
         arguments.add(OBJECT);
         return Map.of(OBJECT, toolchain.run("objcopy", arguments, Map.of(OBJECT, object), OBJECT),
-            "driver.o", toolchain.compile(new TreeMap<>(Map.of("driver.c", platform.harnessDriver()))).get(0));
+            "driver.o", toolchain.compile(new TreeMap<>(Map.of("driver.c", platform.harnessDriver())), "-fPIC").get(0));
     }
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.containers.model.UserModel;
+
 import dev.pipeline.pipes.arch.Platform;
 import java.util.stream.Stream;
 import dev.pipeline.containers.cfg.Cfg;
@@ -30,7 +32,7 @@ import dev.pipeline.engine.Kind;
 
 import dev.pipeline.engine.Step;
 /** The pass of one {@code link} entry. */
-final class Linking implements Pass<Image>, Prerequisites {
+public final class Linking implements Pass<Image>, Prerequisites {
     /** The runtime's C, compiled. For a small edit that would be most of the work. */
     private static final Step<List<byte[]>> RUNTIME = new Step<>("runtime", Codec.listOf(byte[].class),
         (key, inputs) -> Toolchain.ofEnvironment().compile(Architectures.of(inputs.read(Kinds.MODEL, key, Model.LAYOUT, "")).platform().runtime()));
@@ -45,7 +47,15 @@ final class Linking implements Pass<Image>, Prerequisites {
         harness = harnessFile.isEmpty() ? Optional.empty() : Optional.of(Harness.compile(harnessFile, entry, files));
     }
 
-    @Override
+    /**
+ * The model, with the functions that the harness calls as code that is reached from outside. The analyses then assume
+ * nothing of their callers.
+ */
+public UserModel withHarnessCalls(UserModel user, Image image) {
+ return harness.map(each -> user.withCodeAt(each.calledIn(user, image))).orElse(user);
+}
+
+@Override
     public List<Step<?>> steps() { return List.of(RUNTIME, References.STEP); }
 
     @Override

@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.containers.elf.DynamicEntry;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import dev.pipeline.containers.image.Frame;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -132,7 +136,8 @@ dynamic.ifPresent(tables -> {
  ProgramHeader entries = append(ProgramHeader.DYNAMIC, READ_WRITE, tables.entries());
  headers.add(added(ProgramHeader.LOAD, READ_WRITE, entries.address(), entries.fileSize(), PAGE));
  replace(headers, entries);
- sections.moveDynamic(new Range(entries.address(), entries.address() + entries.fileSize()), tables.placed());
+ // The old tables stay what a linker should see, unless the headers have taken their room.
+sections.moveDynamic(new Range(entries.address(), entries.address() + entries.fileSize()), headersStay ? tables.placed() : Map.of(DynamicEntry.STRTAB, requireNonNull(tables.placed().get(DynamicEntry.STRTAB))));
 });
 
 long table = headersStay ? HEADER_SIZE : start - shift;

@@ -32,7 +32,7 @@ public final class Toolchain {
             "-nostartfiles",
             "-pthread",
             "-fuse-ld=bfd",
-            "-Wl,-T,addition.ld,-z,now,-z,defs,-z,norelro,-z,nocopyreloc,--eh-frame-hdr,--hash-style=gnu,--build-id=none",
+            "-Wl,-T,addition.ld,-z,now,-z,defs,-z,text,-z,norelro,-z,nocopyreloc,--eh-frame-hdr,--hash-style=gnu,--build-id=none",
             "-Wl,--as-needed",
             "-o",
             "addition");

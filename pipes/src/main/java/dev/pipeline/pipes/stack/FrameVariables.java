@@ -87,11 +87,11 @@ final class FrameVariables {
                 .forEach(escape -> redirect(escape, address, size));
     }
 
-    /** The C library runs a thread's clean-ups only in frames that lie below the one where the thread began. */
+    /** The C library runs a thread's clean-ups only in frames that lie below the one where the thread began. The frame holds its own address, so that no pass removes it. */
 private void reserveFrame() {
  IrValue frame = variables.declare(builder.before(base), Variables.Role.FRAME, bytes(word), own.passing().pointer() ? (int) word : 2 * (int) word);
  frame.setName("frame");
- builder.store(base.type().zero(), variables.pointerInto(builder, frame, 0)).setVolatile(true);
+ builder.store(variables.addressOf(builder, frame), variables.pointerInto(builder, frame, 0)).setVolatile(true);
 }
 
 private void moveToArguments(StackUses uses) {

@@ -76,7 +76,7 @@ class LibraryTableTest {
     })
     void anImportHasTheTablesPrototype(String name, String arguments, String returns, Long stack) {
         Prototype prototype =
-                new X86().convention().prototypeOf(new Import(name, List.of(), true, false, Signature.UNKNOWN));
+                new X86().convention().prototypeOf(new Import(name, List.of(), true, false, Signature.UNKNOWN, Optional.empty()));
         assertThat(String.join(" ", prototype.arguments())).isEqualTo(arguments);
         assertThat(String.join(" ", prototype.returns())).isEqualTo(returns);
         assertThat(prototype.stackArguments())
@@ -86,13 +86,13 @@ class LibraryTableTest {
     @Test
     void theUserOverridesFieldByField() {
         Signature stated = new Signature(Optional.of(List.of("rsi")), Optional.empty(), Optional.empty());
-        assertThat(new X86().convention().prototypeOf(new Import("free", List.of(), true, true, stated)))
+        assertThat(new X86().convention().prototypeOf(new Import("free", List.of(), true, true, stated, Optional.empty())))
                 .isEqualTo(new Prototype(List.of("rsi"), List.of(), StackArguments.NONE, true));
     }
 
     @Test
     void anUnknownImportIsMaximal() {
-        assertThat(new X86().convention().prototypeOf(new Import("tgetent", List.of(), true, false, Signature.UNKNOWN)))
+        assertThat(new X86().convention().prototypeOf(new Import("tgetent", List.of(), true, false, Signature.UNKNOWN, Optional.empty())))
                 .isEqualTo(new X86().convention().maximal());
     }
 

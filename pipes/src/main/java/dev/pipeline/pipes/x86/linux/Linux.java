@@ -31,7 +31,8 @@ public final class Linux implements Platform {
 private static final int SYS_CLONE = 56;
 private static final int SYS_VFORK = 58;
 private static final int SYS_EXIT = 60;
-    private static final int SYS_EXIT_GROUP = 231;
+    private static final int SYS_SIGALTSTACK = 131;
+private static final int SYS_EXIT_GROUP = 231;
 private static final int SYS_CLONE3 = 435;
     private static final int R_X86_64_GLOB_DAT = 6;
     private static final int R_X86_64_JUMP_SLOT = 7;
@@ -91,7 +92,8 @@ private static final Pattern WIDE_ARGUMENT = Pattern.compile("([yz])mm[0-7]h");
     @Override public StackUse stackUseOf(Function<String, OptionalLong> registers) {
  long number = registers.apply(systemCallRegister()).orElse(-1);
  boolean hasNewStack = number == SYS_CLONE3 || (number == SYS_CLONE && registers.apply("rsi").orElse(-1) != 0);
- return number == SYS_VFORK ? StackUse.SHARES : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
+ if (number == SYS_SIGALTSTACK) { return StackUse.SETS_SIGNAL_STACK; }
+return number == SYS_VFORK ? StackUse.SHARES : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
 }
 
 @Override public long stateMask() { return StateLayout.MASK; }

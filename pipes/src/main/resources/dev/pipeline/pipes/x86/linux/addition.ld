@@ -33,7 +33,10 @@ SECTIONS {
     .rela.plt : { *(.rela.plt) *(.rela.iplt) }
 
     . = ALIGN(4096);
-    .plt : { *(.plt) *(.iplt) *(.plt.got) *(.plt.sec) } :code
+    /* The linker takes each of these for a whole section when it writes their unwind entries. */
+    .plt : { *(.plt) *(.iplt) } :code
+    .plt.got : { *(.plt.got) }
+    .plt.sec : { *(.plt.sec) }
     .text : {
         HIDDEN(pipeline_text = .);
         *(.text .text.*)
@@ -62,7 +65,7 @@ SECTIONS {
     .fini_array : { *(.fini_array .fini_array.* .preinit_array) }
     .bss : { *(.dynbss) *(.bss .bss.*) *(COMMON) }
 
-    /DISCARD/ : { *(.interp) *(.note.*) *(.comment) *(.llvm_addrsig) }
+    /DISCARD/ : { *(.interp) *(.debug_*) *(.note.*) *(.comment) *(.llvm_addrsig) }
 }
 
 ASSERT(SIZEOF(.fini_array) == 0, "the destructors of an added object would not run")
