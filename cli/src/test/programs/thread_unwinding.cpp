@@ -23,11 +23,27 @@ APART static void leave(long value) {
     pthread_exit((void *)value);
 }
 
+extern "C" {
+int set_buffer(void *, int) __asm__("__sigsetjmp") __attribute__((returns_twice));
+void __pthread_register_cancel(__pthread_unwind_buf_t *), __pthread_unwind_next(__pthread_unwind_buf_t *);
+}
+
+/* What pthread_cleanup_push stands for in C. */
+APART static void as_in_c() {
+    __pthread_unwind_buf_t buffer;
+    if (set_buffer(buffer.__cancel_jmp_buf, 0)) {
+        puts("as in C");
+        __pthread_unwind_next(&buffer);
+    }
+    __pthread_register_cancel(&buffer);
+    leave(7);
+}
+
 static void *exits(void *) {
     Noisy noisy{"exits"};
     pthread_cleanup_push(tidy, (void *)"pushed");
     try {
-        leave(7);
+        as_in_c();
     } catch (abi::__forced_unwind &) {
         puts("forced");
         throw;

@@ -26,7 +26,9 @@ final class Gcc {
                 .map(flag -> flag.replace("-fuse-ld=", "ld."));
         for (String tool : Stream.concat(Stream.of(compiler), linkers).toList()) {
             assumeTrue(
-                    "true".equals(System.getenv("CI")) || Files.isExecutable(Path.of("/usr/bin", tool)),
+                    "true".equals(System.getenv("CI"))
+                            || Stream.of(System.getenv("PATH").split(":", -1))
+                                    .anyMatch(each -> Files.isExecutable(Path.of(each, tool))),
                     "needs " + tool);
         }
         List<String> command = new ArrayList<>(List.of(compiler, "-o", program.toString(), source.toString()));

@@ -45,6 +45,13 @@ class RecompileTest {
     }
 
     @Test
+    void aRustPanicIsCaughtAndDropsWhatItPasses() throws Exception {
+        Path original = Gcc.buildWith(
+                "rustc", SPECIAL.resolve("panics.rs"), folder.resolve("panics"), "-O", "-Clto", "-Cstrip=symbols");
+        agree(original, "StackAccessesSegregated");
+    }
+
+    @Test
     void aTailCallMayHaveMoreResultsThanRegistersHold() throws Exception {
         Path original = build(SPECIAL.resolve("wide.c"), "-O2");
         StringBuilder model = new StringBuilder("functions:\n");

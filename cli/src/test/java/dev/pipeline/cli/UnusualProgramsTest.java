@@ -78,10 +78,10 @@ class UnusualProgramsTest {
     }
 
     @Test
-    void aSystemCallThatSwitchesStacksStopsTheProgramWithTheCause() throws Exception {
+    void aComputedSystemCallThatSwitchesStacksStopsTheProgramWithTheCause() throws Exception {
         build("""
         char stack[9000];
-        int main(void) { __asm__ volatile("syscall" : : "a"(56), "D"(17), "S"(stack + 8000) : "rcx", "r11"); }
+        int main(int n) { __asm__ volatile("syscall" : : "a"(55 + n), "D"(17), "S"(stack + 8000) : "rcx", "r11"); }
         """, "-O2");
         run("Executable", "-o", "recompiled").succeeded();
         assertThat(Ran.of(folder.resolve("recompiled")).output()).contains("a system call replaces the CPU's state");

@@ -27,8 +27,10 @@ public sealed interface Input permits Program, IrInput {
 
     List<Supplied> supplied();
 
-/** The same, with what the plan's entries add. */
-default List<Supplied> suppliedTo(Plan plan) { return supplied(); }
+    /** The same, with what the plan's entries add. */
+    default List<Supplied> suppliedTo(Plan plan) {
+        return supplied();
+    }
 
     List<Report.Finding> warnings();
 

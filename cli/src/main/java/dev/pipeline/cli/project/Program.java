@@ -1,23 +1,22 @@
 package dev.pipeline.cli.project;
 
-import dev.pipeline.engine.plan.Plan;
-import dev.pipeline.pipes.link.Linking;
-import dev.pipeline.engine.plan.Stage;
-import dev.pipeline.containers.model.UserModel;
-
 import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.containers.elf.MalformedElf;
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.Machine;
 import dev.pipeline.containers.modelfile.ModelFile;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.graph.Supplied;
+import dev.pipeline.engine.plan.Plan;
+import dev.pipeline.engine.plan.Stage;
 import dev.pipeline.engine.run.Report;
 import dev.pipeline.engine.yaml.Yaml;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.arch.CallingConvention;
+import dev.pipeline.pipes.link.Linking;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,12 +77,16 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
         return List.of(image, Supplied.of(Kinds.USER_MODEL, facts.model()));
     }
 
-    @Override public List<Supplied> suppliedTo(Plan plan) {
-UserModel model = facts.model();
-for (Stage stage : plan.stages()) { model = stage.pass() instanceof Linking linking ? linking.withHarnessCalls(model, binary) : model; }
-return List.of(image, Supplied.of(Kinds.USER_MODEL, model)); }
+    @Override
+    public List<Supplied> suppliedTo(Plan plan) {
+        UserModel model = facts.model();
+        for (Stage stage : plan.stages()) {
+            model = stage.pass() instanceof Linking linking ? linking.withHarnessCalls(model, binary) : model;
+        }
+        return List.of(image, Supplied.of(Kinds.USER_MODEL, model));
+    }
 
-/** No entry made these, so they go by the name of their source. */
+    /** No entry made these, so they go by the name of their source. */
     @Override
     public List<Report.Finding> warnings() {
         return facts.warnings().stream()

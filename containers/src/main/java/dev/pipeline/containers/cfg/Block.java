@@ -25,5 +25,7 @@ public record Block(
         this(start, last, end, exit, Optional.empty(), 0, 0, RegisterSet.ALL);
     }
 
-public Block with(Exit other) { return new Block(start, last, end, other, standsFor, flagsIn, flagsOut, writes); }
+    public Block with(Exit other) {
+        return new Block(start, last, end, other, standsFor, flagsIn, flagsOut, writes);
+    }
 }

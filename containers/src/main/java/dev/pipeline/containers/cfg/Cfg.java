@@ -1,8 +1,5 @@
 package dev.pipeline.containers.cfg;
 
-import java.util.TreeMap;
-import java.util.SortedMap;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.model.Range;
@@ -12,6 +9,8 @@ import dev.pipeline.engine.bytes.Codec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -63,12 +62,14 @@ public record Cfg(long entry, NavigableMap<Long, Block> blocks) {
         return regions;
     }
 
-/** The calls that a table of handlers covers, by their address. */
-public SortedMap<Long, Edge.Handling> handledCalls() {
- SortedMap<Long, Edge.Handling> calls = new TreeMap<>();
- for (Block block : blocks.values()) {
-   if (block.exit().edges().get(0) instanceof Edge.FunctionCall call) { call.handling().ifPresent(handling -> calls.put(block.last(), handling)); }
- }
- return calls;
-}
+    /** The calls that a table of handlers covers, by their address. */
+    public SortedMap<Long, Edge.Handling> handledCalls() {
+        SortedMap<Long, Edge.Handling> calls = new TreeMap<>();
+        for (Block block : blocks.values()) {
+            if (block.exit().edges().get(0) instanceof Edge.FunctionCall call) {
+                call.handling().ifPresent(handling -> calls.put(block.last(), handling));
+            }
+        }
+        return calls;
+    }
 }

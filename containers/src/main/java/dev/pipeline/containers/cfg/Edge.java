@@ -1,8 +1,7 @@
 package dev.pipeline.containers.cfg;
 
-import java.util.function.UnaryOperator;
-
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * One way out of a block.
@@ -20,12 +19,17 @@ public sealed interface Edge {
     }
 
     /** The same edge, with another callee if it has one. */
-default Edge calling(UnaryOperator<Callee> change) {
- if (this instanceof FunctionCall call) { return new FunctionCall(change.apply(call.callee()), call.returnsTo(), call.handling(), call.stackedResults()); }
- return this instanceof TailCall call ? new TailCall(change.apply(call.callee()), call.noreturn(), call.balanced()) : this;
-}
+    default Edge calling(UnaryOperator<Callee> change) {
+        if (this instanceof FunctionCall call) {
+            return new FunctionCall(
+                    change.apply(call.callee()), call.returnsTo(), call.handling(), call.stackedResults());
+        }
+        return this instanceof TailCall call
+                ? new TailCall(change.apply(call.callee()), call.noreturn(), call.balanced())
+                : this;
+    }
 
-/** A local jump, table case or fall-through, to the start of a block of the same function. */
+    /** A local jump, table case or fall-through, to the start of a block of the same function. */
     record DirectBranch(long target) implements Edge {}
 
     /**
@@ -37,18 +41,21 @@ default Edge calling(UnaryOperator<Callee> change) {
     record FunctionCall(Callee callee, Optional<Long> returnsTo, Optional<Handling> handling, int stackedResults)
             implements Edge {
         public FunctionCall(Callee callee, Optional<Long> returnsTo, int stackedResults) {
-            this(callee, returnsTo, Optional.empty(), stackedResults); }
+            this(callee, returnsTo, Optional.empty(), stackedResults);
+        }
 
-/** Where an exception from the callee arrives. */
-public Optional<Long> landingPad() { return handling.flatMap(Handling::landingPad); }
-}
+        /** Where an exception from the callee arrives. */
+        public Optional<Long> landingPad() {
+            return handling.flatMap(Handling::landingPad);
+        }
+    }
 
-/**
- * What a table of handlers says of a call. Without a landing pad an exception passes on, or else ends the program.
- *
- * @param popped the bytes of stack arguments that are gone at the landing pad
- */
-record Handling(Optional<Long> landingPad, long popped) {}
+    /**
+     * What a table of handlers says of a call. Without a landing pad an exception passes on, or else ends the program.
+     *
+     * @param popped the bytes of stack arguments that are gone at the landing pad
+     */
+    record Handling(Optional<Long> landingPad, long popped) {}
 
     /** A jump or fall-through into another function, which returns in this one's place unless it is noreturn. */
     record TailCall(Callee callee, boolean noreturn, boolean balanced) implements Edge {}

@@ -1,10 +1,9 @@
 package dev.pipeline.containers.cfg;
 
-import java.util.function.UnaryOperator;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** How a block chooses among its edges. */
@@ -26,12 +25,16 @@ public sealed interface Exit {
     }
 
     /** The same choice among other edges. A table's cases stay. */
-default Exit map(UnaryOperator<Edge> change) {
- if (this instanceof Table table) { return new Table(table.index(), table.cases(), table.otherwise().map(change)); }
- return this instanceof Conditional both ? new Conditional(change.apply(both.taken()), change.apply(both.otherwise())) : new Always(change.apply(edges().get(0)));
-}
+    default Exit map(UnaryOperator<Edge> change) {
+        if (this instanceof Table table) {
+            return new Table(table.index(), table.cases(), table.otherwise().map(change));
+        }
+        return this instanceof Conditional both
+                ? new Conditional(change.apply(both.taken()), change.apply(both.otherwise()))
+                : new Always(change.apply(edges().get(0)));
+    }
 
-record Always(Edge edge) implements Exit {
+    record Always(Edge edge) implements Exit {
         @Override
         public List<Edge> edges() {
             return List.of(edge);

@@ -87,16 +87,25 @@ public final class ElfFile implements Image {
         for (List<Long> array : List.of(preinitArray(), initArray(), finiArray())) {
             array.forEach(address -> roots.add(new Root(address, "a constructor or destructor")));
         }
-        frames().stream().flatMap(frame -> frame.handlers().stream()).filter(handlers -> !handlers.isIndirect()).map(Frame.Handlers::personality).distinct()
-.filter(address -> dynamicSymbols().stream().noneMatch(symbol -> !symbol.isDefined() && symbol.value() == address))
-.forEach(address -> roots.add(new Root(address, "a personality routine")));
-return roots;
+        frames().stream()
+                .flatMap(frame -> frame.handlers().stream())
+                .filter(handlers -> !handlers.isIndirect())
+                .map(Frame.Handlers::personality)
+                .distinct()
+                .filter(address ->
+                        dynamicSymbols().stream().noneMatch(symbol -> !symbol.isDefined() && symbol.value() == address))
+                .forEach(address -> roots.add(new Root(address, "a personality routine")));
+        return roots;
     }
 
-/** A library may have an interpreter, and a static program may be position independent. Only a program has {@code DT_DEBUG}. */
-@Override public boolean isLibrary() {
-return isPositionIndependent() && dynamicValue(DynamicEntry.DEBUG).isEmpty() && (dynamicValue(DynamicEntry.SONAME).isPresent() || interpreter().isEmpty());
-}
+    /** A library may have an interpreter, and a static program may be position independent. Only a program has {@code DT_DEBUG}. */
+    @Override
+    public boolean isLibrary() {
+        return isPositionIndependent()
+                && dynamicValue(DynamicEntry.DEBUG).isEmpty()
+                && (dynamicValue(DynamicEntry.SONAME).isPresent()
+                        || interpreter().isEmpty());
+    }
 
     @Override
     public List<Range> codeSections() {
@@ -121,6 +130,14 @@ return isPositionIndependent() && dynamicValue(DynamicEntry.DEBUG).isEmpty() && 
     @Override
     public boolean isFromSystem(Symbol imported) {
         return imported.version().map(SYSTEM_VERSION.asMatchPredicate()::test).orElseGet(() -> !hasLibcVersions.get());
+    }
+
+    @Override
+    public boolean isSealed(long address) {
+        return programHeaders.stream()
+                .anyMatch(each -> each.type() == ProgramHeader.GNU_RELRO
+                        && address >= each.address()
+                        && address - each.address() < each.memorySize());
     }
 
     @Override

@@ -16,7 +16,7 @@ final class FrameTable {
     private static final int BASE_MASK = 0x70;
     private static final int PC_RELATIVE = 0x10;
     private static final int INDIRECT = 0x80;
-private static final long EXTENDED_LENGTH = 0xffff_ffffL;
+    private static final long EXTENDED_LENGTH = 0xffff_ffffL;
 
     private final Segments image;
     private final Map<Long, Cie> cies = new HashMap<>();
@@ -98,19 +98,36 @@ private static final long EXTENDED_LENGTH = 0xffff_ffffL;
             in.uleb();
         }
         boolean augmented = augmentation.startsWith("z");
-        long dataSize = augmented ? in.uleb() : 0; long dataAddress = bodyAddress + in.position(); Cursor data = in.take(dataSize); long personality = 0; boolean isIndirect = false;
+        long dataSize = augmented ? in.uleb() : 0;
+        long dataAddress = bodyAddress + in.position();
+        Cursor data = in.take(dataSize);
+        long personality = 0;
+        boolean isIndirect = false;
         int addressEncoding = 0;
         int lsdaEncoding = OMITTED;
         for (int i = 1; augmented && i < augmentation.length(); i++) {
             switch (augmentation.charAt(i)) {
                 case 'R' -> addressEncoding = data.u8();
                 case 'L' -> lsdaEncoding = data.u8();
-                case 'P' -> { int encoding = data.u8(); isIndirect = (encoding & INDIRECT) != 0; personality = pointer(data, encoding, dataAddress); }
+                case 'P' -> {
+                    int encoding = data.u8();
+                    isIndirect = (encoding & INDIRECT) != 0;
+                    personality = pointer(data, encoding, dataAddress);
+                }
                 default -> {}
             }
         }
         Frame.Cfa cfa = CfaProgram.atStart(in, new Frame.Expression(), dataAlignment);
-        return new Cie(augmented, augmentation.contains("S"), addressEncoding, lsdaEncoding, personality, isIndirect, codeAlignment, dataAlignment, cfa);
+        return new Cie(
+                augmented,
+                augmentation.contains("S"),
+                addressEncoding,
+                lsdaEncoding,
+                personality,
+                isIndirect,
+                codeAlignment,
+                dataAlignment,
+                cfa);
     }
 
     private Frame readFrame(Cursor in, long address, long bodyAddress, Cie cie) {
@@ -121,14 +138,19 @@ private static final long EXTENDED_LENGTH = 0xffff_ffffL;
         Cursor data = in.take(dataSize);
         boolean hasLsda = cie.lsdaEncoding() != OMITTED && number(data.at(0), cie.lsdaEncoding()) != 0;
         Optional<Frame.Handlers> handlers = Optional.empty();
-if (hasLsda && cie.personality() != 0) {
-  long table = pointer(data, cie.lsdaEncoding(), dataAddress);
-  List<Frame.CallSite> callSites = new ArrayList<>();
-  untilDamaged(() -> readCallSites(table, start, callSites));
-  handlers = Optional.of(new Frame.Handlers(table, cie.personality(), cie.isIndirect(), List.copyOf(callSites), CfaProgram.pushedArguments(in.at(in.position()), start, cie.codeAlignment())));
-}
-Frame.Cfa cfa = CfaProgram.atStart(in, cie.cfa(), cie.dataAlignment());
-return new Frame(start, start + size, address, handlers, cie.signal(), cfa);
+        if (hasLsda && cie.personality() != 0) {
+            long table = pointer(data, cie.lsdaEncoding(), dataAddress);
+            List<Frame.CallSite> callSites = new ArrayList<>();
+            untilDamaged(() -> readCallSites(table, start, callSites));
+            handlers = Optional.of(new Frame.Handlers(
+                    table,
+                    cie.personality(),
+                    cie.isIndirect(),
+                    List.copyOf(callSites),
+                    CfaProgram.pushedArguments(in.at(in.position()), start, cie.codeAlignment())));
+        }
+        Frame.Cfa cfa = CfaProgram.atStart(in, cie.cfa(), cie.dataAlignment());
+        return new Frame(start, start + size, address, handlers, cie.signal(), cfa);
     }
 
     /** The language-specific data area has one layout in GCC, Clang and rustc: a header, then a row for each run of calls. */
@@ -183,6 +205,10 @@ return new Frame(start, start + size, address, handlers, cie.signal(), cfa);
             boolean augmented,
             boolean signal,
             int addressEncoding,
-            int lsdaEncoding, long personality, boolean isIndirect, long codeAlignment, long dataAlignment,
+            int lsdaEncoding,
+            long personality,
+            boolean isIndirect,
+            long codeAlignment,
+            long dataAlignment,
             Frame.Cfa cfa) {}
 }

@@ -10,4 +10,5 @@ public record ProgramHeader(
     public static final int PHDR = 6;
     public static final int TLS = 7;
     public static final int GNU_EH_FRAME = 0x6474e550;
+    public static final int GNU_RELRO = 0x6474e552;
 }

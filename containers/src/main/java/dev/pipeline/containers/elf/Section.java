@@ -1,7 +1,17 @@
 package dev.pipeline.containers.elf;
 
 /** A section header. The loader never reads these, so they are hints that may be missing or wrong. */
-public record Section(String name, int type, long flags, long address, long fileOffset, long size, int link, int info, long alignment, long entrySize) {
+public record Section(
+        String name,
+        int type,
+        long flags,
+        long address,
+        long fileOffset,
+        long size,
+        int link,
+        int info,
+        long alignment,
+        long entrySize) {
     static final int SYMTAB = 2;
 
     public boolean isAllocated() {
@@ -17,8 +27,12 @@ public record Section(String name, int type, long flags, long address, long file
     }
 
     Section cutTo(long most) {
-        return size >= 0 && size <= most ? this : new Section(name, type, flags, address, fileOffset, most, link, info, alignment, entrySize);
+        return size >= 0 && size <= most
+                ? this
+                : new Section(name, type, flags, address, fileOffset, most, link, info, alignment, entrySize);
     }
 
-public Section named(String other) { return new Section(other, type, flags, address, fileOffset, size, link, info, alignment, entrySize); }
+    public Section named(String other) {
+        return new Section(other, type, flags, address, fileOffset, size, link, info, alignment, entrySize);
+    }
 }

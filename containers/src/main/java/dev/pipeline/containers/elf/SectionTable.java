@@ -62,8 +62,17 @@ final class SectionTable {
         List<Section> sections = new ArrayList<>();
         while (table.remaining() > 0) {
             Cursor row = table.take(HEADER_SIZE);
-            sections.add(
-                    new Section(names.at(row.u32()), row.i32(), row.i64(), row.i64(), row.i64(), row.i64(), row.i32(), row.i32(), row.i64(), row.i64()));
+            sections.add(new Section(
+                    names.at(row.u32()),
+                    row.i32(),
+                    row.i64(),
+                    row.i64(),
+                    row.i64(),
+                    row.i64(),
+                    row.i32(),
+                    row.i32(),
+                    row.i64(),
+                    row.i64()));
         }
         return sections;
     }

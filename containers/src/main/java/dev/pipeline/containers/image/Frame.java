@@ -1,9 +1,9 @@
 package dev.pipeline.containers.image;
 
-import java.util.NavigableMap;
 import dev.pipeline.containers.model.Range;
-import java.util.Optional;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
 
 /**
  * A range of code that an unwind table describes.
@@ -13,7 +13,8 @@ import java.util.List;
  * @param cfa the rule at {@code start}. At a function's entry it is what a call leaves behind; a part that was split
  *     off, such as {@code f.cold}, starts with its parent's frame in place
  */
-public record Frame(long start, long end, long description, Optional<Handlers> handlers, boolean isSignalFrame, Cfa cfa) {
+public record Frame(
+        long start, long end, long description, Optional<Handlers> handlers, boolean isSignalFrame, Cfa cfa) {
     /**
      * A table of exception handlers and clean-ups: the language-specific data area, or LSDA.
      *
@@ -21,7 +22,12 @@ public record Frame(long start, long end, long description, Optional<Handlers> h
      * @param callSites the rows that name a landing pad, in the order of their addresses
      * @param pushed from each address on, the bytes of pushed arguments that the unwinder pops before it lands
      */
-    public record Handlers(long table, long personality, boolean isIndirect, List<CallSite> callSites, NavigableMap<Long, Long> pushed) {}
+    public record Handlers(
+            long table,
+            long personality,
+            boolean isIndirect,
+            List<CallSite> callSites,
+            NavigableMap<Long, Long> pushed) {}
 
     /** An exception from a call in this range lands at the pad. */
     public record CallSite(Range range, long landingPad) {}

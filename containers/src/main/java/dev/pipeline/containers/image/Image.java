@@ -38,8 +38,8 @@ public interface Image {
 
     boolean isPositionIndependent();
 
-/** Whether it is a shared library, whose functions another file may replace. */
-boolean isLibrary();
+    /** Whether it is a shared library, whose functions another file may replace. */
+    boolean isLibrary();
 
     long entry();
 
@@ -87,6 +87,9 @@ boolean isLibrary();
     Optional<String> variableAt(long address);
 
     List<Relocation> relocations();
+
+    /** Whether the loader makes the word read-only once it has relocated it. */
+    boolean isSealed(long address);
 
     Relocation.Fill fillOf(Relocation relocation);
 

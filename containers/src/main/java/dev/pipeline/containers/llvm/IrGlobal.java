@@ -2,10 +2,8 @@ package dev.pipeline.containers.llvm;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMDeleteGlobal;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetInitializer;
-import static org.bytedeco.llvm.global.LLVM.LLVMLocalExecTLSModel;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetInitializer;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetThreadLocal;
-import static org.bytedeco.llvm.global.LLVM.LLVMSetThreadLocalMode;
 
 import java.util.Optional;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -28,8 +26,6 @@ public final class IrGlobal extends IrSymbol {
     public void makeThreadLocal() {
         LLVMSetThreadLocal(ref(), 1);
     }
-
-    
 
     public void delete() {
         requireUnused();

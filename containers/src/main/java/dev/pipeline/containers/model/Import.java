@@ -1,7 +1,7 @@
 package dev.pipeline.containers.model;
 
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A function that lifted code calls as it would a library's. Most are those that the dynamic linker binds.
@@ -12,7 +12,13 @@ import java.util.List;
  *     function by its name holds only then: any other library may have an {@code index} or an {@code err} of its own
  * @param signature what the user says of its prototype
  */
-public record Import(String name, List<Long> slots, boolean standard, boolean noreturn, Signature signature, Optional<Definition> definition) {
+public record Import(
+        String name,
+        List<Long> slots,
+        boolean standard,
+        boolean noreturn,
+        Signature signature,
+        Optional<Definition> definition) {
     /** Ends the name of a library's own function where it is called through a slot, since another file may replace it there. */
     public static final String REPLACEABLE = "@plt";
 
@@ -23,9 +29,11 @@ public record Import(String name, List<Long> slots, boolean standard, boolean no
      * The function of this file that an import stands for.
      *
      * @param traits what its code shows of it, in the words of the table of library functions
- * @param code the machine code that a recompiled program must keep for it
+     * @param code the machine code that a recompiled program must keep for it
      */
     public record Definition(long entry, String traits, List<Range> code) {}
 
-    public Import with(Signature stated) { return new Import(name, slots, standard, noreturn, stated, definition); }
+    public Import with(Signature stated) {
+        return new Import(name, slots, standard, noreturn, stated, definition);
+    }
 }

@@ -80,8 +80,11 @@ public record Model(
                 Collections.emptyNavigableMap());
     }
 
-/** The functions that a recompiled program runs as the original's machine code. */
-public List<Import.Definition> nativeFunctions() {
- return imports.values().stream().filter(each -> each.slots().isEmpty()).flatMap(each -> each.definition().stream()).toList();
-}
+    /** The functions that a recompiled program runs as the original's machine code. */
+    public List<Import.Definition> nativeFunctions() {
+        return imports.values().stream()
+                .filter(each -> each.slots().isEmpty())
+                .flatMap(each -> each.definition().stream())
+                .toList();
+    }
 }

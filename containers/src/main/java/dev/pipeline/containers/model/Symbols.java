@@ -15,13 +15,14 @@ public final class Symbols {
 
     public static final String CSV_PREFIX = "csv.";
     public static final String HELPER_PREFIX = "helper.";
-    
-/** Whether the call before it ended in an exception, and the two values that the landing pad then gets. */
-public static final String UNWINDING = HELPER_PREFIX + "unwinding";
-public static final String EXCEPTION = HELPER_PREFIX + "exception";
-public static final String SELECTOR = HELPER_PREFIX + "selector";
 
-public static final String INITIAL_PREFIX = "_init_";
+    /** Whether the call before it ended in an exception, and the two values that the landing pad then gets. */
+    public static final String UNWINDING = HELPER_PREFIX + "unwinding";
+
+    public static final String EXCEPTION = HELPER_PREFIX + "exception";
+    public static final String SELECTOR = HELPER_PREFIX + "selector";
+
+    public static final String INITIAL_PREFIX = "_init_";
 
     private static final String FUNCTION_PREFIX = "pipeline.fn.";
     private static final String REGION_PREFIX = "pipeline.region.";

@@ -1,12 +1,11 @@
 package dev.pipeline.containers.model;
 
-import java.util.stream.Stream;
-
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What the user's model file says, without its layout: a comment or another order gives an equal value. */
 public record UserModel(
@@ -38,9 +37,15 @@ public record UserModel(
     public record JumpFacts(long at, List<Long> targets) {}
 
     public UserModel withCodeAt(List<Long> addresses) {
-return new UserModel(entryPoint, Stream.concat(extraCodeAddresses.stream(), addresses.stream()).toList(), functions, imports, jumps); }
+        return new UserModel(
+                entryPoint,
+                Stream.concat(extraCodeAddresses.stream(), addresses.stream()).toList(),
+                functions,
+                imports,
+                jumps);
+    }
 
-private UserModel controlFlow() {
+    private UserModel controlFlow() {
         return new UserModel(
                 entryPoint,
                 extraCodeAddresses,

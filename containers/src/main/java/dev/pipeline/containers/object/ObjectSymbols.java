@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 
 /** The names by which objects and the runtime refer to each other, beside those that the IR has. */
 public final class ObjectSymbols {
-    
 
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_]+");
 
@@ -21,7 +20,9 @@ public final class ObjectSymbols {
     }
 
     /** What a harness's reference to a function or variable of the original becomes. */
-public static String binding(String name) { return "pipeline.bound." + plain(name); }
+    public static String binding(String name) {
+        return "pipeline.bound." + plain(name);
+    }
 
     /** Where the stub at a function's original address jumps to. */
     public static String thunk(long entry) {

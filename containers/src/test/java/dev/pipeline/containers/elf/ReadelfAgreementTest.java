@@ -1,7 +1,5 @@
 package dev.pipeline.containers.elf;
 
-import java.util.Optional;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pipeline.containers.image.Frame;
@@ -14,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -178,12 +177,18 @@ class ReadelfAgreementTest {
                 row -> new Frame(
                         hex(row, 1),
                         hex(row, 2),
-                        0, Optional.empty(), false,
+                        0,
+                        Optional.empty(),
+                        false,
                         row.group(3) == null
                                 ? new Frame.RegisterOffset(7, 8)
                                 : new Frame.RegisterOffset(
                                         DWARF_REGISTERS.getOrDefault(row.group(3), -1), Long.parseLong(row.group(4)))));
-        assertThat(elf.frames().stream().map(frame -> new Frame(frame.start(), frame.end(), 0, frame.handlers(), frame.isSignalFrame(), frame.cfa()))).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(elf.frames().stream()
+                        .map(frame -> new Frame(
+                                frame.start(), frame.end(), 0, frame.handlers(), frame.isSignalFrame(), frame.cfa())))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(expected);
     }
 
     /** readelf leaves out the version of the symbol that only names that version. */

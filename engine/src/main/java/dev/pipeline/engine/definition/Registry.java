@@ -1,18 +1,17 @@
 package dev.pipeline.engine.definition;
 
-import java.util.function.Function;
-import java.nio.file.Path;
-
 import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.KindProvider;
 import dev.pipeline.engine.Pipe;
 import dev.pipeline.engine.yaml.Node;
 import dev.pipeline.engine.yaml.Suggestions;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 
 /** The pipes and kinds that a pipeline may name. */
 public final class Registry {
@@ -21,9 +20,12 @@ public final class Registry {
 
     private final Function<String, Path> files;
 
-public Registry(List<? extends Kind<?>> kinds, List<? extends Pipe<?>> pipes) { this(kinds, pipes, Path::of); }
+    public Registry(List<? extends Kind<?>> kinds, List<? extends Pipe<?>> pipes) {
+        this(kinds, pipes, Path::of);
+    }
 
-private Registry(List<? extends Kind<?>> kinds, List<? extends Pipe<?>> pipes, Function<String, Path> files) { this.files = files;
+    private Registry(List<? extends Kind<?>> kinds, List<? extends Pipe<?>> pipes, Function<String, Path> files) {
+        this.files = files;
         kinds.forEach(kind -> register(this.kinds, kind.name(), kind));
         pipes.forEach(pipe -> register(this.pipes, pipe.name(), pipe));
     }
@@ -47,12 +49,17 @@ private Registry(List<? extends Kind<?>> kinds, List<? extends Pipe<?>> pipes, F
         allKinds.addAll(moreKinds);
         List<Pipe<?>> allPipes = new ArrayList<>(pipes.values());
         allPipes.addAll(morePipes);
-        return new Registry(allKinds, allPipes, files); }
+        return new Registry(allKinds, allPipes, files);
+    }
 
-/** A registry whose passes find the files that their options name through this function. */
-public Registry locating(Function<String, Path> other) { return new Registry(kinds(), pipes(), other); }
+    /** A registry whose passes find the files that their options name through this function. */
+    public Registry locating(Function<String, Path> other) {
+        return new Registry(kinds(), pipes(), other);
+    }
 
-public Path locate(String file) { return files.apply(file); }
+    public Path locate(String file) {
+        return files.apply(file);
+    }
 
     public List<Kind<?>> kinds() {
         return List.copyOf(kinds.values());

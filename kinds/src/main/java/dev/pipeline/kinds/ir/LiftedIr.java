@@ -22,9 +22,9 @@ public final class LiftedIr {
     public static final String RETURN_ADDRESS = "pipeline.return_address";
 
     /** An attribute of a function that has a table of exception handlers, even one that only ends the program. */
-public static final String HAS_HANDLERS = "pipeline.handlers";
+    public static final String HAS_HANDLERS = "pipeline.handlers";
 
-/** An attribute: how far the stack pointer sinks below its entry value, if its height is constant everywhere. */
+    /** An attribute: how far the stack pointer sinks below its entry value, if its height is constant everywhere. */
     public static final String STACK_DEPTH = "pipeline.stack_depth";
 
     private LiftedIr() {}

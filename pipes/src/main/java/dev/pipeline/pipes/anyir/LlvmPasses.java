@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.anyir;
 
-import java.util.function.Function;
-import java.nio.file.Path;
-
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrError;
@@ -23,8 +20,10 @@ import dev.pipeline.engine.yaml.Place;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.kinds.ModuleKinds;
 import dev.pipeline.kinds.ir.LiftedIr;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Runs LLVM's own passes on each function's module, lifted or not. */

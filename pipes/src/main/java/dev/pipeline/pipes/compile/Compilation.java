@@ -1,17 +1,14 @@
 package dev.pipeline.pipes.compile;
 
-import dev.pipeline.containers.model.Model;
-import dev.pipeline.pipes.ir.ReturningTwice;
-
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrFunction;
-import dev.pipeline.containers.llvm.IrGlobal;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrSymbol;
 import dev.pipeline.containers.llvm.TargetMachine;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.containers.object.ObjectCode.Passing;
@@ -26,6 +23,7 @@ import dev.pipeline.kinds.ir.LiftedIr;
 import dev.pipeline.kinds.ir.Regions;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.ir.ReturningTwice;
 import dev.pipeline.pipes.stack.GuestFrame;
 import dev.pipeline.pipes.stack.StackLowering;
 import java.util.List;
@@ -50,21 +48,30 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
 
             StackLowering.apply(module, architecture);
             Optional<Cfg> withHandlers = withHandlers(module, key, inputs);
-if (withHandlers.isEmpty()) { module.forgetAddresses(); }
-inlineHelpers(module);
+            if (withHandlers.isEmpty()) {
+                module.forgetAddresses();
+            }
+            inlineHelpers(module);
             if (passing == Passing.PROGRAM_COUNTER) {
-// A region's frame is gone when setjmp returns again, so both returns go back to the loop that calls regions.
-ReturningTwice.importsIn(module, inputs).forEach(imported -> imported.calls().forEach(TailCalls::force));
-} else { KeptValues.keepAcrossSecondReturns(module, inputs); }
+                // A region's frame is gone when setjmp returns again, so both returns go back to the loop that calls
+                // regions.
+                ReturningTwice.importsIn(module, inputs)
+                        .forEach(imported -> imported.calls().forEach(TailCalls::force));
+            } else {
+                KeptValues.keepAcrossSecondReturns(module, inputs);
+            }
             if (passing.usesPrototypes()) {
                 RegisterPassing.lower(module, architecture);
             } else {
                 CsvPassing.lower(module);
             }
             GuestFrame.lower(module, architecture);
-            withHandlers.ifPresent(cfg -> { Unwinding.lower(module, architecture, passing, cfg); module.forgetAddresses(); });
-List<String> csvs = StateLowering.lower(module, architecture.platform());
-settleLinkage(module);
+            withHandlers.ifPresent(cfg -> {
+                Unwinding.lower(module, architecture, passing, cfg);
+                module.forgetAddresses();
+            });
+            List<String> csvs = StateLowering.lower(module, architecture.platform());
+            settleLinkage(module);
 
             module.verify();
             try (TargetMachine machine = new TargetMachine(module.triple(), level)) {
@@ -90,11 +97,17 @@ settleLinkage(module);
     }
 
     private Optional<Cfg> withHandlers(IrModule module, Key key, Inputs inputs) {
-return from.rank() != Rank.REGION && LiftedIr.liftedFunctionOf(module).attributes().get(LiftedIr.HAS_HANDLERS).isPresent()
-  ? inputs.read(Kinds.MODEL, Key.WHOLE, Model.OUTLINE, key.text()).map(outline -> outline.decode(Cfg.CONTAINER)) : Optional.empty();
-}
+        return from.rank() != Rank.REGION
+                        && LiftedIr.liftedFunctionOf(module)
+                                .attributes()
+                                .get(LiftedIr.HAS_HANDLERS)
+                                .isPresent()
+                ? inputs.read(Kinds.MODEL, Key.WHOLE, Model.OUTLINE, key.text())
+                        .map(outline -> outline.decode(Cfg.CONTAINER))
+                : Optional.empty();
+    }
 
-private List<ObjectCode.Entry> entriesOf(IrModule module, long entry) {
+    private List<ObjectCode.Entry> entriesOf(IrModule module, long entry) {
         return switch (passing) {
             case PROGRAM_COUNTER ->
                 module.functions().stream()
@@ -151,7 +164,7 @@ private List<ObjectCode.Entry> entriesOf(IrModule module, long entry) {
 
     /** Gives symbols the form in which the objects of one program link, and functions what running on a host stack needs. */
     private static void settleLinkage(IrModule module) {
-        
+
         module.globals().forEach(IrSymbol::keepOneCopy);
         for (IrFunction function : module.functions()) {
             Optional<String> imported = Symbols.importOf(function.name());

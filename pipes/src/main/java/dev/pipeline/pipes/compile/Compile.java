@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.compile;
 
-import java.util.regex.Pattern;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.model.Addresses;
@@ -22,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns each function's IR from any stage, or its C, into an object. */
@@ -74,7 +73,7 @@ public final class Compile extends Pipe<Compile.Options> {
     record CCompilation(int level) implements Pass<ObjectCode> {
         private static final Pattern VARIABLE = Pattern.compile("\\bcsv_(\\w+)");
 
-private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contract=off -fno-strict-overflow"
+        private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contract=off -fno-strict-overflow"
                 + " -fno-delete-null-pointer-checks -fstack-clash-protection -pipe";
 
         @Override
@@ -93,10 +92,12 @@ private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contra
             return new ObjectCode(
                     object,
                     ObjectCode.Passing.FROM_C,
-                    code.adapter().isEmpty()
-                            ? List.of()
-                            : List.of(new ObjectCode.Entry(entry, Symbols.adapter(entry))),
-  VARIABLE.matcher(CFunction.text(code.file()) + CFunction.text(code.adapter())).results().map(found -> found.group(1)).distinct().toList());
+                    code.adapter().isEmpty() ? List.of() : List.of(new ObjectCode.Entry(entry, Symbols.adapter(entry))),
+                    VARIABLE.matcher(CFunction.text(code.file()) + CFunction.text(code.adapter()))
+                            .results()
+                            .map(found -> found.group(1))
+                            .distinct()
+                            .toList());
         }
     }
 }

@@ -1,9 +1,5 @@
 package dev.pipeline.pipes.compile;
 
-import dev.pipeline.engine.Inputs;
-import dev.pipeline.containers.model.Symbols;
-import dev.pipeline.pipes.ir.ReturningTwice;
-
 import dev.pipeline.containers.llvm.Attributes;
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrContext;
@@ -13,6 +9,9 @@ import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.engine.Inputs;
+import dev.pipeline.pipes.ir.ReturningTwice;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,13 +35,16 @@ public final class KeptValues {
     }
 
     /** The runtime brings back the stacks and the CSVs, but by then the spill slots of SSA values may hold others. */
-public static void keepAcrossSecondReturns(IrModule module, Inputs inputs) {
-List<IrFunction> callees = new ArrayList<>(ReturningTwice.importsIn(module, inputs));
-module.function(Symbols.DISPATCHER).filter(unused -> ReturningTwice.mayBeDispatchedIn(module, inputs)).ifPresent(callees::add);
-if (!callees.isEmpty()) {
-callees.forEach(callee -> callee.attributes().add("returns_twice"));
-new KeptValues(module).keepLiveValues(callees);
-} }
+    public static void keepAcrossSecondReturns(IrModule module, Inputs inputs) {
+        List<IrFunction> callees = new ArrayList<>(ReturningTwice.importsIn(module, inputs));
+        module.function(Symbols.DISPATCHER)
+                .filter(unused -> ReturningTwice.mayBeDispatchedIn(module, inputs))
+                .ifPresent(callees::add);
+        if (!callees.isEmpty()) {
+            callees.forEach(callee -> callee.attributes().add("returns_twice"));
+            new KeptValues(module).keepLiveValues(callees);
+        }
+    }
 
     /**
      * Demotes every value to memory, passes each through a marker after each call, and promotes them again. The markers

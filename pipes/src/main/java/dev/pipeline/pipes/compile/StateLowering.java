@@ -1,18 +1,18 @@
 package dev.pipeline.pipes.compile;
 
-import java.util.HashMap;
-import dev.pipeline.containers.llvm.IrContext;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
-import dev.pipeline.containers.llvm.IrInstruction;
-import dev.pipeline.pipes.arch.Platform;
-import dev.pipeline.containers.llvm.IrModule;
-import dev.pipeline.containers.llvm.IrFunction;
-import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.IrBuilder;
+import dev.pipeline.containers.llvm.IrContext;
+import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrGlobal;
+import dev.pipeline.containers.llvm.IrInstruction;
+import dev.pipeline.containers.llvm.IrModule;
+import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.pipes.arch.Platform;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Puts the CSVs in the state above the host stack, which code finds from its own stack pointer. */
 final class StateLowering {
@@ -31,10 +31,14 @@ final class StateLowering {
                 for (IrInstruction user : csv.usingInstructions()) {
                     IrInstruction state = states.computeIfAbsent(user.function(), function -> {
                         builder.before(function.entryBlock().first());
-                        IrValue frame = builder.toAddress(builder.call(module.intrinsic("llvm.addressofreturnaddress", context.pointer())));
-                        return builder.toPointer(builder.or(frame, context.i64(platform.stateMask()))).asInstruction().orElseThrow();
+                        IrValue frame = builder.toAddress(
+                                builder.call(module.intrinsic("llvm.addressofreturnaddress", context.pointer())));
+                        return builder.toPointer(builder.or(frame, context.i64(platform.stateMask())))
+                                .asInstruction()
+                                .orElseThrow();
                     });
-                    user.replaceOperand(csv, builder.after(state).offset(state, context.i64(platform.stateOffset(name))));
+                    user.replaceOperand(
+                            csv, builder.after(state).offset(state, context.i64(platform.stateOffset(name))));
                 }
                 csv.delete();
             }

@@ -1,24 +1,23 @@
 package dev.pipeline.pipes.compile;
 
-import dev.pipeline.containers.object.ObjectCode.Passing;
-
+import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
-import java.util.List;
-import dev.pipeline.pipes.arch.Architecture;
-import java.util.Optional;
-import dev.pipeline.containers.llvm.IrValue;
-import dev.pipeline.kinds.ir.LiftedIr;
-import dev.pipeline.containers.model.Symbols;
-import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.containers.llvm.IrBuilder;
+import dev.pipeline.containers.llvm.IrFunction;
+import dev.pipeline.containers.llvm.IrGlobal;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrModule;
-import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.llvm.IrType;
-import java.util.SortedMap;
+import dev.pipeline.containers.llvm.IrValue;
+import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.containers.object.ObjectCode.Passing;
+import dev.pipeline.kinds.ir.LiftedIr;
+import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Platform;
-import dev.pipeline.containers.llvm.IrFunction;
-import dev.pipeline.containers.llvm.IrBuilder;
-import dev.pipeline.containers.llvm.IrGlobal;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
 
 /**
  * Prepares a function that has handlers for the runtime's personality routine. A mark after each call tells which of the
@@ -36,13 +35,24 @@ final class Unwinding {
         IrGlobal flag = wordFor(Symbols.UNWINDING, module.context().integer(1), module);
         SortedMap<Long, Edge.Handling> handled = cfg.handledCalls();
         for (IrInstruction call : function.instructions()) {
-            if (call.is(Opcode.CALL) && call.tail() != IrInstruction.Tail.MUST && call.calledFunction().filter(LiftedIr::followsGuestConvention).isPresent()) {
+            if (call.is(Opcode.CALL)
+                    && call.tail() != IrInstruction.Tail.MUST
+                    && call.calledFunction()
+                            .filter(LiftedIr::followsGuestConvention)
+                            .isPresent()) {
                 call.setTail(IrInstruction.Tail.NONE);
                 Optional<Edge.Handling> handling = Optional.ofNullable(handled.get(call.address()));
-                IrInstruction mark = builder.after(call).call(plain, platform.callSiteMark(module.context(), handling.isPresent() ? call.address() : 0), List.of());
-                if (passing.compareTo(Passing.PROMOTED) < 0 && handling.flatMap(Edge.Handling::landingPad).isPresent()) {
+                IrInstruction mark = builder.after(call)
+                        .call(
+                                plain,
+                                platform.callSiteMark(module.context(), handling.isPresent() ? call.address() : 0),
+                                List.of());
+                if (passing.compareTo(Passing.PROMOTED) < 0
+                        && handling.flatMap(Edge.Handling::landingPad).isPresent()) {
                     // A callee that is left by an exception does not restore the registers that it saved.
-                    for (String name : architecture.cpuState().namesOf(architecture.convention().preserved())) {
+                    for (String name : architecture
+                            .cpuState()
+                            .namesOf(architecture.convention().preserved())) {
                         IrGlobal csv = architecture.cpuState().csv(name).in(module);
                         IrValue before = builder.before(call).load(csv);
                         builder.after(mark).store(builder.select(builder.load(flag), before, builder.load(csv)), csv);
@@ -51,7 +61,8 @@ final class Unwinding {
             }
         }
         for (String name : List.of(Symbols.UNWINDING, Symbols.EXCEPTION, Symbols.SELECTOR)) {
-            for (IrInstruction call : module.function(name).map(IrFunction::calls).orElse(List.of())) {
+            for (IrInstruction call :
+                    module.function(name).map(IrFunction::calls).orElse(List.of())) {
                 builder.before(call);
                 if (name.equals(Symbols.EXCEPTION)) {
                     builder.call(plain, platform.landingCode(module.context()), List.of());

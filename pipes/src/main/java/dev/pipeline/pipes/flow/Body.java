@@ -58,8 +58,8 @@ final class Body {
 
     boolean usesFloatEnvironment;
 
-/** Whether {@link NativeFunctions} must take a closer look. */
-final boolean maySwitchStacks;
+    /** Whether {@link NativeFunctions} must take a closer look. */
+    final boolean maySwitchStacks;
 
     boolean callsIndirectly;
 
@@ -89,7 +89,7 @@ final boolean maySwitchStacks;
         }
         outline = Outline.of(Cfg.CONTAINER, new Cfg(entry, blocks));
         maySwitchStacks = NativeFunctions.mayBeOne(program.architecture, graph.nodes.values());
-takesFlags = CrossingFlags.areTakenBy(entry, graph.nodes);
+        takesFlags = CrossingFlags.areTakenBy(entry, graph.nodes);
         returnPaths = new ReturnPaths(entry, graph.nodes);
         for (long address : graph.references) {
             if (program.memory.isCode(address)) {

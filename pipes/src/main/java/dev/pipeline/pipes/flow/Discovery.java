@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.Optional;
-
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -25,6 +23,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -204,7 +203,7 @@ final class Discovery {
 
     private Model model() {
         OwnImports own = new OwnImports(program, search.bodies(), pointedTo);
-Set<Long> called = new HashSet<>();
+        Set<Long> called = new HashSet<>();
         Set<String> calledImports = new HashSet<>();
         for (Body body : search.bodies().values()) {
             Stream.concat(body.called.stream(), body.tailCalled.stream())
@@ -216,7 +215,8 @@ Set<Long> called = new HashSet<>();
         NavigableMap<Long, Outline> outlines = new TreeMap<>();
         for (Body body : search.bodies().values()) {
             long entry = body.entry;
-            boolean pointed = pointedTo.contains(entry) || looselyPointedTo.contains(entry) || own.calledNatively.contains(entry);
+            boolean pointed =
+                    pointedTo.contains(entry) || looselyPointedTo.contains(entry) || own.calledNatively.contains(entry);
             String name = program.symbols.nameAt(entry).orElse("");
             functions.put(
                     entry,
@@ -240,8 +240,9 @@ Set<Long> called = new HashSet<>();
                                 slots,
                                 program.linkage.isStandard(name),
                                 program.isNoreturn(new Callee.Imported(name)),
-                                Signature.UNKNOWN, Optional.empty())));
-return new Model(
+                                Signature.UNKNOWN,
+                                Optional.empty())));
+        return new Model(
                 program.memory.layout().with(floatEnvironment(imports.values())),
                 entryPoint(),
                 functions,
@@ -255,7 +256,11 @@ return new Model(
                         .anyMatch(each -> LibraryTable.of(each).has(LibraryFunction.Trait.USES_FLOAT_ENVIRONMENT))) {
             return Layout.FloatEnvironment.USED;
         }
-        return image.isLibrary() || imports.stream().anyMatch(each -> (!each.standard() && each.definition().isEmpty()) || LibraryTable.of(each).has(LibraryFunction.Trait.FINDS_CODE))
+        return image.isLibrary()
+                        || imports.stream()
+                                .anyMatch(each ->
+                                        (!each.standard() && each.definition().isEmpty())
+                                                || LibraryTable.of(each).has(LibraryFunction.Trait.FINDS_CODE))
                 ? Layout.FloatEnvironment.SHARED
                 : Layout.FloatEnvironment.UNTOUCHED;
     }

@@ -81,8 +81,7 @@ final class Exits {
 
     private Exit call(Instruction call, Callee callee) {
         return program.isNoreturn(callee) || program.exitsOnStatus(callee)
-                ? new Exit.Always(
-                        new Edge.FunctionCall(callee, Optional.empty(), program.extents.handlingOf(call), 0))
+                ? new Exit.Always(new Edge.FunctionCall(callee, Optional.empty(), program.extents.handlingOf(call), 0))
                 : returning(call, callee);
     }
 

@@ -99,9 +99,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
         }
         NavigableMap<String, Import> imports = new TreeMap<>(found.imports());
         for (UserModel.ImportFacts facts : user.imports()) {
-            imports.computeIfPresent(
-                    facts.name(),
-                    (name, old) -> old.with(facts.signature()));
+            imports.computeIfPresent(facts.name(), (name, old) -> old.with(facts.signature()));
         }
         return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines());
     }

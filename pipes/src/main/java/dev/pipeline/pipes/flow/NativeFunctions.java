@@ -1,40 +1,41 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.LinkedHashSet;
-import java.util.TreeMap;
-import dev.pipeline.pipes.machine.Instruction;
-import dev.pipeline.pipes.arch.Architecture;
-import java.util.SortedMap;
-import java.util.Objects;
-import dev.pipeline.pipes.flow.program.AddressSet;
-import java.util.NavigableMap;
-import dev.pipeline.pipes.machine.Semantics;
-import dev.pipeline.containers.cfg.Cfg;
-import dev.pipeline.pipes.track.Fact;
-import dev.pipeline.pipes.track.Tracker;
-import dev.pipeline.containers.model.Range;
-import java.util.Set;
-import dev.pipeline.containers.cfg.Edge;
-import dev.pipeline.pipes.machine.Value;
-import dev.pipeline.pipes.machine.Csv;
-import dev.pipeline.containers.model.RegisterSet;
-import dev.pipeline.pipes.track.DecodedBlock;
-import dev.pipeline.pipes.arch.Platform;
-import java.util.OptionalLong;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import dev.pipeline.pipes.machine.Access;
-import java.util.Collection;
-import java.util.Map;
-import java.util.Optional;
-import java.util.List;
-import dev.pipeline.containers.cfg.Exit;
 import static java.util.Objects.requireNonNull;
 
-import dev.pipeline.pipes.flow.program.Program;
-import dev.pipeline.pipes.track.State;
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Callee;
+import dev.pipeline.containers.cfg.Cfg;
+import dev.pipeline.containers.cfg.Edge;
+import dev.pipeline.containers.cfg.Exit;
+import dev.pipeline.containers.model.Range;
+import dev.pipeline.containers.model.RegisterSet;
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.flow.program.AddressSet;
+import dev.pipeline.pipes.flow.program.Program;
+import dev.pipeline.pipes.machine.Access;
+import dev.pipeline.pipes.machine.Csv;
+import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.pipes.machine.Semantics;
+import dev.pipeline.pipes.machine.Value;
+import dev.pipeline.pipes.track.DecodedBlock;
+import dev.pipeline.pipes.track.Fact;
+import dev.pipeline.pipes.track.State;
+import dev.pipeline.pipes.track.Tracker;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
 /**
  * Finds the functions that cannot run in lifted form, because they leave or come back on another stack: a static C library's
  * {@code setjmp}, {@code longjmp}, {@code swapcontext} and {@code clone}, an unwinder's entries, and both ends of a
@@ -44,11 +45,12 @@ import dev.pipeline.containers.cfg.Callee;
 final class NativeFunctions {
     private static final String TWICE = "returns-twice";
 
-private final Program program;
+    private final Program program;
     private final NavigableMap<Long, Body> bodies;
     private final AddressSet pointedTo;
 
-    /** Each that is found, with its traits. */ private final SortedMap<Long, String> found = new TreeMap<>();
+    /** Each that is found, with its traits. */
+    private final SortedMap<Long, String> found = new TreeMap<>();
 
     NativeFunctions(Program program, NavigableMap<Long, Body> bodies, AddressSet pointedTo) {
         this.program = program;
@@ -60,7 +62,8 @@ private final Program program;
     /** A quick test without values: it makes a system call, loads or stores the stack pointer, or stores a register of its caller's. */
     static boolean mayBeOne(Architecture architecture, Collection<DecodedBlock> blocks) {
         Csv stackPointer = architecture.cpuState().stackPointer();
-        Optional<Csv> framePointer = Optional.of(architecture.cpuState().csv(architecture.convention().framePointer()));
+        Optional<Csv> framePointer = Optional.of(
+                architecture.cpuState().csv(architecture.convention().framePointer()));
         RegisterSet stored = RegisterSet.NONE;
         RegisterSet written = RegisterSet.NONE;
         for (DecodedBlock block : blocks) {
@@ -69,7 +72,9 @@ private final Program program;
                 written = written.or(semantics.effect().writes());
                 for (Semantics.Assignment assignment : semantics.assignments()) {
                     Value value = assignment.value();
-                    if (assignment.register().role() == Csv.Role.STACK_POINTER && (value.op() == Value.Op.RESULT || value.op() == Value.Op.REGISTER) && !value.register().equals(framePointer)) {
+                    if (assignment.register().role() == Csv.Role.STACK_POINTER
+                            && (value.op() == Value.Op.RESULT || value.op() == Value.Op.REGISTER)
+                            && !value.register().equals(framePointer)) {
                         return true;
                     }
                 }
@@ -78,7 +83,9 @@ private final Program program;
                     if (stackPointer.equals(register)) {
                         return true;
                     }
-                    stored = register == null ? stored : stored.or(architecture.cpuState().setOf(register.name()));
+                    stored = register == null
+                            ? stored
+                            : stored.or(architecture.cpuState().setOf(register.name()));
                 }
             }
             if (block.last().flow() == Semantics.Flow.SYSTEM_CALL) {
@@ -107,17 +114,27 @@ private final Program program;
             }
         }
         boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
-        List<Long> labels = body.pointers.stream().filter(address -> !outline.blocks().containsKey(address) || !isCase(outline, address)).filter(this::isInsideFunction).toList();
-        boolean isJumpedInto = evidence.storesStackPointer && labels.stream().anyMatch(label -> ownersOf(label).contains(body));
+        List<Long> labels = body.pointers.stream()
+                .filter(address -> !outline.blocks().containsKey(address) || !isCase(outline, address))
+                .filter(this::isInsideFunction)
+                .toList();
+        boolean isJumpedInto = evidence.storesStackPointer
+                && labels.stream().anyMatch(label -> ownersOf(label).contains(body));
         if (returnsTwice || evidence.leavesOnOtherStack || isJumpedInto) {
-            add(body, returnsTwice ? TWICE : ""); } else if (evidence.wrapsSignalStackCall) { add(body, "runtime=sigaltstack"); }
+            add(body, returnsTwice ? TWICE : "");
+        } else if (evidence.wrapsSignalStackCall) {
+            add(body, "runtime=sigaltstack");
+        }
         if (evidence.leavesOnOtherStack) {
             labels.forEach(label -> ownersOf(label).forEach(owner -> add(owner, "")));
         }
     }
 
     private static boolean isCase(Cfg outline, long address) {
-        return outline.blocks().values().stream().map(Block::exit).anyMatch(exit -> exit instanceof Exit.Table && exit.successors().contains(address));
+        return outline.blocks().values().stream()
+                .map(Block::exit)
+                .anyMatch(
+                        exit -> exit instanceof Exit.Table && exit.successors().contains(address));
     }
 
     private boolean isInsideFunction(long address) {
@@ -128,15 +145,21 @@ private final Program program;
     private List<Body> ownersOf(long label) {
         Range home = program.around(label);
         Body owner = bodies.get(home.start());
-        return owner != null ? List.of(owner) : bodies.values().stream().filter(body -> body.ranges.stream().anyMatch(range -> home.contains(range.start()))).toList();
+        return owner != null
+                ? List.of(owner)
+                : bodies.values().stream()
+                        .filter(body -> body.ranges.stream().anyMatch(range -> home.contains(range.start())))
+                        .toList();
     }
 
     /** What wraps a function that returns twice may do so too. */
     private void add(Body body, String traits) {
-String before = found.get(body.entry);
-found.put(body.entry, before == null || before.isEmpty() ? traits : before);
-if (traits.equals(TWICE) && (before == null || before.isEmpty())) {
-            bodies.values().stream().filter(caller -> caller.called.contains(body.entry) || caller.tailCalled.contains(body.entry)).forEach(this::examine);
+        String before = found.get(body.entry);
+        found.put(body.entry, before == null || before.isEmpty() ? traits : before);
+        if (traits.equals(TWICE) && (before == null || before.isEmpty())) {
+            bodies.values().stream()
+                    .filter(caller -> caller.called.contains(body.entry) || caller.tailCalled.contains(body.entry))
+                    .forEach(this::examine);
         }
     }
 
@@ -144,7 +167,10 @@ if (traits.equals(TWICE) && (before == null || before.isEmpty())) {
     List<Range> codeOf(long entry, Set<Long> liftedCallees) {
         Body body = requireNonNull(bodies.get(entry));
         Set<Range> code = new LinkedHashSet<>(body.ranges);
-        body.ranges.stream().map(range -> program.extents.at(range.start())).filter(Objects::nonNull).forEach(extent -> code.add(extent.range()));
+        body.ranges.stream()
+                .map(range -> program.extents.at(range.start()))
+                .filter(Objects::nonNull)
+                .forEach(extent -> code.add(extent.range()));
         if (!program.extents.isFramed(entry)) {
             code.add(new Range(entry, Math.min(body.home.end(), program.memory.endOfPart(entry))));
         }
@@ -201,7 +227,9 @@ if (traits.equals(TWICE) && (before == null || before.isEmpty())) {
         boolean leavesOnOtherStack;
         boolean readsReturnAddress;
         boolean storesCallersRegister;
-        boolean storesStackPointer; boolean wrapsSignalStackCall; private RegisterSet written = RegisterSet.NONE;
+        boolean storesStackPointer;
+        boolean wrapsSignalStackCall;
+        private RegisterSet written = RegisterSet.NONE;
 
         void note(Instruction instruction, State state, DecodedBlock block) {
             long height = state.stackPointer() instanceof Fact.Stack stack ? stack.offset() : Long.MIN_VALUE;
@@ -211,19 +239,31 @@ if (traits.equals(TWICE) && (before == null || before.isEmpty())) {
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
             written = written.or(instruction.semantics().effect().writes());
-if (instruction.equals(block.last())) {
+            if (instruction.equals(block.last())) {
                 for (Edge edge : block.exit.edges()) {
-                    returnsTwice |= edge.called().orElse(null) instanceof Callee.Local callee && TWICE.equals(found.get(callee.entry())) && (edge instanceof Edge.TailCall || height > 0);
+                    returnsTwice |= edge.called().orElse(null) instanceof Callee.Local callee
+                            && TWICE.equals(found.get(callee.entry()))
+                            && (edge instanceof Edge.TailCall || height > 0);
                 }
             }
         }
 
         private void note(Access access, State state, long height) {
-            Fact base = access.sum().filter(sum -> sum.base() >= 0).map(sum -> state.register(sum.base())).orElse(Fact.UNKNOWN);
-            readsReturnAddress |= !access.writes() && base instanceof Fact.Stack stack && stack.offset() + access.sum().orElseThrow().displacement() == 0;
+            Fact base = access.sum()
+                    .filter(sum -> sum.base() >= 0)
+                    .map(sum -> state.register(sum.base()))
+                    .orElse(Fact.UNKNOWN);
+            readsReturnAddress |= !access.writes()
+                    && base instanceof Fact.Stack stack
+                    && stack.offset() + access.sum().orElseThrow().displacement() == 0;
             access.storedRegister().filter(unused -> access.isOrdinary()).ifPresent(register -> {
                 storesStackPointer |= register.role() == Csv.Role.STACK_POINTER;
-                storesCallersRegister |= height >= 0 && !(base instanceof Fact.Stack) && program.architecture.cpuState().setOf(register.name()).intersects(program.architecture.convention().preserved());
+                storesCallersRegister |= height >= 0
+                        && !(base instanceof Fact.Stack)
+                        && program.architecture
+                                .cpuState()
+                                .setOf(register.name())
+                                .intersects(program.architecture.convention().preserved());
             });
         }
 
@@ -231,11 +271,19 @@ if (instruction.equals(block.last())) {
         private void noteSystemCall(Instruction call, State state) {
             Platform.StackUse use = program.architecture.platform().stackUseOf(register -> {
                 Fact value = state.get(program.architecture.cpuState().csv(register));
-                return value instanceof Fact.Constant constant ? OptionalLong.of(constant.number()) : value instanceof Fact.Bounded low && low.bits() < Integer.SIZE ? OptionalLong.of(low.max()) : OptionalLong.empty();
+                return value instanceof Fact.Constant constant
+                        ? OptionalLong.of(constant.number())
+                        : value instanceof Fact.Bounded low && low.bits() < Integer.SIZE
+                                ? OptionalLong.of(low.max())
+                                : OptionalLong.empty();
             });
-            // The runtime must see what a program asks about the signal stack, as it does where the C library is shared.
-wrapsSignalStackCall |= use == Platform.StackUse.SETS_SIGNAL_STACK && !written.intersects(program.architecture.cpuState().setOf(program.architecture.convention().integers().subList(0, 2)));
-returnsTwice |= use == Platform.StackUse.SHARES;
+            // The runtime must see what a program asks about the signal stack, as it does where the C library is
+            // shared.
+            wrapsSignalStackCall |= use == Platform.StackUse.SETS_SIGNAL_STACK
+                    && !written.intersects(program.architecture
+                            .cpuState()
+                            .setOf(program.architecture.convention().integers().subList(0, 2)));
+            returnsTwice |= use == Platform.StackUse.SHARES;
             leavesOnOtherStack |= use == Platform.StackUse.SWITCHES || pointedTo.contains(call.end());
         }
     }

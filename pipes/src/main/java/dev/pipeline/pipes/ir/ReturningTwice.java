@@ -51,7 +51,8 @@ public final class ReturningTwice {
     }
 
     private static Optional<Import> find(String name, Inputs inputs) {
-        return LibraryTable.named(name).has(LibraryFunction.Trait.RETURNS_TWICE) || name.endsWith(Import.NATIVE) ? inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name)
+        return LibraryTable.named(name).has(LibraryFunction.Trait.RETURNS_TWICE) || name.endsWith(Import.NATIVE)
+                ? inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name)
                         .filter(found -> LibraryTable.of(found).has(LibraryFunction.Trait.RETURNS_TWICE))
                 : Optional.empty();
     }

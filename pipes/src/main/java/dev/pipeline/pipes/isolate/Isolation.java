@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.isolate;
 
-import dev.pipeline.kinds.ir.LiftedIr;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -20,15 +18,12 @@ import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.kinds.ir.LiftedIr;
 import dev.pipeline.kinds.ir.Reason;
 import dev.pipeline.kinds.ir.Regions;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
-import dev.pipeline.pipes.ir.LlvmEmitter;
 import dev.pipeline.pipes.machine.Csv;
-import dev.pipeline.pipes.machine.Helper;
-import dev.pipeline.pipes.machine.Shape;
-import dev.pipeline.pipes.machine.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -135,7 +130,7 @@ final class Isolation {
             builder.branch(blockFor(destination.asLong().orElseThrow()));
         } else if (edge instanceof Edge.FunctionCall call) {
             IrInstruction made = call(call.callee(), source, destination);
-call.handling().ifPresent(handling -> handle(made, handling));
+            call.handling().ifPresent(handling -> handle(made, handling));
             call.returnsTo().ifPresentOrElse(address -> builder.branch(blockFor(address)), () -> raiseReturned(source));
         } else if (edge instanceof Edge.TailCall call && call.noreturn()) {
             call(call.callee(), source, destination);
@@ -171,19 +166,20 @@ call.handling().ifPresent(handling -> handle(made, handling));
 
     /** The unwind edge is a test after the call, so every pass carries it as an ordinary branch. */
     private void handle(IrInstruction call, Edge.Handling handling) {
-function.attributes().put(LiftedIr.HAS_HANDLERS, "");
-handling.landingPad().ifPresent(pad -> unwindTo(pad, call, handling.popped()));
-}
+        function.attributes().put(LiftedIr.HAS_HANDLERS, "");
+        handling.landingPad().ifPresent(pad -> unwindTo(pad, call, handling.popped()));
+    }
 
-private void unwindTo(long pad, IrInstruction call, long popped) {
-IrGlobal stackPointer = architecture.cpuState().stackPointer().in(module);
-IrValue top = builder.before(call).load(stackPointer);
-IrValue unwinds = builder.after(call).call(module.declare(Symbols.UNWINDING, context.integer(1).function(List.of())));
+    private void unwindTo(long pad, IrInstruction call, long popped) {
+        IrGlobal stackPointer = architecture.cpuState().stackPointer().in(module);
+        IrValue top = builder.before(call).load(stackPointer);
+        IrValue unwinds = builder.after(call)
+                .call(module.declare(Symbols.UNWINDING, context.integer(1).function(List.of())));
         IrBlock landing = builder.block().newBlockAfter("unwind");
         IrBlock onward = builder.block().newBlockAfter("");
         builder.branch(unwinds, landing, onward);
         builder.atEnd(landing);
-builder.store(builder.add(top, context.i64(architecture.returnAddressBytes() + popped)), stackPointer);
+        builder.store(builder.add(top, context.i64(architecture.returnAddressBytes() + popped)), stackPointer);
         for (int i = 0; i < CAUGHT.size(); i++) {
             builder.store(
                     builder.call(module.declare(CAUGHT.get(i), top.type().function(List.of()))),
@@ -195,8 +191,6 @@ builder.store(builder.add(top, context.i64(architecture.returnAddressBytes() + p
         builder.branch(blockFor(pad));
         builder.atEnd(onward);
     }
-
-    
 
     private void raiseReturned(IrValue source) {
         Reason.NORETURN_RETURNED.raise(builder, module, source, context.i64(0));

@@ -77,13 +77,13 @@ public record LibraryFunction(Optional<Type> type, Map<Trait, String> traits) {
         FILLS,
         /** It compares memory in the way that the text names, which a fuzzer wants to hear of. */
         COMPARES,
-        
+
         USES_FLOAT_ENVIRONMENT,
         /** It gives the address of code of which nothing is known. */
         FINDS_CODE,
         /** A recompiled program calls it through the part of the runtime that the text names. */
         RUNTIME,
-        
+
         PROFILES,
         COLLECTS_GARBAGE
     }

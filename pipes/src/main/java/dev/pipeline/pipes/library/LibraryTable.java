@@ -28,7 +28,9 @@ public final class LibraryTable {
     private LibraryTable() {}
 
     public static LibraryFunction of(Import imported) {
-        return imported.definition().map(own -> parse(("- " + own.traits()).strip())).orElseGet(() -> of(imported.name(), imported.standard()));
+        return imported.definition()
+                .map(own -> parse(("- " + own.traits()).strip()))
+                .orElseGet(() -> of(imported.name(), imported.standard()));
     }
 
     /** Any library but the system's may have an {@code index} or an {@code err} of its own. C reserves the names with an underscore. */

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.link;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Relocation;
@@ -42,12 +40,16 @@ final class DynamicTables {
 
     private final Map<Long, Range> placed = new TreeMap<>();
 
-DynamicTables(ElfFile original, ElfFile addition, Platform.Form form, Platform platform, long address) {
+    DynamicTables(ElfFile original, ElfFile addition, Platform.Form form, Platform platform, long address) {
         this.original = original;
         this.addition = addition;
         this.address = address;
         threadLocals = ThreadLocals.move(original, addition, form).orElse(new ThreadLocals.Move(new Range(0, 0), 0, 0));
-if (form == Platform.Form.LIBRARY) { changed.put(DynamicEntry.INIT, addition.entry()); } else { changed.put(DynamicEntry.DEBUG, 0L); }
+        if (form == Platform.Form.LIBRARY) {
+            changed.put(DynamicEntry.INIT, addition.entry());
+        } else {
+            changed.put(DynamicEntry.DEBUG, 0L);
+        }
         byte[] strings = table(original, DynamicEntry.STRTAB, DynamicEntry.STRSZ);
         stringShift = strings.length;
 
@@ -56,8 +58,14 @@ if (form == Platform.Form.LIBRARY) { changed.put(DynamicEntry.INIT, addition.ent
         changed.put(DynamicEntry.STRSZ, (long) joined.size());
         place(DynamicEntry.SYMTAB, symbols());
         SymbolVersions versions = new SymbolVersions(original, addition, stringShift);
-        if (versions.libraryCount() > 0) { place(DynamicEntry.VERNEED, versions.needs()); changed.put(VERNEEDNUM, versions.libraryCount()); }
-if (versions.libraryCount() > 0 || original.dynamicValue(DynamicEntry.VERSYM).isPresent()) { place(DynamicEntry.VERSYM, versions.indices()); }
+        if (versions.libraryCount() > 0) {
+            place(DynamicEntry.VERNEED, versions.needs());
+            changed.put(VERNEEDNUM, versions.libraryCount());
+        }
+        if (versions.libraryCount() > 0
+                || original.dynamicValue(DynamicEntry.VERSYM).isPresent()) {
+            place(DynamicEntry.VERSYM, versions.indices());
+        }
         Bytes relocations = relocations(platform);
         place(DynamicEntry.RELA, relocations);
         changed.put(DynamicEntry.RELASZ, (long) relocations.size());
@@ -72,7 +80,9 @@ if (versions.libraryCount() > 0 || original.dynamicValue(DynamicEntry.VERSYM).is
     }
 
     /** Where each table is now, by its tag. */
-Map<Long, Range> placed() { return placed; }
+    Map<Long, Range> placed() {
+        return placed;
+    }
 
     /** The table for {@code PT_DYNAMIC}. */
     byte[] entries() {
@@ -91,7 +101,9 @@ Map<Long, Range> placed() { return placed; }
     }
 
     private void place(long tag, Bytes table) {
-        long start = address + tables.align(Long.BYTES).size(); changed.put(tag, start); placed.put(tag, new Range(start, start + table.size()));
+        long start = address + tables.align(Long.BYTES).size();
+        changed.put(tag, start);
+        placed.put(tag, new Range(start, start + table.size()));
         tables.add(table.toArray());
     }
 

@@ -1,15 +1,13 @@
 package dev.pipeline.pipes.link;
 
-import java.util.stream.Collectors;
-import dev.pipeline.containers.model.Import;
-import dev.pipeline.containers.object.ObjectSymbols;
-
 import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
+import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.object.ObjectCode;
+import dev.pipeline.containers.object.ObjectSymbols;
 import dev.pipeline.pipes.arch.Platform;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Gathers what the runtime must know of a program. */
 final class Glues {
@@ -26,12 +25,18 @@ final class Glues {
     private Glues() {}
 
     static Platform.Glue of(
-            ElfFile original, Platform.Form form, Model model, List<ObjectCode> objects, OriginalCode code, SortedMap<String, Long> bound, Platform platform) {
+            ElfFile original,
+            Platform.Form form,
+            Model model,
+            List<ObjectCode> objects,
+            OriginalCode code,
+            SortedMap<String, Long> bound,
+            Platform platform) {
         SortedMap<Long, String> destinations = new TreeMap<>();
         objects.forEach(
                 object -> object.entries().forEach(entry -> destinations.putIfAbsent(entry.address(), entry.symbol())));
         model.nativeFunctions().forEach(function -> destinations.remove(function.entry()));
-List<Long> thunks = model.functions().keySet().stream()
+        List<Long> thunks = model.functions().keySet().stream()
                 .filter(entry -> destinations.containsKey(entry) && code.isErased(entry))
                 .toList();
         ThreadLocals threadLocals = ThreadLocals.of(original);
@@ -39,19 +44,30 @@ List<Long> thunks = model.functions().keySet().stream()
                 objects.stream()
                         .findFirst()
                         .orElseThrow(() -> Refusals.refusal("no function was found in it"))
-                        .passing(), form, Output.baseAbove(original), form == Platform.Form.LIBRARY ? original.initFunction().orElse(0) : model.entryPoint(),
+                        .passing(),
+                form,
+                Output.baseAbove(original),
+                form == Platform.Form.LIBRARY ? original.initFunction().orElse(0) : model.entryPoint(),
                 code.extent(),
                 slots(original, model, platform),
                 lazySlots(original, platform),
                 original.dynamicValue(PLT_GOT).orElse(0),
-                platform.vectorWidthOf(objects.stream().flatMap(object -> object.csvs().stream()).collect(Collectors.toSet())),
+                platform.vectorWidthOf(objects.stream()
+                        .flatMap(object -> object.csvs().stream())
+                        .collect(Collectors.toSet())),
                 destinations,
-                thunks, original.frames().stream().filter(frame -> frame.handlers().isPresent()).toList(),
-bound.entrySet().stream().map(each -> new Platform.Binding(ObjectSymbols.binding(each.getKey()), each.getValue())).toList(),
-new Platform.ThreadLocalRoom(threadLocals.reservedSize(), threadLocals.reservedAlignment(), threadLocals.distance()));
+                thunks,
+                original.frames().stream()
+                        .filter(frame -> frame.handlers().isPresent())
+                        .toList(),
+                bound.entrySet().stream()
+                        .map(each -> new Platform.Binding(ObjectSymbols.binding(each.getKey()), each.getValue()))
+                        .toList(),
+                new Platform.ThreadLocalRoom(
+                        threadLocals.reservedSize(), threadLocals.reservedAlignment(), threadLocals.distance()));
     }
 
-    static SortedMap<Integer, Long> lazySlots(ElfFile original, Platform platform) {
+    private static SortedMap<Integer, Long> lazySlots(ElfFile original, Platform platform) {
         SortedMap<Integer, Long> slots = new TreeMap<>();
         ByteBuffer rows = Bytes.view(DynamicTables.table(original, DynamicEntry.JMPREL, DynamicEntry.PLTRELSZ));
         for (int at = 0; at + DynamicTables.RELOCATION_SIZE <= rows.capacity(); at += DynamicTables.RELOCATION_SIZE) {
@@ -81,7 +97,7 @@ new Platform.ThreadLocalRoom(threadLocals.reservedSize(), threadLocals.reservedA
                 .flatMap(imported -> imported.slots().stream()
                         .min(Comparator.comparing(slot -> ranks.getOrDefault(slot, types.size())))
                         .or(() -> imported.definition().map(Import.Definition::entry))
-.map(slot -> new Platform.Slot(imported, slot))
+                        .map(slot -> new Platform.Slot(imported, slot))
                         .stream())
                 .toList();
     }

@@ -1,32 +1,31 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.containers.model.ModelFunction;
-import java.util.Objects;
-import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.image.Symbol;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.model.UserModel;
-
-import dev.pipeline.pipes.arch.Platform;
-import java.nio.file.Files;
-import java.util.SortedMap;
-import java.util.function.Function;
+import dev.pipeline.containers.object.ObjectSymbols;
+import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.engine.store.Digest;
-import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.engine.yaml.Place;
-import java.util.List;
-import java.util.Set;
-import dev.pipeline.engine.BadInput;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.ArrayList;
 import dev.pipeline.engine.yaml.Suggestions;
-import dev.pipeline.containers.model.Model;
-import dev.pipeline.containers.object.ObjectSymbols;
+import dev.pipeline.pipes.arch.Platform;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 
-import dev.pipeline.containers.image.Symbol;
 /**
  * The user's file that defines {@code LLVMFuzzerTestOneInput}, compiled.
  *
@@ -43,42 +42,65 @@ record Harness(byte[] object, List<String> undefined) {
     static Harness compile(String typed, Place entry, Function<String, Path> files) {
         Path file = files.apply(typed).toAbsolutePath();
         if (!Files.isRegularFile(file)) {
-            throw entry.error("the harness " + Suggestions.quote(typed) + " is not a file", "a path starts at the pipeline file's folder, so it was looked for at " + file.normalize());
+            throw entry.error(
+                    "the harness " + Suggestions.quote(typed) + " is not a file",
+                    "a path starts at the pipeline file's folder, so it was looked for at " + file.normalize());
         }
         Toolchain toolchain = Toolchain.ofEnvironment();
         toolchain.requireComplete();
-        HEADER.matcher(toolchain.outputOf("cc", "-H", "-E", "-o", "/dev/null", "-x", "c", file.toString())).results().forEach(header -> files.apply(header.group(1)));
+        HEADER.matcher(toolchain.outputOf("cc", "-H", "-E", "-o", "/dev/null", "-x", "c", file.toString()))
+                .results()
+                .forEach(header -> files.apply(header.group(1)));
         try {
-            byte[] object = toolchain.run("cc", List.of("-c", "-O2", "-fPIC", "-o", OBJECT, "-x", "c", file.toString()), Map.of(), OBJECT);
+            byte[] object = toolchain.run(
+                    "cc", List.of("-c", "-O2", "-fPIC", "-o", OBJECT, "-x", "c", file.toString()), Map.of(), OBJECT);
             List<String[]> symbols = toolchain.symbolsOf(object);
             if (symbols.stream().noneMatch(row -> row[0].equals(ENTRY) && row[1].equals("T"))) {
-                throw entry.error(typed + " does not define " + ENTRY, "add  int " + ENTRY + "(const uint8_t *data, size_t size)");
+                throw entry.error(
+                        typed + " does not define " + ENTRY,
+                        "add  int " + ENTRY + "(const uint8_t *data, size_t size)");
             }
-            return new Harness(object, symbols.stream().filter(row -> "Uwv".contains(row[1])).map(row -> row[0]).toList());
+            return new Harness(
+                    object,
+                    symbols.stream()
+                            .filter(row -> "Uwv".contains(row[1]))
+                            .map(row -> row[0])
+                            .toList());
         } catch (TargetFailure failure) {
             throw entry.error(typed + " does not compile: " + failure.getMessage(), "correct it");
         }
     }
 
-    String digest() { return Digest.of(object).toString(); }
+    String digest() {
+        return Digest.of(object).toString();
+    }
 
     /** The entries of the functions that it calls, by any name that a model can give them. */
-List<Long> calledIn(UserModel user, Image image) {
- SortedMap<String, Long> entries = new TreeMap<>();
- undefined.stream().filter(name -> name.matches("fn_[0-9a-f]{1,15}")).forEach(name -> entries.put(name, Addresses.parseDigits(name.substring("fn_".length()))));
- image.symbols().stream().filter(symbol -> symbol.isDefined() && symbol.isFunction()).forEach(symbol -> entries.put(symbol.name(), symbol.value()));
- user.functions().forEach(facts -> facts.name().ifPresent(name -> entries.put(name, facts.entry())));
- return undefined.stream().map(entries::get).filter(Objects::nonNull).toList();
-}
+    List<Long> calledIn(UserModel user, Image image) {
+        SortedMap<String, Long> entries = new TreeMap<>();
+        undefined.stream()
+                .filter(name -> name.matches("fn_[0-9a-f]{1,15}"))
+                .forEach(name -> entries.put(name, Addresses.parseDigits(name.substring("fn_".length()))));
+        image.symbols().stream()
+                .filter(symbol -> symbol.isDefined() && symbol.isFunction())
+                .forEach(symbol -> entries.put(symbol.name(), symbol.value()));
+        user.functions().forEach(facts -> facts.name().ifPresent(name -> entries.put(name, facts.entry())));
+        return undefined.stream().map(entries::get).filter(Objects::nonNull).toList();
+    }
 
-/** The addresses of those of its names that the original exports, or else that the model gives to a function. */
+    /** The addresses of those of its names that the original exports, or else that the model gives to a function. */
     SortedMap<String, Long> bindingsIn(ElfFile original, Model model) {
         SortedMap<String, Long> addresses = new TreeMap<>();
-        model.functions().values().stream().filter(ModelFunction::addressTaken).forEach(function -> addresses.put(function.name(), function.entry()));
+        model.functions().values().stream()
+                .filter(ModelFunction::addressTaken)
+                .forEach(function -> addresses.put(function.name(), function.entry()));
         for (Symbol symbol : original.dynamicSymbols()) {
             if (symbol.isDefined() && undefined.contains(symbol.name())) {
                 if (symbol.type() == Symbol.Type.INDIRECT_FUNCTION || symbol.type() == Symbol.Type.THREAD_LOCAL) {
-                    throw new BadInput("link", "the harness uses " + symbol.name() + ", whose address is chosen as the program runs", "get it with dlsym(RTLD_DEFAULT, NAME)");
+                    throw new BadInput(
+                            "link",
+                            "the harness uses " + symbol.name() + ", whose address is chosen as the program runs",
+                            "get it with dlsym(RTLD_DEFAULT, NAME)");
                 }
                 addresses.put(symbol.name(), symbol.value());
             }
@@ -92,7 +114,12 @@ List<Long> calledIn(UserModel user, Image image) {
         List<String> arguments = new ArrayList<>();
         bound.forEach(name -> arguments.add("--redefine-sym=" + name + "=" + ObjectSymbols.binding(name)));
         arguments.add(OBJECT);
-        return Map.of(OBJECT, toolchain.run("objcopy", arguments, Map.of(OBJECT, object), OBJECT),
-            "driver.o", toolchain.compile(new TreeMap<>(Map.of("driver.c", platform.harnessDriver())), "-fPIC").get(0));
+        return Map.of(
+                OBJECT,
+                toolchain.run("objcopy", arguments, Map.of(OBJECT, object), OBJECT),
+                "driver.o",
+                toolchain
+                        .compile(new TreeMap<>(Map.of("driver.c", platform.harnessDriver())), "-fPIC")
+                        .get(0));
     }
 }

@@ -1,46 +1,52 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.containers.model.UserModel;
-
-import dev.pipeline.pipes.arch.Platform;
-import java.util.stream.Stream;
 import dev.pipeline.containers.cfg.Cfg;
-import java.util.SortedMap;
-import dev.pipeline.pipes.arch.Architectures;
-import java.util.function.Function;
-import dev.pipeline.containers.elf.ElfFile;
-import dev.pipeline.engine.bytes.Codec;
-import dev.pipeline.engine.yaml.Place;
-import dev.pipeline.engine.definition.Prerequisites;
-import dev.pipeline.containers.object.ObjectCode;
-import java.util.List;
-import java.util.Optional;
 import dev.pipeline.containers.elf.DynamicEntry;
+import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Image;
-import java.util.TreeMap;
-import java.util.Map;
-import dev.pipeline.engine.Diagnostic;
-import java.util.OptionalLong;
-import dev.pipeline.engine.Key;
-import dev.pipeline.engine.Pass;
-import dev.pipeline.engine.yaml.Suggestions;
 import dev.pipeline.containers.model.Model;
-import dev.pipeline.kinds.Kinds;
+import dev.pipeline.containers.model.UserModel;
+import dev.pipeline.containers.object.ObjectCode;
+import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
-import java.nio.file.Path;
+import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Kind;
-
+import dev.pipeline.engine.Pass;
 import dev.pipeline.engine.Step;
+import dev.pipeline.engine.bytes.Codec;
+import dev.pipeline.engine.definition.Prerequisites;
+import dev.pipeline.engine.yaml.Place;
+import dev.pipeline.engine.yaml.Suggestions;
+import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.arch.Platform;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** The pass of one {@code link} entry. */
 public final class Linking implements Pass<Image>, Prerequisites {
     /** The runtime's C, compiled. For a small edit that would be most of the work. */
-    private static final Step<List<byte[]>> RUNTIME = new Step<>("runtime", Codec.listOf(byte[].class),
-        (key, inputs) -> Toolchain.ofEnvironment().compile(Architectures.of(inputs.read(Kinds.MODEL, key, Model.LAYOUT, "")).platform().runtime()));
+    private static final Step<List<byte[]>> RUNTIME = new Step<>(
+            "runtime",
+            Codec.listOf(byte[].class),
+            (key, inputs) -> Toolchain.ofEnvironment()
+                    .compile(Architectures.of(inputs.read(Kinds.MODEL, key, Model.LAYOUT, ""))
+                            .platform()
+                            .runtime()));
 
     private final String harnessFile;
     private Optional<Harness> harness = Optional.empty();
 
-    Linking(String harnessFile) { this.harnessFile = harnessFile; }
+    Linking(String harnessFile) {
+        this.harnessFile = harnessFile;
+    }
 
     @Override
     public void check(Place entry, Function<String, Path> files) {
@@ -48,19 +54,23 @@ public final class Linking implements Pass<Image>, Prerequisites {
     }
 
     /**
- * The model, with the functions that the harness calls as code that is reached from outside. The analyses then assume
- * nothing of their callers.
- */
-public UserModel withHarnessCalls(UserModel user, Image image) {
- return harness.map(each -> user.withCodeAt(each.calledIn(user, image))).orElse(user);
-}
+     * The model, with the functions that the harness calls as code that is reached from outside. The analyses then assume
+     * nothing of their callers.
+     */
+    public UserModel withHarnessCalls(UserModel user, Image image) {
+        return harness.map(each -> user.withCodeAt(each.calledIn(user, image))).orElse(user);
+    }
 
-@Override
-    public List<Step<?>> steps() { return List.of(RUNTIME, References.STEP); }
+    @Override
+    public List<Step<?>> steps() {
+        return List.of(RUNTIME, References.STEP);
+    }
 
     @Override
     public String toolDigest() {
-        return Toolchain.ofEnvironment().digest() + " " + AflRuntime.in(System.getenv()).digest() + harness.map(Harness::digest).orElse("");
+        return Toolchain.ofEnvironment().digest() + " "
+                + AflRuntime.in(System.getenv()).digest()
+                + harness.map(Harness::digest).orElse("");
     }
 
     @Override
@@ -73,12 +83,17 @@ public UserModel withHarnessCalls(UserModel user, Image image) {
 
         Model model = inputs.read(Kinds.MODEL, Key.WHOLE);
         Platform platform = Architectures.of(model.layout()).platform();
-        Platform.Form form = harness.isPresent() ? Platform.Form.HARNESS : original.isLibrary() ? Platform.Form.LIBRARY : original.interpreter().isPresent() ? Platform.Form.PROGRAM : Platform.Form.STATIC_PROGRAM;
+        Platform.Form form = harness.isPresent()
+                ? Platform.Form.HARNESS
+                : original.isLibrary()
+                        ? Platform.Form.LIBRARY
+                        : original.interpreter().isPresent() ? Platform.Form.PROGRAM : Platform.Form.STATIC_PROGRAM;
         List<ObjectCode> objects = readEvery(Kinds.OBJECT, inputs);
         List<Cfg> functions = readEvery(Kinds.CFG, inputs);
         Map<Key, References> references = inputs.readAll(References.STEP, inputs.keys(Kinds.CFG));
         OriginalCode code = new OriginalCode(original, model, functions, references);
-        SortedMap<String, Long> bound = harness.map(each -> each.bindingsIn(original, model)).orElseGet(TreeMap::new);
+        SortedMap<String, Long> bound =
+                harness.map(each -> each.bindingsIn(original, model)).orElseGet(TreeMap::new);
         Platform.Glue glue = Glues.of(original, form, model, objects, code, bound, platform);
         Refusals.checkCode(original, glue, references, platform);
 
@@ -87,8 +102,13 @@ public UserModel withHarnessCalls(UserModel user, Image image) {
         if (harness.isPresent() || objects.stream().map(ObjectCode::bytes).anyMatch(AflRuntime::isNeededBy)) {
             runtime.put(AflRuntime.FILE, AflRuntime.in(System.getenv()).read());
         }
-        ElfFile addition = toolchain.link(form == Platform.Form.LIBRARY ? "-shared" : "-pie", runtime,
-                Stream.concat(inputs.read(RUNTIME, Key.WHOLE).stream(), objects.stream().map(ObjectCode::bytes)).toList());
+        ElfFile addition = toolchain.link(
+                form == Platform.Form.LIBRARY ? "-shared" : "-pie",
+                runtime,
+                Stream.concat(
+                                inputs.read(RUNTIME, Key.WHOLE).stream(),
+                                objects.stream().map(ObjectCode::bytes))
+                        .toList());
         Refusals.checkAddition(original, addition);
 
         Output output = new Output(original, addition, form, platform);
@@ -100,8 +120,14 @@ public UserModel withHarnessCalls(UserModel user, Image image) {
     }
 
     private static void noteNativeFunctions(Model model, Inputs inputs) {
-        model.nativeFunctions().forEach(function -> inputs.report(new Diagnostic(Diagnostic.Severity.NOTE, "native-function", OptionalLong.of(function.entry()),
-            "this function switches stacks or is jumped into from another, so it runs as the original's machine code, with no pass applied to it")));
+        model.nativeFunctions()
+                .forEach(
+                        function -> inputs.report(
+                                new Diagnostic(
+                                        Diagnostic.Severity.NOTE,
+                                        "native-function",
+                                        OptionalLong.of(function.entry()),
+                                        "this function switches stacks or is jumped into from another, so it runs as the original's machine code, with no pass applied to it")));
     }
 
     private static void warnOfOrigin(ElfFile original, Inputs inputs) {

@@ -1,14 +1,11 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.pipes.machine.Instruction;
-import java.util.stream.IntStream;
-import dev.pipeline.containers.image.Frame;
-
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.elf.Section;
+import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Segment;
 import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.model.Addresses;
@@ -18,6 +15,7 @@ import dev.pipeline.containers.model.Range;
 import dev.pipeline.engine.Key;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.InstructionSet;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
@@ -45,7 +43,7 @@ final class OriginalCode {
 
     private final BitSet lifted = new BitSet();
     private final BitSet framed = new BitSet();
-private final BitSet kept = new BitSet();
+    private final BitSet kept = new BitSet();
 
     OriginalCode(ElfFile original, Model model, List<Cfg> functions, Map<Key, References> references) {
         Layout layout = model.layout();
@@ -75,17 +73,27 @@ private final BitSet kept = new BitSet();
                 .forEach(relocation -> spare.accept(relocation.addend()));
         doubtful.forEach(spare::accept);
         if (!layout.positionIndependent()) {
-            // A lazy slot points into the PLT, which would then look like data.
-Set<Long> lazySlots = Set.copyOf(Glues.lazySlots(original, architecture.platform()).values());
-original.segments().stream().filter(segment -> !segment.isExecutable()).forEach(segment -> forEachWord(segment, lazySlots, spare)); }
-model.nativeFunctions().forEach(function -> function.code().forEach(range -> mark(kept, range.start(), range.end())));
-erased.andNot(kept);
-}
 
-/** The unwind entries of the machine code that still runs. */
-List<Frame> keptFrames() {
-return original.frames().stream().filter(frame -> original.isCode(frame.start())  && !kept.get(offset(frame.start()), offset(frame.end())).isEmpty()).toList();
-}
+            original.segments().stream()
+                    .filter(segment -> !segment.isExecutable())
+                    .forEach(segment -> forEachWord(segment, spare));
+        }
+        // A PLT without unwind entries looks like data, since words point into it. The dispatcher must still know an
+        // import by its address.
+        Stubs.importJumps(original, architecture.platform())
+                .forEach((address, jump) -> mark(erased, address, address + jump.length));
+        model.nativeFunctions()
+                .forEach(function -> function.code().forEach(range -> mark(kept, range.start(), range.end())));
+        erased.andNot(kept);
+    }
+
+    /** The unwind entries of the machine code that still runs. */
+    List<Frame> keptFrames() {
+        return original.frames().stream()
+                .filter(frame -> original.isCode(frame.start())
+                        && !kept.get(offset(frame.start()), offset(frame.end())).isEmpty())
+                .toList();
+    }
 
     boolean isErased(long address) {
         return original.isCode(address) && erased.get(offset(address));
@@ -104,11 +112,13 @@ return original.frames().stream().filter(frame -> original.isCode(frame.start())
         }
     }
 
-    private void forEachWord(Segment segment, Set<Long> skipped, LongConsumer action) {
+    private void forEachWord(Segment segment, LongConsumer action) {
         long start = Output.roundUp(segment.address(), Long.BYTES);
         LongBuffer words =
                 Bytes.view(original.bytesAt(start, (int) segment.fileSize())).asLongBuffer();
-        IntStream.range(0, words.capacity()).filter(i -> !skipped.contains(start + (long) i * Long.BYTES)).mapToLong(words::get).forEach(action);
+        while (words.hasRemaining()) {
+            action.accept(words.get());
+        }
     }
 
     /**
@@ -153,7 +163,14 @@ return original.frames().stream().filter(frame -> original.isCode(frame.start())
         byte[] gap = original.bytesAt(end, next < 0 ? 1 : next - offset(end));
         InstructionSet.Decoder decoder = architecture.instructionSet().decoder(gap, 0);
         long at = 0;
-        while (at < gap.length) { Instruction filler = decoder.decode(at); if (!filler.isPadding()) { return true; } at = filler.end(); } return false;
+        while (at < gap.length) {
+            Instruction filler = decoder.decode(at);
+            if (!filler.isPadding()) {
+                return true;
+            }
+            at = filler.end();
+        }
+        return false;
     }
 
     private void markBlocks(BitSet bits, Cfg function) {

@@ -1,15 +1,12 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.containers.elf.DynamicEntry;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.util.Optional;
-import dev.pipeline.containers.image.Frame;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.elf.ProgramHeader;
+import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Segment;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.arch.Platform;
@@ -18,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
 
@@ -36,31 +35,33 @@ final class Output {
     private static final long MAX_PADDING = 16 << 20;
 
     /** Five segments, thread-local data, the unwind index, the interpreter and the headers' own. */
-private static final int MORE_HEADERS = 9;
+    private static final int MORE_HEADERS = 9;
     /** The notes and properties, such as the build ID and the CET marks, describe code that is gone. */
     private static final Set<Integer> REPLACED = Set.of(
-            ProgramHeader.PHDR, ProgramHeader.INTERP, ProgramHeader.GNU_EH_FRAME,
-            ProgramHeader.NOTE,
-            GNU_PROPERTY);
+            ProgramHeader.PHDR, ProgramHeader.INTERP, ProgramHeader.GNU_EH_FRAME, ProgramHeader.NOTE, GNU_PROPERTY);
 
     private final ElfFile original;
     private final ElfFile addition;
-    private final Platform.Form form; private final Platform platform;
-private final Bytes file = new Bytes();
+    private final Platform.Form form;
+    private final Platform platform;
+    private final Bytes file = new Bytes();
     /** An added address, less its offset in the file. */
     private final long shift;
 
     /** Whether the program headers are at the start of the file, where they spare us a great deal of padding. */
     private final boolean headersStay;
 
-    Output(ElfFile original, ElfFile addition, Platform.Form form, Platform platform) { this.form = form; this.platform = platform;
+    Output(ElfFile original, ElfFile addition, Platform.Form form, Platform platform) {
+        this.form = form;
+        this.platform = platform;
         this.original = original;
         this.addition = addition;
         // The program may read its own file, so every offset stays what it was.
         file.add(original.bytes()).align(PAGE);
         // Before 5.18, Linux finds the program headers as if the whole file were mapped like its first segment.
         long padding = baseAbove(original) - firstShift(original) - file.size();
-        headersStay = padding > MAX_PADDING && form != Platform.Form.STATIC_PROGRAM
+        headersStay = padding > MAX_PADDING
+                && form != Platform.Form.STATIC_PROGRAM
                 && roomForHeaders(original)
                         >= (long) (original.programHeaders().size() + MORE_HEADERS) * PROGRAM_HEADER_SIZE;
         shift = baseAbove(original) - file.size() - (headersStay ? 0 : padding);
@@ -68,7 +69,11 @@ private final Bytes file = new Bytes();
             file.padTo(segment.address() - shift).add(addition.bytesAt(segment.address(), (int) segment.fileSize()));
             file.padTo(segment.end() - shift);
         }
-        ThreadLocals.move(original, addition, form).ifPresent(move -> file.overwrite(move.address() - shift, original.bytesAt(move.image().start(), (int) move.image().size()))); }
+        ThreadLocals.move(original, addition, form)
+                .ifPresent(move -> file.overwrite(
+                        move.address() - shift, original.bytesAt(move.image().start(), (int)
+                                move.image().size())));
+    }
 
     /** Where the addition starts. The page between is unmapped, so running off the original's end still faults. */
     static long baseAbove(ElfFile original) {
@@ -109,46 +114,71 @@ private final Bytes file = new Bytes();
     }
 
     /** @param kept the frames of the machine code that stays */
-byte[] finish(List<Frame> kept, ExportedNames names) {
-List<ProgramHeader> headers = new ArrayList<>(original.programHeaders());
-headers.removeIf(header -> REPLACED.contains(header.type()));
-for (ProgramHeader header : addition.programHeaders()) {
- if (header.type() == ProgramHeader.LOAD) {
-   headers.add(added(header.type(), header.flags(), header.address(), header.memorySize(), PAGE));
- } else if (header.type() == ProgramHeader.TLS && ThreadLocals.move(original, addition, form).isPresent()) {
-   replace(headers, added(header.type(), READ, header.address(), header.memorySize(), header.alignment()));
- }
-}
+    byte[] finish(List<Frame> kept, ExportedNames names) {
+        List<ProgramHeader> headers = new ArrayList<>(original.programHeaders());
+        headers.removeIf(header -> REPLACED.contains(header.type()));
+        for (ProgramHeader header : addition.programHeaders()) {
+            if (header.type() == ProgramHeader.LOAD) {
+                headers.add(added(header.type(), header.flags(), header.address(), header.memorySize(), PAGE));
+            } else if (header.type() == ProgramHeader.TLS
+                    && ThreadLocals.move(original, addition, form).isPresent()) {
+                replace(headers, added(header.type(), READ, header.address(), header.memorySize(), header.alignment()));
+            }
+        }
 
-long start = nextPage();
-file.padTo(start - shift + (long) (original.programHeaders().size() + MORE_HEADERS) * PROGRAM_HEADER_SIZE);
-headers.add(append(ProgramHeader.GNU_EH_FRAME, READ, UnwindIndex.of(kept, addition, file.size() + shift)));
-(form == Platform.Form.HARNESS ? Optional.of(platform.interpreter()) : original.interpreter())
-  .ifPresent(path -> headers.add(0, append(ProgramHeader.INTERP, READ, (path + '\0').getBytes(UTF_8))));
-// A static program relocates itself, if at all, and the addition needs nothing.
-Optional<DynamicTables> dynamic = form == Platform.Form.STATIC_PROGRAM ? Optional.empty() : Optional.of(new DynamicTables(original, addition, form, platform, file.align(Long.BYTES).size() + shift));
-dynamic.ifPresent(tables -> file.add(tables.tables()));
-headers.add(added(ProgramHeader.LOAD, READ, start, file.size() + shift - start, PAGE));
+        long start = nextPage();
+        file.padTo(start - shift + (long) (original.programHeaders().size() + MORE_HEADERS) * PROGRAM_HEADER_SIZE);
+        headers.add(append(ProgramHeader.GNU_EH_FRAME, READ, UnwindIndex.of(kept, addition, file.size() + shift)));
+        (form == Platform.Form.HARNESS ? Optional.of(platform.interpreter()) : original.interpreter())
+                .ifPresent(path -> headers.add(0, append(ProgramHeader.INTERP, READ, (path + '\0').getBytes(UTF_8))));
+        // A static program relocates itself, if at all, and the addition needs nothing.
+        Optional<DynamicTables> dynamic = form == Platform.Form.STATIC_PROGRAM
+                ? Optional.empty()
+                : Optional.of(new DynamicTables(
+                        original,
+                        addition,
+                        form,
+                        platform,
+                        file.align(Long.BYTES).size() + shift));
+        dynamic.ifPresent(tables -> file.add(tables.tables()));
+        headers.add(added(ProgramHeader.LOAD, READ, start, file.size() + shift - start, PAGE));
 
-Sections sections = new Sections(original, addition, shift);
-dynamic.ifPresent(tables -> {
- nextPage();
- ProgramHeader entries = append(ProgramHeader.DYNAMIC, READ_WRITE, tables.entries());
- headers.add(added(ProgramHeader.LOAD, READ_WRITE, entries.address(), entries.fileSize(), PAGE));
- replace(headers, entries);
- // The old tables stay what a linker should see, unless the headers have taken their room.
-sections.moveDynamic(new Range(entries.address(), entries.address() + entries.fileSize()), headersStay ? tables.placed() : Map.of(DynamicEntry.STRTAB, requireNonNull(tables.placed().get(DynamicEntry.STRTAB))));
-});
+        Sections sections = new Sections(original, addition, shift);
+        dynamic.ifPresent(tables -> {
+            nextPage();
+            ProgramHeader entries = append(ProgramHeader.DYNAMIC, READ_WRITE, tables.entries());
+            headers.add(added(ProgramHeader.LOAD, READ_WRITE, entries.address(), entries.fileSize(), PAGE));
+            replace(headers, entries);
+            // The old tables stay what a linker should see, unless the headers have taken their room.
+            sections.moveDynamic(
+                    new Range(entries.address(), entries.address() + entries.fileSize()),
+                    headersStay
+                            ? tables.placed()
+                            : Map.of(
+                                    DynamicEntry.STRTAB,
+                                    requireNonNull(tables.placed().get(DynamicEntry.STRTAB))));
+        });
 
-long table = headersStay ? HEADER_SIZE : start - shift;
-long tableSize = (headers.size() + 1L) * PROGRAM_HEADER_SIZE;
-headers.add(0, new ProgramHeader(ProgramHeader.PHDR, READ, table, table + firstShift(original), tableSize, tableSize, Long.BYTES));
-file.overwrite(table, encode(headers));
-Sections.Table sectionTable = sections.appendTo(file, names);
-file.add(appendedData());
+        long table = headersStay ? HEADER_SIZE : start - shift;
+        long tableSize = (headers.size() + 1L) * PROGRAM_HEADER_SIZE;
+        headers.add(
+                0,
+                new ProgramHeader(
+                        ProgramHeader.PHDR,
+                        READ,
+                        table,
+                        table + firstShift(original),
+                        tableSize,
+                        tableSize,
+                        Long.BYTES));
+        file.overwrite(table, encode(headers));
+        Sections.Table sectionTable = sections.appendTo(file, names);
+        file.add(appendedData());
         byte[] headerBytes = Arrays.copyOf(original.bytes(), HEADER_SIZE);
         ByteBuffer header = Bytes.view(headerBytes);
-        header.putLong(24, form == Platform.Form.LIBRARY ? original.entry() : addition.entry()).putLong(32, table).putLong(40, sectionTable.offset());
+        header.putLong(24, form == Platform.Form.LIBRARY ? original.entry() : addition.entry())
+                .putLong(32, table)
+                .putLong(40, sectionTable.offset());
         header.putShort(56, (short) headers.size()).putShort(58, (short) Sections.HEADER_SIZE);
         header.putShort(60, (short) sectionTable.count()).putShort(62, (short) sectionTable.namesIndex());
         file.overwrite(0, headerBytes);
@@ -169,20 +199,18 @@ file.add(appendedData());
         return Arrays.copyOfRange(bytes, (int) end, bytes.length);
     }
 
-    
-
     private ProgramHeader append(int type, int flags, byte[] content) {
-long address = file.size() + shift;
-file.add(content);
-return added(type, flags, address, content.length, type == ProgramHeader.INTERP ? 1 : Integer.BYTES);
-}
+        long address = file.size() + shift;
+        file.add(content);
+        return added(type, flags, address, content.length, type == ProgramHeader.INTERP ? 1 : Integer.BYTES);
+    }
 
-private static void replace(List<ProgramHeader> headers, ProgramHeader header) {
-headers.removeIf(old -> old.type() == header.type());
-headers.add(header);
-}
+    private static void replace(List<ProgramHeader> headers, ProgramHeader header) {
+        headers.removeIf(old -> old.type() == header.type());
+        headers.add(header);
+    }
 
-private long nextPage() {
+    private long nextPage() {
         return file.align(PAGE).size() + shift;
     }
 

@@ -1,12 +1,11 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.containers.image.Segment;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
-import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Relocation;
+import dev.pipeline.containers.image.Segment;
 import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.object.ObjectCode;
@@ -31,14 +30,13 @@ final class Refusals {
     private static final long MAX_SPAN = 3L << 29;
 
     private static final Map<LibraryFunction.Trait, String> OBJECTIONS = new EnumMap<>(Map.of(
-            
             LibraryFunction.Trait.PROFILES, "it is built for profiling, which reads its frames",
             LibraryFunction.Trait.COLLECTS_GARBAGE,
                     "its garbage collector would miss the pointers that lifted code holds"));
 
     private static final String GO_BUILD_INFO = "\377 Go buildinf:\b";
 
-private Refusals() {}
+    private Refusals() {}
 
     static void check(ElfFile program, Platform platform) {
         checkForm(program, platform);
@@ -53,7 +51,6 @@ private Refusals() {}
                 }
             });
         }
-        
     }
 
     /** What shows only in the lifted code. A pointer counts by the value that it starts with. */
@@ -65,10 +62,14 @@ private Refusals() {}
                     "the program cannot be recompiled from C: it reaches thread-local data through descriptors",
                     "compile it from IR, as the default pipeline does");
         }
-        if (glue.passing() == ObjectCode.Passing.PROGRAM_COUNTER && !glue.handlers().isEmpty()) {
-throw new BadInput("link", "the program cannot be recompiled from Root: it has exception handlers, and Root has no frames to unwind", "compile it from Isolated or a later stage");
-}
-Map<Long, Long> relocated = new HashMap<>();
+        if (glue.passing() == ObjectCode.Passing.PROGRAM_COUNTER
+                && !glue.handlers().isEmpty()) {
+            throw new BadInput(
+                    "link",
+                    "the program cannot be recompiled from Root: it has exception handlers, and Root has no frames to unwind",
+                    "compile it from Isolated or a later stage");
+        }
+        Map<Long, Long> relocated = new HashMap<>();
         program.relocations()
                 .forEach(each -> relocated.put(
                         each.address(), program.fillOf(each) == Relocation.Fill.ADDRESS ? each.addend() : 0));
@@ -92,14 +93,21 @@ Map<Long, Long> relocated = new HashMap<>();
     }
 
     /** Only the objects of other passes need a library or a relocation, and they are built for glibc. */
-static void checkAddition(ElfFile program, ElfFile addition) {
-boolean isStatic = !program.isLibrary() && program.interpreter().isEmpty();
-boolean usesMusl = program.needed().stream().anyMatch(name -> name.equals("libc.so") || name.startsWith("libc.musl"));
-if (((isStatic || usesMusl) && !addition.needed().isEmpty()) || (isStatic && !addition.relocations().isEmpty())) {
- throw new BadInput("link", "instrumented code and harnesses need glibc's dynamic linker, and this program " + (isStatic ? "is statically linked" : "uses musl"), "recompile it without them");
-} }
+    static void checkAddition(ElfFile program, ElfFile addition) {
+        boolean isStatic = !program.isLibrary() && program.interpreter().isEmpty();
+        boolean usesMusl =
+                program.needed().stream().anyMatch(name -> name.equals("libc.so") || name.startsWith("libc.musl"));
+        if (((isStatic || usesMusl) && !addition.needed().isEmpty())
+                || (isStatic && !addition.relocations().isEmpty())) {
+            throw new BadInput(
+                    "link",
+                    "instrumented code and harnesses need glibc's dynamic linker, and this program "
+                            + (isStatic ? "is statically linked" : "uses musl"),
+                    "recompile it without them");
+        }
+    }
 
-static BadInput refusal(String cause) {
+    static BadInput refusal(String cause) {
         return new BadInput(
                 "link",
                 "the program cannot be recompiled: " + cause,
@@ -107,9 +115,17 @@ static BadInput refusal(String cause) {
     }
 
     private static void checkForm(ElfFile program, Platform platform) {
-        if (program.dynamicStrings(DynamicEntry.SONAME).stream().anyMatch(name -> platform.interpreter().endsWith("/" + name))) { throw refusal("it is the dynamic linker"); }
-if (program.segments().stream().filter(Segment::isWritable).anyMatch(segment -> new String(program.bytesAt(segment.address(), (int) segment.fileSize()), ISO_8859_1).contains(GO_BUILD_INFO))) {
- throw refusal("it is written in Go, whose runtime moves stacks and scans them for pointers"); }
+        if (program.dynamicStrings(DynamicEntry.SONAME).stream()
+                .anyMatch(name -> platform.interpreter().endsWith("/" + name))) {
+            throw refusal("it is the dynamic linker");
+        }
+        if (program.segments().stream()
+                .filter(Segment::isWritable)
+                .anyMatch(segment -> new String(
+                                program.bytesAt(segment.address(), (int) segment.fileSize()), ISO_8859_1)
+                        .contains(GO_BUILD_INFO))) {
+            throw refusal("it is written in Go, whose runtime moves stacks and scans them for pointers");
+        }
         if (program.dynamicValue(TEXT_RELOCATIONS).isPresent()
                 || (program.dynamicValue(DynamicEntry.FLAGS).orElse(0) & TEXT_RELOCATIONS_FLAG) != 0) {
             throw refusal("the dynamic linker changes its code (it has text relocations)");
@@ -118,6 +134,4 @@ if (program.segments().stream().filter(Segment::isWritable).anyMatch(segment -> 
             throw refusal("its segments end above 1.5 GiB");
         }
     }
-
-    
 }

@@ -111,7 +111,7 @@ final class Stubs {
     }
 
     /** The jump through its slot that takes the place of each such entry. */
-    private static Map<Long, byte[]> importJumps(ElfFile program, Platform platform) {
+    static Map<Long, byte[]> importJumps(ElfFile program, Platform platform) {
         Map<Long, Symbol> addresses = importAddresses(program);
         Map<Long, byte[]> jumps = new TreeMap<>();
         int direct = platform.slotRelocations().get(0);

@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.pipes.arch.Platform;
-import java.util.Optional;
-
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.elf.ProgramHeader;
 import dev.pipeline.containers.model.Range;
+import dev.pipeline.pipes.arch.Platform;
+import java.util.Optional;
 
 /**
  * A file's thread-local block. If an added object has such data too, as AFL++'s runtime does, the two blocks become one. A
@@ -36,17 +35,19 @@ record ThreadLocals(Range image, long distance, long alignment) {
     }
 
     /**
- * The original's block within the addition's.
- *
- * @param address where its image is copied to
- */
-record Move(Range image, long address, long offset) {}
+     * The original's block within the addition's.
+     *
+     * @param address where its image is copied to
+     */
+    record Move(Range image, long address, long offset) {}
 
-/** Empty if the addition has only the room for the original's block, which then stays as it is. */
-static Optional<Move> move(ElfFile original, ElfFile addition, Platform.Form form) {
-ThreadLocals own = of(original);
-ThreadLocals joined = of(addition);
-long offset = form == Platform.Form.LIBRARY ? 0 : joined.distance - own.distance;
-return joined.distance > own.reservedSize() ? Optional.of(new Move(own.image, joined.image.start() + offset, offset)) : Optional.empty();
-}
+    /** Empty if the addition has only the room for the original's block, which then stays as it is. */
+    static Optional<Move> move(ElfFile original, ElfFile addition, Platform.Form form) {
+        ThreadLocals own = of(original);
+        ThreadLocals joined = of(addition);
+        long offset = form == Platform.Form.LIBRARY ? 0 : joined.distance - own.distance;
+        return joined.distance > own.reservedSize()
+                ? Optional.of(new Move(own.image, joined.image.start() + offset, offset))
+                : Optional.empty();
+    }
 }

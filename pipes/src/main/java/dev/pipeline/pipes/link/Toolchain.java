@@ -44,9 +44,9 @@ public final class Toolchain {
     private static final Pattern COMMAND = Pattern.compile("(?m)^ \"?(/[^\\s\"]+)");
 
     /** In the place of a product's name: what the program prints. */
-private static final String PRINTED = "-";
+    private static final String PRINTED = "-";
 
-private record Outcome(int status, String output) {}
+    private record Outcome(int status, String output) {}
 
     private final List<Path> searchPath;
 
@@ -85,7 +85,12 @@ private record Outcome(int status, String output) {}
     /** An object for each C file. */
     public List<byte[]> compile(SortedMap<String, byte[]> files, String... moreFlags) {
         List<String> sources = namesEndingIn(".c", files);
-        return build("cc", Stream.of(COMPILE, List.of(moreFlags), sources).flatMap(List::stream).toList(), files,
+        return build(
+                "cc",
+                Stream.of(COMPILE, List.of(moreFlags), sources)
+                        .flatMap(List::stream)
+                        .toList(),
+                files,
                 sources.stream().map(name -> name.replace(".c", ".o")).toList());
     }
 
@@ -98,26 +103,34 @@ private record Outcome(int status, String output) {}
             names.append(i).append(".o\n");
         }
         files.put("objects", names.toString().getBytes(UTF_8));
-        List<String> sources = new ArrayList<>(LINK); sources.add(form); sources.addAll(namesEndingIn(".S", runtime));
+        List<String> sources = new ArrayList<>(LINK);
+        sources.add(form);
+        sources.addAll(namesEndingIn(".S", runtime));
         sources.addAll(namesEndingIn(".o", runtime));
         sources.addAll(List.of("-Wl,@objects", "-lm"));
-        return ElfFile.parse(run("cc", sources, files, "addition")); }
+        return ElfFile.parse(run("cc", sources, files, "addition"));
+    }
 
-/** The name and the type letter of each of an object's global symbols. */
-List<String[]> symbolsOf(byte[] object) {
-return new String(run("nm", List.of("-gP", "object.o"), Map.of("object.o", object), PRINTED), UTF_8).lines().map(row -> row.split(" ", -1)).filter(row -> row.length > 1).toList();
-}
+    /** The name and the type letter of each of an object's global symbols. */
+    List<String[]> symbolsOf(byte[] object) {
+        return new String(run("nm", List.of("-gP", "object.o"), Map.of("object.o", object), PRINTED), UTF_8)
+                .lines()
+                .map(row -> row.split(" ", -1))
+                .filter(row -> row.length > 1)
+                .toList();
+    }
 
-byte[] run(String program, List<String> arguments, Map<String, byte[]> files, String product) {
-return build(program, arguments, files, List.of(product)).get(0);
-}
+    byte[] run(String program, List<String> arguments, Map<String, byte[]> files, String product) {
+        return build(program, arguments, files, List.of(product)).get(0);
+    }
 
     private static List<String> namesEndingIn(String suffix, SortedMap<String, byte[]> files) {
         return files.keySet().stream().filter(name -> name.endsWith(suffix)).toList();
     }
 
     /** Runs a program in a temporary folder of these files, and reads its products. */
-    private List<byte[]> build(String program, List<String> arguments, Map<String, byte[]> files, List<String> products) {
+    private List<byte[]> build(
+            String program, List<String> arguments, Map<String, byte[]> files, List<String> products) {
         try {
             Path folder = Files.createTempDirectory("pipeline-link");
             try {
@@ -125,14 +138,19 @@ return build(program, arguments, files, List.of(product)).get(0);
                     Files.write(folder.resolve(file.getKey()), file.getValue());
                 }
                 Outcome outcome = run(
-                        find(program).orElseThrow(() -> missing(program + " is not on the PATH", "binutils")), arguments, folder);
+                        find(program).orElseThrow(() -> missing(program + " is not on the PATH", "binutils")),
+                        arguments,
+                        folder);
                 if (outcome.status() != 0) {
                     throw new TargetFailure(program + " failed with status " + outcome.status() + ":\n"
                             + outcome.output().lines().limit(20).collect(Collectors.joining("\n")));
                 }
                 List<byte[]> built = new ArrayList<>();
                 for (String product : products) {
-                    built.add(product.equals(PRINTED) ? outcome.output().getBytes(UTF_8) : Files.readAllBytes(folder.resolve(product)));
+                    built.add(
+                            product.equals(PRINTED)
+                                    ? outcome.output().getBytes(UTF_8)
+                                    : Files.readAllBytes(folder.resolve(product)));
                 }
                 return built;
             } finally {

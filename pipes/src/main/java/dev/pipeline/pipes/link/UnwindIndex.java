@@ -1,9 +1,9 @@
 package dev.pipeline.pipes.link;
 
-import java.util.List;
-import java.util.stream.Stream;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Frame;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes {@code .eh_frame_hdr}, the sorted table by which an unwinder finds a frame. A file has one, for old and new code alike. */
 final class UnwindIndex {
@@ -18,7 +18,8 @@ final class UnwindIndex {
         Bytes index = new Bytes().u8(VERSION).u8(FROM_HERE).u8(UNSIGNED).u8(FROM_INDEX);
         index.u32(addition.section(".eh_frame").orElseThrow().address() - address - index.size());
         index.u32((long) kept.size() + addition.frames().size());
-        Stream.concat(kept.stream(), addition.frames().stream()).forEach(frame -> index.u32(frame.start() - address).u32(frame.description() - address));
+        Stream.concat(kept.stream(), addition.frames().stream())
+                .forEach(frame -> index.u32(frame.start() - address).u32(frame.description() - address));
         return index.toArray();
     }
 }

@@ -120,5 +120,7 @@ public final class CpuState {
         byPart.addAll(Collections.nCopies(parts.size(), entry));
     }
 
-public List<Csv> all() { return byName.values().stream().map(Entry::csv).toList(); }
+    public List<Csv> all() {
+        return byName.values().stream().map(Entry::csv).toList();
+    }
 }

@@ -1,12 +1,11 @@
 package dev.pipeline.pipes.stack;
 
-import dev.pipeline.containers.model.Symbols;
-
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.ir.ReturningTwice;
@@ -51,8 +50,8 @@ final class FrameVariables {
             moveToFrame(uses, frameSize, offsets);
             accesses.removeIf(access -> access.offset() < 0);
         } else if (own.function().module().function(Symbols.EXCEPTION).isPresent()) {
-  reserveFrame();
-}
+            reserveFrame();
+        }
         if (own.passing().pointer()) {
             moveToArguments(uses);
             accesses.removeIf(access -> access.offset() >= word);
@@ -88,13 +87,18 @@ final class FrameVariables {
     }
 
     /** The C library runs a thread's clean-ups only in frames that lie below the one where the thread began. The frame holds its own address, so that no pass removes it. */
-private void reserveFrame() {
- IrValue frame = variables.declare(builder.before(base), Variables.Role.FRAME, bytes(word), own.passing().pointer() ? (int) word : 2 * (int) word);
- frame.setName("frame");
- builder.store(variables.addressOf(builder, frame), variables.pointerInto(builder, frame, 0)).setVolatile(true);
-}
+    private void reserveFrame() {
+        IrValue frame = variables.declare(
+                builder.before(base),
+                Variables.Role.FRAME,
+                bytes(word),
+                own.passing().pointer() ? (int) word : 2 * (int) word);
+        frame.setName("frame");
+        builder.store(variables.addressOf(builder, frame), variables.pointerInto(builder, frame, 0))
+                .setVolatile(true);
+    }
 
-private void moveToArguments(StackUses uses) {
+    private void moveToArguments(StackUses uses) {
         for (Access access : uses.accesses()) {
             if (access.offset() >= word) {
                 builder.before(access.instruction());

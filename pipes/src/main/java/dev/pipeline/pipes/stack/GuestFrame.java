@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.stack;
 
-import dev.pipeline.containers.model.Symbols;
-
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.llvm.IrBlock;
 import dev.pipeline.containers.llvm.IrBuilder;
@@ -13,6 +11,7 @@ import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrParts;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.kinds.ir.RegisterSignature;
 import dev.pipeline.pipes.arch.Architecture;
 import java.util.List;
@@ -29,8 +28,7 @@ import java.util.Optional;
  */
 public final class GuestFrame {
     /** The word of the state that holds the guest stack pointer at that call, less the host stack pointer over 16. */
-private static final String BIAS = Symbols.CSV_PREFIX + "bias";
-
+    private static final String BIAS = Symbols.CSV_PREFIX + "bias";
 
     private static final int HOST_SHIFT = 4;
 
@@ -83,9 +81,10 @@ private static final String BIAS = Symbols.CSV_PREFIX + "bias";
         long word = architecture.returnAddressBytes();
         IrBuilder builder = context.newBuilder().before(frame);
         IrValue top = builder.load(pointer);
-        IrValue highest = IrParts.alignment(frame) == word
-                ? top
-                : builder.call(module.intrinsic("llvm.umin", top.type()), top, limit(builder, module));
+        // Such a function may hand its stack arguments on, and the call then writes the place of its return address.
+        boolean lendsSlot = IrParts.alignment(frame) == word;
+        IrValue highest =
+                lendsSlot ? top : builder.call(module.intrinsic("llvm.umin", top.type()), top, limit(builder, module));
         IrValue end = builder.and(builder.add(highest, context.i64(word)), context.i64(-IrParts.alignment(frame)));
         IrValue start = builder.sub(end, context.i64(module.storeSize(frame.allocatedType()) + word));
         builder.store(builder.sub(start, context.i64(word)), pointer);
@@ -96,8 +95,10 @@ private static final String BIAS = Symbols.CSV_PREFIX + "bias";
         // Read back, so that the slots are small offsets from the frame's start, as they were in the original.
         frame.replaceWith(builder.toPointer(builder.add(builder.load(pointer).setVolatile(true), context.i64(word))));
         // The callees that an exception has left did not give their frames back.
-module.function(Symbols.EXCEPTION).ifPresent(caught -> caught.calls().forEach(call -> builder.before(call).store(builder.sub(start, context.i64(word)), pointer)));
-boolean lendsSlot = RegisterSignature.stackParametersOf(function).contains(StackPassing.ADDRESS);
+        module.function(Symbols.EXCEPTION)
+                .ifPresent(caught -> caught.calls()
+                        .forEach(call -> builder.before(call).store(builder.sub(start, context.i64(word)), pointer)));
+
         for (IrBlock block : function.blocks()) {
             IrInstruction last = block.terminator();
             if (last.is(Opcode.RET)) {

@@ -137,9 +137,11 @@ public final class State extends Interpreter<Fact> {
         }
     }
 
-    void pop(long bytes) { registers[stackPointer] = Facts.add(stackPointer(), bytes); }
+    void pop(long bytes) {
+        registers[stackPointer] = Facts.add(stackPointer(), bytes);
+    }
 
-/** Keeps what also holds in the other state, and tells whether anything was lost. */
+    /** Keeps what also holds in the other state, and tells whether anything was lost. */
     boolean join(State other) {
         boolean changed = false;
         for (int i = 0; i < registers.length; i++) {

@@ -79,9 +79,12 @@ public final class Tracker {
                 enter(branch.target(), state);
             }
         } else if (block.exit instanceof Exit.Always always && always.edge() instanceof Edge.FunctionCall call) {
-call.returnsTo().ifPresent(next -> enter(next, state));
-call.landingPad().ifPresent(pad -> { state.pop(call.handling().orElseThrow().popped()); enter(pad, state); });
-} else {
+            call.returnsTo().ifPresent(next -> enter(next, state));
+            call.landingPad().ifPresent(pad -> {
+                state.pop(call.handling().orElseThrow().popped());
+                enter(pad, state);
+            });
+        } else {
             for (long target : block.exit.successors()) {
                 enter(target, state);
             }

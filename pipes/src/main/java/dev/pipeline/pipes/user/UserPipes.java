@@ -20,8 +20,14 @@ public final class UserPipes {
      * @param dependsOn hears of each file before it is read: a jar here, an entry's files when it is checked
      */
     public static Registry addTo(Registry builtIn, Definition definition, Path folder, Consumer<Path> dependsOn) {
-        Registry registry = builtIn.locating(path -> { Path file = folder.resolve(path); dependsOn.accept(file); return file; });
-for (Node.Scalar jar : definition.plugins()) { registry = Plugins.addTo(registry, jar, registry.locate(jar.value())); }
-return registry.with(List.of(), List.of(new Command(registry.kinds(), folder)));
+        Registry registry = builtIn.locating(path -> {
+            Path file = folder.resolve(path);
+            dependsOn.accept(file);
+            return file;
+        });
+        for (Node.Scalar jar : definition.plugins()) {
+            registry = Plugins.addTo(registry, jar, registry.locate(jar.value()));
+        }
+        return registry.with(List.of(), List.of(new Command(registry.kinds(), folder)));
     }
 }

@@ -75,8 +75,9 @@ class LibraryTableTest {
         "printf, rdi rsi rdx rcx r8 r9 xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 rax, rax, "
     })
     void anImportHasTheTablesPrototype(String name, String arguments, String returns, Long stack) {
-        Prototype prototype =
-                new X86().convention().prototypeOf(new Import(name, List.of(), true, false, Signature.UNKNOWN, Optional.empty()));
+        Prototype prototype = new X86()
+                .convention()
+                .prototypeOf(new Import(name, List.of(), true, false, Signature.UNKNOWN, Optional.empty()));
         assertThat(String.join(" ", prototype.arguments())).isEqualTo(arguments);
         assertThat(String.join(" ", prototype.returns())).isEqualTo(returns);
         assertThat(prototype.stackArguments())
@@ -86,13 +87,18 @@ class LibraryTableTest {
     @Test
     void theUserOverridesFieldByField() {
         Signature stated = new Signature(Optional.of(List.of("rsi")), Optional.empty(), Optional.empty());
-        assertThat(new X86().convention().prototypeOf(new Import("free", List.of(), true, true, stated, Optional.empty())))
+        assertThat(new X86()
+                        .convention()
+                        .prototypeOf(new Import("free", List.of(), true, true, stated, Optional.empty())))
                 .isEqualTo(new Prototype(List.of("rsi"), List.of(), StackArguments.NONE, true));
     }
 
     @Test
     void anUnknownImportIsMaximal() {
-        assertThat(new X86().convention().prototypeOf(new Import("tgetent", List.of(), true, false, Signature.UNKNOWN, Optional.empty())))
+        assertThat(new X86()
+                        .convention()
+                        .prototypeOf(
+                                new Import("tgetent", List.of(), true, false, Signature.UNKNOWN, Optional.empty())))
                 .isEqualTo(new X86().convention().maximal());
     }
 

@@ -27,8 +27,6 @@ public interface CDialect {
     /** The constraint of an operand of inline assembly, and its register if a variable must be bound to that. */
     record Constraint(String letters, Optional<String> register) {}
 
-    
-
     /** Whether the shared header declares the variable of a register. */
     boolean isInHeader(String register);
 

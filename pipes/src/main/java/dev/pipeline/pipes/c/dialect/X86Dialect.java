@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 final class X86Dialect implements CDialect {
     private static final int FS_ADDRESS_SPACE = 257;
     private static final long STACK_GUARD = 40;
-    
+
     private static final Pattern IN_HEADER = Pattern.compile("top|rsp|rdi|rsi|rdx|rcx|r8|r9|xmm[0-7]");
     private static final Pattern TO_INTEGER = Pattern.compile("llvm\\.x86\\.sse2?\\.cvtts[sd]2si(64)?");
     private static final Pattern OWN = Pattern.compile("llvm\\.x86\\.s+e\\d?\\.([a-z0-9.]+?)(\\.128)?");
@@ -28,8 +28,6 @@ final class X86Dialect implements CDialect {
             "llvm.smin", "pmins",
             "llvm.smax", "pmaxs",
             "llvm.abs", "pabs");
-
-    
 
     @Override
     public boolean isInHeader(String register) {

@@ -28,9 +28,11 @@ public sealed interface Callee {
             return new Routine(name, parameters, result, Set.of(), List.of());
         }
 
-        public Routine with(Set<Trait> other, List<CFunction.Declaration> needed) { return new Routine(name, parameters, result, other, needed); }
+        public Routine with(Set<Trait> other, List<CFunction.Declaration> needed) {
+            return new Routine(name, parameters, result, other, needed);
+        }
 
-public boolean has(Trait trait) {
+        public boolean has(Trait trait) {
             return traits.contains(trait);
         }
     }
@@ -49,10 +51,11 @@ public boolean has(Trait trait) {
 
         /** A macro that takes the arguments that a call leaves out from their registers' variables. */
         COMPLETES_ARGUMENTS,
-/** This call of it has a landing pad. */
-GUARDED,
-/** A table of handlers covers this call of it, and names no landing pad. */
-COVERED,
-/** This call of it stands for a jump out of a function that has handlers. */
-LEAVES_HANDLERS }
+        /** This call of it has a landing pad. */
+        GUARDED,
+        /** A table of handlers covers this call of it, and names no landing pad. */
+        COVERED,
+        /** This call of it stands for a jump out of a function that has handlers. */
+        LEAVES_HANDLERS
+    }
 }

@@ -1,13 +1,12 @@
 package dev.pipeline.pipes.c.program;
 
-import java.util.regex.Matcher;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import java.util.HexFormat;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -22,7 +21,7 @@ public final class Identifiers {
                     + "|(.*__)?(v\\d+)?[uf]\\d+s?_[0-9a-f]+|[vV]\\d+[uifUIF]\\d+|.*__[0-9a-f]+|__.*__|__(builtin|sync)_.*");
 
     private static final Pattern OWN_IMPORT = Pattern.compile("(\\w+)@(plt|native)");
-private static final Pattern OF_THE_COMPILER = Pattern.compile("_[_A-Z].*");
+    private static final Pattern OF_THE_COMPILER = Pattern.compile("_[_A-Z].*");
 
     private static final String KEYWORDS =
             "alignas alignof asm auto break case char const constexpr continue default defined do"
@@ -47,8 +46,10 @@ private static final Pattern OF_THE_COMPILER = Pattern.compile("_[_A-Z].*");
 
     /** It names a macro, which may hide what the compiler knows of the library. No address starts with a zero. */
     static String ofImport(String name) {
-Matcher own = OWN_IMPORT.matcher(name);
-if (own.matches()) { return own.group(2) + "_" + own.group(1); }
+        Matcher own = OWN_IMPORT.matcher(name);
+        if (own.matches()) {
+            return own.group(2) + "_" + own.group(1);
+        }
         return isFree(name) && !name.equals("main")
                 ? name
                 : plain(name) + "__0" + HexFormat.of().formatHex(name.getBytes(UTF_8));

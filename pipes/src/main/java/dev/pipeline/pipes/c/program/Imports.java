@@ -54,7 +54,7 @@ final class Imports {
                 .filter(each -> each.is(Way.DIRECT) && each.register().isVector())
                 .count();
         boolean returnsTwice = program.libraryFunction(name).has(LibraryFunction.Trait.RETURNS_TWICE);
-String symbol = " SYMBOL(\"" + ObjectSymbols.imported(name) + "\")" + (returnsTwice ? " RETURNS_TWICE;" : ";");
+        String symbol = " SYMBOL(\"" + ObjectSymbols.imported(name) + "\")" + (returnsTwice ? " RETURNS_TWICE;" : ";");
         String text;
         if (known.isEmpty()
                 && vectors == program.architecture().convention().vectors().size()) {

@@ -1,11 +1,7 @@
 package dev.pipeline.pipes.c.read;
 
-import java.util.SortedMap;
-import dev.pipeline.containers.cfg.Edge;
-import java.util.EnumSet;
-import dev.pipeline.pipes.c.program.Identifiers;
 import dev.pipeline.containers.c.CFunction;
-
+import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrParts;
@@ -24,23 +20,27 @@ import dev.pipeline.pipes.c.program.Convention;
 import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
 import dev.pipeline.pipes.c.program.Conventions;
+import dev.pipeline.pipes.c.program.Identifiers;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.syntax.Basic;
 import dev.pipeline.pipes.c.syntax.CType;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 
 /** The caller's side of a convention.
  *
  * @param handled the calls that a table of handlers covers
  */
-record CallerSide(Program program, Conventions conventions, RegisterLocations locations, SortedMap<Long, Edge.Handling> handled) {
-/** A compiler would drop the mark after a call that it knows not to return. */
-private static final CFunction.Declaration ALL_MAY_RETURN = new CFunction.Declaration(CFunction.Section.TYPES, """
+record CallerSide(
+        Program program, Conventions conventions, RegisterLocations locations, SortedMap<Long, Edge.Handling> handled) {
+    /** A compiler would drop the mark after a call that it knows not to return. */
+    private static final CFunction.Declaration ALL_MAY_RETURN = new CFunction.Declaration(CFunction.Section.TYPES, """
 #undef NORETURN
 #undef NO_WAY_BACK
 #define NORETURN
@@ -67,8 +67,9 @@ private static final CFunction.Declaration ALL_MAY_RETURN = new CFunction.Declar
         } else if (name.startsWith("llvm.")) {
             return new Intrinsics(build, program.dialect()).read(name, call, arguments);
         } else if (callee.isDeclaration() && name.startsWith(Symbols.HELPER_PREFIX)) {
-return List.of(build.call(Callee.Routine.builtin(Identifiers.plain(name), List.of(), CTypes.of(call.type())), List.of()));
-} else if (name.equals(Symbols.RAISE)) {
+            return List.of(build.call(
+                    Callee.Routine.builtin(Identifiers.plain(name), List.of(), CTypes.of(call.type())), List.of()));
+        } else if (name.equals(Symbols.RAISE)) {
             if (!followsNoreturn(call)) {
                 stop(build, Reason.withCode(arguments.get(0).number()), arguments.get(1), arguments.get(2));
             }
@@ -114,7 +115,9 @@ return List.of(build.call(Callee.Routine.builtin(Identifiers.plain(name), List.o
 
     private List<Node> call(IrInstruction call, IrFunction callee, List<Node> arguments, Builder build) {
         Convention convention = conventions.of(callee);
-        Callee.Routine routine = RegisterSignature.isOn(callee) && !handled.isEmpty() ? marked(routineFor(callee), call) : routineFor(callee);
+        Callee.Routine routine = RegisterSignature.isOn(callee) && !handled.isEmpty()
+                ? marked(routineFor(callee), call)
+                : routineFor(callee);
         List<Node> direct = new ArrayList<>();
         Optional<Node> top = Optional.empty();
         int shown = Math.min(1, routine.parameters().size());
@@ -149,7 +152,8 @@ return List.of(build.call(Callee.Routine.builtin(Identifiers.plain(name), List.o
         for (Passage passage : convention.results()) {
             CType type = passage.register().type();
             results.add(
-                    convention.routine().has(Trait.NORETURN) ? build.junk(type)
+                    convention.routine().has(Trait.NORETURN)
+                            ? build.junk(type)
                             : switch (passage.way()) {
                                 case DIRECT -> build.widened(node, type);
                                 case STACKED ->
@@ -189,15 +193,23 @@ return List.of(build.call(Callee.Routine.builtin(Identifiers.plain(name), List.o
     }
 
     private Callee.Routine marked(Callee.Routine routine, IrInstruction call) {
-Set<Trait> traits = EnumSet.of(Trait.USES_REGISTERS);
-traits.addAll(routine.traits());
-Edge.Handling handling = handled.get(call.address());
-traits.add(handling == null ? Trait.LEAVES_HANDLERS : handling.landingPad().isPresent() ? Trait.GUARDED : Trait.COVERED);
-if (traits.contains(Trait.GUARDED)) { traits.remove(Trait.NORETURN); }
-return routine.with(traits, Stream.concat(routine.declarations().stream(), Stream.of(ALL_MAY_RETURN)).toList());
-}
+        Set<Trait> traits = EnumSet.of(Trait.USES_REGISTERS);
+        traits.addAll(routine.traits());
+        Edge.Handling handling = handled.get(call.address());
+        traits.add(
+                handling == null
+                        ? Trait.LEAVES_HANDLERS
+                        : handling.landingPad().isPresent() ? Trait.GUARDED : Trait.COVERED);
+        if (traits.contains(Trait.GUARDED)) {
+            traits.remove(Trait.NORETURN);
+        }
+        return routine.with(
+                traits,
+                Stream.concat(routine.declarations().stream(), Stream.of(ALL_MAY_RETURN))
+                        .toList());
+    }
 
-/** Integers and floating-point numbers fill their registers apart, so each sort can lose its last ones. */
+    /** Integers and floating-point numbers fill their registers apart, so each sort can lose its last ones. */
     private static void dropUnused(List<Node> arguments, int named) {
         Set<CType> used = new HashSet<>();
         for (int i = arguments.size() - 1; i >= named; i--) {

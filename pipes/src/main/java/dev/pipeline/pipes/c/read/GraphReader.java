@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.c.read;
 
-import dev.pipeline.containers.model.Symbols;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.graph.DepthFirst;
@@ -10,6 +8,7 @@ import dev.pipeline.containers.llvm.IrBlock;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrValue;
+import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
@@ -38,7 +37,15 @@ public final class GraphReader {
 
     private GraphReader(IrFunction function, Program program, Conventions conventions, RegisterLocations locations) {
         this.function = function;
-        values = new ValueReader(program, new CallerSide(program, conventions, locations, Symbols.entryOf(function.name()).map(entry -> program.cfgOf(entry).handledCalls()).orElse(Collections.emptySortedMap())));
+        values = new ValueReader(
+                program,
+                new CallerSide(
+                        program,
+                        conventions,
+                        locations,
+                        Symbols.entryOf(function.name())
+                                .map(entry -> program.cfgOf(entry).handledCalls())
+                                .orElse(Collections.emptySortedMap())));
         ends = new CalleeSide(function, conventions.of(function), program, locations);
     }
 

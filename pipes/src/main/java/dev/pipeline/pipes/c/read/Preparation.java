@@ -5,13 +5,10 @@ import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.llvm.Opcode;
-import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.kinds.ir.LiftedIr;
 import dev.pipeline.pipes.compile.KeptValues;
-import dev.pipeline.pipes.ir.ReturningTwice;
 import dev.pipeline.pipes.stack.StackLowering;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 

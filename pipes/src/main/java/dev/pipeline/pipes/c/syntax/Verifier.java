@@ -137,7 +137,11 @@ public final class Verifier {
                     && (type instanceof CType.Pointer || type instanceof CType.Array || type instanceof CType.Vector);
         }
         // A macro such as TRY stands around a call, and has no value if that has none.
-return (expression instanceof Expr.Call macro && macro.callee().matches("[A-Z_]+") && macro.type().equals(Basic.NONE)) || expression.operands().stream().noneMatch(operand -> operand.type().equals(Basic.NONE));
+        return (expression instanceof Expr.Call macro
+                        && macro.callee().matches("[A-Z_]+")
+                        && macro.type().equals(Basic.NONE))
+                || expression.operands().stream()
+                        .noneMatch(operand -> operand.type().equals(Basic.NONE));
     }
 
     private static boolean fit(String operator, CType left, Expr operand) {

@@ -231,10 +231,20 @@ final class Expressions {
                             : Exprs.assignable(value, routine.parameters().get(arguments.size())));
         }
         Expr call = new Expr.Call(routine.name(), arguments, routine.result());
-if (!routine.has(Callee.Trait.GUARDED) && !routine.has(Callee.Trait.COVERED) && !routine.has(Callee.Trait.LEAVES_HANDLERS)) { return call; }
-long site = routine.has(Callee.Trait.LEAVES_HANDLERS) ? 0 : node.address();
-Expr marked = new Expr.Call(routine.has(Callee.Trait.GUARDED) ? "TRY" : "AT", List.of(new Expr.Symbol(Addresses.hex(site), Basic.U64), call), routine.result());
-return routine.has(Callee.Trait.NORETURN) ? new Expr.Call("NEVER_RETURNS", List.of(marked), Basic.NONE) : marked; }
+        if (!routine.has(Callee.Trait.GUARDED)
+                && !routine.has(Callee.Trait.COVERED)
+                && !routine.has(Callee.Trait.LEAVES_HANDLERS)) {
+            return call;
+        }
+        long site = routine.has(Callee.Trait.LEAVES_HANDLERS) ? 0 : node.address();
+        Expr marked = new Expr.Call(
+                routine.has(Callee.Trait.GUARDED) ? "TRY" : "AT",
+                List.of(new Expr.Symbol(Addresses.hex(site), Basic.U64), call),
+                routine.result());
+        return routine.has(Callee.Trait.NORETURN)
+                ? new Expr.Call("NEVER_RETURNS", List.of(marked), Basic.NONE)
+                : marked;
+    }
 
     private static Expr asWord(Expr value) {
         return value.type() instanceof CType.Int ? Exprs.assignable(value, Basic.U64) : value;

@@ -1,10 +1,9 @@
 package dev.pipeline.pipes.c.write;
 
-import dev.pipeline.pipes.arch.Platform;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Struct;
+import dev.pipeline.pipes.arch.Platform;
 import dev.pipeline.pipes.c.dialect.CDialect;
 import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.program.CTypes;
@@ -20,9 +19,12 @@ final class Needs {
     private final Set<CFunction.Declaration> declarations = new TreeSet<>();
     private final Set<CType> types = new HashSet<>();
     private final Set<String> structs = new HashSet<>();
-    private final CDialect dialect; private final Platform platform;
+    private final CDialect dialect;
+    private final Platform platform;
 
- Needs(CDialect dialect, Platform platform) { this.dialect = dialect; this.platform = platform;
+    Needs(CDialect dialect, Platform platform) {
+        this.dialect = dialect;
+        this.platform = platform;
     }
 
     Set<CFunction.Declaration> all() {
@@ -41,11 +43,15 @@ final class Needs {
 
     Expr register(Register register) {
         type(register.type());
-        
+
         if (!dialect.isInHeader(register.name())) {
             declare(
                     CFunction.Section.REGISTERS,
-                    "#define csv_%s STATE(%s, %d)".formatted(register.name(), register.type().spelling(), platform.stateOffset(register.name())));
+                    "#define csv_%s STATE(%s, %d)"
+                            .formatted(
+                                    register.name(),
+                                    register.type().spelling(),
+                                    platform.stateOffset(register.name())));
         }
         return new Expr.Symbol("csv_" + register.name(), register.type());
     }

@@ -119,7 +119,8 @@ public final class CollectCfg extends Pipe<Pipe.NoOptions> {
         }
 
         Exit exitOf(DecodedBlock node) {
-            return node.exit.map(edge -> typed(node, edge)); }
+            return node.exit.map(edge -> typed(node, edge));
+        }
 
         private Edge typed(DecodedBlock node, Edge edge) {
             if (edge instanceof Edge.FunctionCall call && call.returnsTo().isPresent()) {

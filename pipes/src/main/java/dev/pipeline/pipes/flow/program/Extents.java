@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.flow.program;
 
 import dev.pipeline.containers.cfg.Edge;
-
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -28,7 +27,7 @@ public final class Extents {
 
     private final NavigableMap<Long, Extent> byStart = new TreeMap<>();
     private final NavigableMap<Long, Frame.CallSite> callSites = new TreeMap<>();
-private final NavigableMap<Long, Frame> withHandlers = new TreeMap<>();
+    private final NavigableMap<Long, Frame> withHandlers = new TreeMap<>();
 
     Extents(Image image, Architecture architecture, Memory memory, FunctionSymbols symbols) {
         for (Frame frame : image.frames()) {
@@ -38,7 +37,8 @@ private final NavigableMap<Long, Frame> withHandlers = new TreeMap<>();
                         || !architecture.platform().isEntryRule(frame.cfa());
                 add(new Extent(new Range(frame.start(), frame.end()), true, isPart), memory);
                 frame.handlers().ifPresent(unused -> withHandlers.put(frame.start(), frame));
-frame.handlers().stream().flatMap(handlers -> handlers.callSites().stream())
+                frame.handlers().stream()
+                        .flatMap(handlers -> handlers.callSites().stream())
                         .filter(site -> memory.isCode(site.landingPad()))
                         .forEach(site -> callSites.put(site.range().start(), site));
             }
@@ -73,14 +73,19 @@ frame.handlers().stream().flatMap(handlers -> handlers.callSites().stream())
 
     /** The unwinder looks a call up by its last byte. */
     public Optional<Edge.Handling> handlingOf(Instruction call) {
-long at = call.end() - 1;
-Optional<Long> pad = floor(callSites, at).filter(site -> site.range().contains(at)).map(Frame.CallSite::landingPad);
-return floor(withHandlers, at).filter(frame -> frame.contains(at)).flatMap(Frame::handlers).map(handlers -> new Edge.Handling(pad, floor(handlers.pushed(), at).orElse(0L)));
-}
+        long at = call.end() - 1;
+        Optional<Long> pad =
+                floor(callSites, at).filter(site -> site.range().contains(at)).map(Frame.CallSite::landingPad);
+        return floor(withHandlers, at)
+                .filter(frame -> frame.contains(at))
+                .flatMap(Frame::handlers)
+                .map(handlers ->
+                        new Edge.Handling(pad, floor(handlers.pushed(), at).orElse(0L)));
+    }
 
-private static <V> Optional<V> floor(NavigableMap<Long, V> map, long address) {
-return Optional.ofNullable(map.floorEntry(address)).map(Map.Entry::getValue);
-}
+    private static <V> Optional<V> floor(NavigableMap<Long, V> map, long address) {
+        return Optional.ofNullable(map.floorEntry(address)).map(Map.Entry::getValue);
+    }
 
     public boolean isFramed(long address) {
         Extent extent = at(address);

@@ -37,7 +37,7 @@ public final class Linkage {
     private final Map<String, Optional<String>> firstVersions = new HashMap<>();
     private final SortedMap<String, List<Long>> slots = new TreeMap<>();
     private final Map<Long, Symbol> replaceable = new HashMap<>();
-private final Set<String> untyped = new HashSet<>();
+    private final Set<String> untyped = new HashSet<>();
     private final Set<String> standard = new HashSet<>();
     private final Set<Long> standIns = new HashSet<>();
     private final SortedSet<Long> resolvers = new TreeSet<>();
@@ -54,6 +54,11 @@ private final Set<String> untyped = new HashSet<>();
                     relocation.address(), fill == Relocation.Fill.ADDRESS ? relocation.addend() : Instruction.NONE);
             if (fill == Relocation.Fill.RESOLVED) {
                 resolvers.add(relocation.addend());
+            } else if (fill == Relocation.Fill.ADDRESS
+                    && image.isSealed(relocation.address())
+                    && extents.isFramed(relocation.addend())) {
+                // Rust calls the functions of other crates through such slots.
+                bySlot.put(relocation.address(), new Callee.Local(relocation.addend()));
             } else if (fill != Relocation.Fill.OTHER && relocation.symbol().isPresent()) {
                 bind(relocation, relocation.symbol().get(), fill);
             }
@@ -67,7 +72,9 @@ private final Set<String> untyped = new HashSet<>();
                     && symbol.type() == Symbol.Type.FUNCTION
                     && memory.isCode(symbol.value())) {
                 bySlot.put(relocation.address(), new Callee.Local(symbol.value()));
-if (image.isLibrary()) { replaceable.put(relocation.address(), symbol); }
+                if (image.isLibrary()) {
+                    replaceable.put(relocation.address(), symbol);
+                }
             }
         } else if (!symbol.name().isEmpty() && (symbol.isFunction() || symbol.type() == Symbol.Type.NONE)) {
             // Names that are not UTF-8 may read alike, and must not share a slot.
@@ -127,15 +134,19 @@ if (image.isLibrary()) { replaceable.put(relocation.address(), symbol); }
     }
 
     /** The slot by which a call or jump reaches a library's own function, with the symbol that the dynamic linker looks up for it. */
-public Optional<Map.Entry<Long, Symbol>> replaceableSlotOf(Instruction jump) {
- long target = jump.relative();
- long slot = throughStub(target).isPresent() ? memory.decoderAt(target).stubSlot(target).orElseThrow() : target;
- return Optional.ofNullable(replaceable.get(slot)).map(symbol -> Map.entry(slot, symbol));
-}
+    public Optional<Map.Entry<Long, Symbol>> replaceableSlotOf(Instruction jump) {
+        long target = jump.relative();
+        long slot = throughStub(target).isPresent()
+                ? memory.decoderAt(target).stubSlot(target).orElseThrow()
+                : target;
+        return Optional.ofNullable(replaceable.get(slot)).map(symbol -> Map.entry(slot, symbol));
+    }
 
-public List<Long> replaceableFunctions() { return replaceable.values().stream().map(Symbol::value).toList(); }
+    public List<Long> replaceableFunctions() {
+        return replaceable.values().stream().map(Symbol::value).toList();
+    }
 
-public Callee throughSlot(long slot) {
+    public Callee throughSlot(long slot) {
         return bySlot.getOrDefault(slot, new Callee.Indirect());
     }
 

@@ -9,7 +9,6 @@ import dev.pipeline.pipes.user.kinds.UserKinds;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Any program as a pipe: it gets each target as text on standard input, and gives it back on standard output. */
 public final class Command extends Pipe<Command.Options> {
@@ -33,13 +32,11 @@ public final class Command extends Pipe<Command.Options> {
     public static final String NAME = "command";
 
     private final Path folder;
-    
 
     /** @param folder the pipeline file's, where the program runs and paths start */
     public Command(List<Kind<?>> kinds, Path folder) {
         super(NAME, "pipes each target's text through a program", Options.class, contractsAmong(kinds));
         this.folder = folder;
-        
     }
 
     private static List<Contract> contractsAmong(List<Kind<?>> kinds) {

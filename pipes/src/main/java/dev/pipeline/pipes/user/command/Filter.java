@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.user.command;
 
-import java.util.function.BiFunction;
-import java.nio.file.Path;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +18,9 @@ import dev.pipeline.pipes.user.kinds.Origin;
 import dev.pipeline.pipes.user.kinds.OwnFunctions;
 import dev.pipeline.pipes.user.kinds.TextKind;
 import dev.pipeline.pipes.user.kinds.UserKinds;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

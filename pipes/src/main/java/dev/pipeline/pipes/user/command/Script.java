@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.user.command;
 
-import java.util.function.Function;
-
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.engine.bytes.ByteWriter;
@@ -19,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** An entry's program, and the files that its results depend on, as they were when the pipeline was loaded. */
@@ -35,7 +34,7 @@ final class Script {
     private final Place entry;
     private final Path folder;
     private final Command.Options options;
-    
+
     private final Map<Path, Stamp> stamps = new LinkedHashMap<>();
     private final Path program;
     private final String digest;
@@ -44,7 +43,7 @@ final class Script {
         this.entry = entry;
         this.folder = folder;
         this.options = options;
-        
+
         program = findProgram();
         ByteWriter contents = new ByteWriter();
         note(name(), files.apply(program.toString()), contents);
@@ -127,7 +126,7 @@ final class Script {
     }
 
     private void note(String typed, Path file, ByteWriter contents) {
-        
+
         if (!Files.exists(file)) {
             throw entry.error(
                     Suggestions.quote(typed) + " does not exist",

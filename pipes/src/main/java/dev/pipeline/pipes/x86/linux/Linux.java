@@ -1,39 +1,37 @@
 package dev.pipeline.pipes.x86.linux;
 
-import dev.pipeline.containers.llvm.IrContext;
-import java.util.regex.Matcher;
-import dev.pipeline.containers.llvm.IrValue;
-import java.util.OptionalLong;
-import java.util.function.Function;
-import java.util.Collection;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
+import dev.pipeline.containers.llvm.IrContext;
+import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.engine.bytes.Resources;
 import dev.pipeline.pipes.arch.Platform;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Linux with glibc, on x86-64. */
 public final class Linux implements Platform {
     private static final int DWARF_RSP = 7;
     private static final int SYS_RT_SIGRETURN = 15;
-private static final int SYS_CLONE = 56;
-private static final int SYS_VFORK = 58;
-private static final int SYS_EXIT = 60;
+    private static final int SYS_CLONE = 56;
+    private static final int SYS_VFORK = 58;
+    private static final int SYS_EXIT = 60;
     private static final int SYS_SIGALTSTACK = 131;
-private static final int SYS_EXIT_GROUP = 231;
-private static final int SYS_CLONE3 = 435;
+    private static final int SYS_EXIT_GROUP = 231;
+    private static final int SYS_CLONE3 = 435;
     private static final int R_X86_64_GLOB_DAT = 6;
     private static final int R_X86_64_JUMP_SLOT = 7;
     private static final int R_X86_64_RELATIVE = 8;
@@ -44,16 +42,17 @@ private static final int SYS_CLONE3 = 435;
     private static final int SHORT_JUMP = 2;
     private static final int SLOT_JUMP = 6;
     /** See unwinding.c. pipeline.h has the same for C. */
-private static final String CALL_SITE_MARK = """
+    private static final String CALL_SITE_MARK = """
 .cfi_personality 0x1b, pipeline_personality
 .cfi_lsda 0x1b, pipeline_call_sites
 1: .pushsection .pipeline.call_sites, "a"
 .long 1b - ., %d
 .popsection""";
 
-private static final Pattern WIDE_ARGUMENT = Pattern.compile("([yz])mm[0-7]h");
+    private static final Pattern WIDE_ARGUMENT = Pattern.compile("([yz])mm[0-7]h");
     private static final List<String> RUNTIME_FILES = List.of(
-            "addition.ld", "builtins.inc",
+            "addition.ld",
+            "builtins.inc",
             "calls.inc",
             "crossings.S",
             "dispatcher.inc",
@@ -62,7 +61,10 @@ private static final Pattern WIDE_ARGUMENT = Pattern.compile("([yz])mm[0-7]h");
             "runtime.h",
             "signals.c",
             "stacks.c",
-            "start.c", "start.inc", "stops.c", "unwinding.c");
+            "start.c",
+            "start.inc",
+            "stops.c",
+            "unwinding.c");
 
     @Override
     public String triple() {
@@ -89,28 +91,52 @@ private static final Pattern WIDE_ARGUMENT = Pattern.compile("([yz])mm[0-7]h");
         return relocation.rawType() == R_X86_64_TLSDESC;
     }
 
-    @Override public StackUse stackUseOf(Function<String, OptionalLong> registers) {
- long number = registers.apply(systemCallRegister()).orElse(-1);
- boolean hasNewStack = number == SYS_CLONE3 || (number == SYS_CLONE && registers.apply("rsi").orElse(-1) != 0);
- if (number == SYS_SIGALTSTACK) { return StackUse.SETS_SIGNAL_STACK; }
-return number == SYS_VFORK ? StackUse.SHARES : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
-}
+    @Override
+    public StackUse stackUseOf(Function<String, OptionalLong> registers) {
+        long number = registers.apply(systemCallRegister()).orElse(-1);
+        boolean hasNewStack = number == SYS_CLONE3
+                || (number == SYS_CLONE && registers.apply("rsi").orElse(-1) != 0);
+        if (number == SYS_SIGALTSTACK) {
+            return StackUse.SETS_SIGNAL_STACK;
+        }
+        return number == SYS_VFORK
+                ? StackUse.SHARES
+                : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
+    }
 
-@Override public long stateMask() { return StateLayout.MASK; }
+    @Override
+    public long stateMask() {
+        return StateLayout.MASK;
+    }
 
-@Override public int stateOffset(String name) { return StateLayout.offsetOf(name); }
+    @Override
+    public int stateOffset(String name) {
+        return StateLayout.offsetOf(name);
+    }
 
-@Override public IrValue callSiteMark(IrContext context, long call) {
- return context.inlineAssembly(context.voidType().function(List.of()), CALL_SITE_MARK.formatted(call), "");
-}
+    @Override
+    public IrValue callSiteMark(IrContext context, long call) {
+        return context.inlineAssembly(context.voidType().function(List.of()), CALL_SITE_MARK.formatted(call), "");
+    }
 
-/** The runtime has left two long doubles, in case the call had such results. */
-@Override public IrValue landingCode(IrContext context) {
- return context.inlineAssembly(context.voidType().function(List.of()), "emms", "~{st},~{st(1)},~{st(2)},~{st(3)},~{st(4)},~{st(5)},~{st(6)},~{st(7)}");
-}
+    /** The runtime has left two long doubles, in case the call had such results. */
+    @Override
+    public IrValue landingCode(IrContext context) {
+        return context.inlineAssembly(
+                context.voidType().function(List.of()),
+                "emms",
+                "~{st},~{st(1)},~{st(2)},~{st(3)},~{st(4)},~{st(5)},~{st(6)},~{st(7)}");
+    }
 
-    @Override public int vectorWidthOf(Collection<String> csvs) {
-return csvs.stream().map(WIDE_ARGUMENT::matcher).filter(Matcher::matches).mapToInt(found -> found.group(1).equals("z") ? 2 : 1).max().orElse(0); }
+    @Override
+    public int vectorWidthOf(Collection<String> csvs) {
+        return csvs.stream()
+                .map(WIDE_ARGUMENT::matcher)
+                .filter(Matcher::matches)
+                .mapToInt(found -> found.group(1).equals("z") ? 2 : 1)
+                .max()
+                .orElse(0);
+    }
 
     @Override
     public String interpreter() {
@@ -187,9 +213,12 @@ return csvs.stream().map(WIDE_ARGUMENT::matcher).filter(Matcher::matches).mapToI
         return files;
     }
 
-    @Override public byte[] harnessDriver() { return Resources.bytes(Linux.class, "harness.c"); }
+    @Override
+    public byte[] harnessDriver() {
+        return Resources.bytes(Linux.class, "harness.c");
+    }
 
-private static ByteBuffer instruction(int length) {
+    private static ByteBuffer instruction(int length) {
         return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

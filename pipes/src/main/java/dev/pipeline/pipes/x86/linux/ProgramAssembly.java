@@ -1,20 +1,18 @@
 package dev.pipeline.pipes.x86.linux;
 
-import dev.pipeline.containers.model.Signature;
-
-import dev.pipeline.containers.image.Frame;
-import java.util.ArrayList;
-import java.util.List;
-import dev.pipeline.containers.object.ObjectCode;
-import dev.pipeline.containers.model.Import;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Import;
+import dev.pipeline.containers.model.Signature;
+import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.containers.object.ObjectSymbols;
 import dev.pipeline.pipes.arch.Platform;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,7 +30,7 @@ final class ProgramAssembly {
         ProgramAssembly assembly = new ProgramAssembly();
         assembly.crossings(glue);
         assembly.destinations(glue.destinations());
-assembly.handlers(glue.handlers());
+        assembly.handlers(glue.handlers());
         return assembly.text.toString();
     }
 
@@ -49,15 +47,18 @@ assembly.handlers(glue.handlers());
         line(".set", "CODE_START", Addresses.hex(glue.code().start()));
         line(".set", "CODE_END", Addresses.hex(glue.code().end()));
         line(".set", "ORIGINAL_TLS_SIZE", Addresses.hex(glue.threadLocals().size()));
-line(".set", "ORIGINAL_TLS_ALIGNMENT", Addresses.hex(glue.threadLocals().alignment()));
-line(".set", "ORIGINAL_TLS_DISTANCE", Addresses.hex(glue.threadLocals().distance()));
-line(".set", "IS_LIBRARY", flag(glue.form() == Platform.Form.LIBRARY));
-line(".set", "HAS_HARNESS", flag(glue.form() == Platform.Form.HARNESS));
-// The program must ask its C library about the signal, or we could not take the handler away in time.
-line(".set", "WATCHES_TRAPS", flag(glue.form() != Platform.Form.STATIC_PROGRAM));
-line(".set", "CHECKS_JUMPS", flag(glue.slots().stream().anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
-line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
-StateLayout.OFFSETS.forEach((name, offset) -> line(".set", "state." + name, offset.toString()));
+        line(".set", "ORIGINAL_TLS_ALIGNMENT", Addresses.hex(glue.threadLocals().alignment()));
+        line(".set", "ORIGINAL_TLS_DISTANCE", Addresses.hex(glue.threadLocals().distance()));
+        line(".set", "IS_LIBRARY", flag(glue.form() == Platform.Form.LIBRARY));
+        line(".set", "HAS_HARNESS", flag(glue.form() == Platform.Form.HARNESS));
+        // The program must ask its C library about the signal, or we could not take the handler away in time.
+        line(".set", "WATCHES_TRAPS", flag(glue.form() != Platform.Form.STATIC_PROGRAM));
+        line(
+                ".set",
+                "CHECKS_JUMPS",
+                flag(glue.slots().stream().anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
+        line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
+        StateLayout.OFFSETS.forEach((name, offset) -> line(".set", "state." + name, offset.toString()));
         line(".set", "PLT_GOT", Addresses.hex(glue.pltGot()));
         line(".set", "VECTOR_WIDTH", Integer.toString(glue.vectorWidth()));
     }
@@ -67,40 +68,61 @@ StateLayout.OFFSETS.forEach((name, offset) -> line(".set", "state." + name, offs
         // Each of these only jumps, so one rule unwinds them all.
         line(".cfi_startproc");
         glue.slots().forEach(slot -> importOf(slot, glue));
-glue.bindings().forEach(binding -> line("bind", binding.symbol(), Addresses.hex(binding.address())));
+        glue.bindings().forEach(binding -> line("bind", binding.symbol(), Addresses.hex(binding.address())));
         glue.thunks().forEach(entry -> line("thunk", ObjectSymbols.thunk(entry), Addresses.hex(entry)));
         line(".cfi_endproc");
 
         glue.lazySlots().keySet().forEach(row -> line("bind_lazily", ObjectSymbols.binder(row), row.toString()));
         line(".macro if_returns_twice label");
-glue.slots().stream().filter(slot -> crossingFor(slot).equals("twice") && !slot.imported().slots().isEmpty()).forEach(slot -> line("jump_if_holds", Addresses.hex(slot.address()), "\\label"));
-line(".endm"); }
+        glue.slots().stream()
+                .filter(slot -> crossingFor(slot).equals("twice")
+                        && !slot.imported().slots().isEmpty())
+                .forEach(slot -> line("jump_if_holds", Addresses.hex(slot.address()), "\\label"));
+        line(".endm");
+    }
 
-private void importOf(Platform.Slot slot, Platform.Glue glue) {
- Import imported = slot.imported();
- List<String> operands = new ArrayList<>(List.of(ObjectSymbols.imported(imported.name()), imported.slots().isEmpty() ? "lea" : "mov", Addresses.hex(slot.address()), "pipeline.call_" + crossingFor(slot)));
- imported.definition().map(Import.Definition::entry)
-   .filter(entry -> glue.destinations().containsKey(entry) && glue.passing() != ObjectCode.Passing.PROGRAM_COUNTER)
-.filter(unused -> imported.signature().equals(Signature.UNKNOWN))
-   .ifPresent(entry -> operands.addAll(List.of(Addresses.hex(entry), requireNonNull(glue.destinations().get(entry)))));
- line("import", operands.toArray(String[]::new));
-}
+    private void importOf(Platform.Slot slot, Platform.Glue glue) {
+        Import imported = slot.imported();
+        List<String> operands = new ArrayList<>(List.of(
+                ObjectSymbols.imported(imported.name()),
+                imported.slots().isEmpty() ? "lea" : "mov",
+                Addresses.hex(slot.address()),
+                "pipeline.call_" + crossingFor(slot)));
+        imported.definition()
+                .map(Import.Definition::entry)
+                .filter(entry ->
+                        glue.destinations().containsKey(entry) && glue.passing() != ObjectCode.Passing.PROGRAM_COUNTER)
+                .filter(unused -> imported.signature().equals(Signature.UNKNOWN))
+                .ifPresent(entry -> operands.addAll(List.of(
+                        Addresses.hex(entry), requireNonNull(glue.destinations().get(entry)))));
+        line("import", operands.toArray(String[]::new));
+    }
 
-private static String crossingFor(Platform.Slot slot) {
- LibraryFunction known = LibraryTable.of(slot.imported());
- return known.has(LibraryFunction.Trait.RETURNS_TWICE) ? "twice" : known.valueOf(LibraryFunction.Trait.RUNTIME).orElse("out");
-}
+    private static String crossingFor(Platform.Slot slot) {
+        LibraryFunction known = LibraryTable.of(slot.imported());
+        return known.has(LibraryFunction.Trait.RETURNS_TWICE)
+                ? "twice"
+                : known.valueOf(LibraryFunction.Trait.RUNTIME).orElse("out");
+    }
 
-private void handlers(List<Frame> frames) {
- line("shared", "pipeline_handlers");
- for (Frame frame : frames) {
-   Frame.Handlers handlers = frame.handlers().orElseThrow();
-   line("handlers", Addresses.hex(frame.start()), Addresses.hex(frame.end()), Addresses.hex(handlers.table()), Addresses.hex(handlers.personality()), flag(handlers.isIndirect()));
- }
- line("shared", "pipeline_handlers_end");
-}
+    private void handlers(List<Frame> frames) {
+        line("shared", "pipeline_handlers");
+        for (Frame frame : frames) {
+            Frame.Handlers handlers = frame.handlers().orElseThrow();
+            line(
+                    "handlers",
+                    Addresses.hex(frame.start()),
+                    Addresses.hex(frame.end()),
+                    Addresses.hex(handlers.table()),
+                    Addresses.hex(handlers.personality()),
+                    flag(handlers.isIndirect()));
+        }
+        line("shared", "pipeline_handlers_end");
+    }
 
-private static String flag(boolean holds) { return holds ? "1" : "0"; }
+    private static String flag(boolean holds) {
+        return holds ? "1" : "0";
+    }
 
     /** A hash table, at most half full, with linear probing that runs on past its end and does not wrap. */
     private void destinations(SortedMap<Long, String> destinations) {

@@ -1,13 +1,13 @@
 package dev.pipeline.pipes.x86.linux;
 
 import dev.pipeline.engine.TargetFailure;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.util.Optional;
-import java.util.LinkedHashMap;
 import dev.pipeline.pipes.x86.semantics.cpu.Registers;
-import java.util.regex.Pattern;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Where each variable lies in the state above a host stack, from the address that the mask gives. layout.h and pipeline.h must agree. */
 final class StateLayout {
@@ -18,7 +18,8 @@ final class StateLayout {
     /** Room for the part that only the runtime uses. */
     private static final int RESERVED = 64;
 
-    private static final List<String> WORDS = List.of("bias", "unwinding", "exception", "selector", "rsp", "pc", "source");
+    private static final List<String> WORDS =
+            List.of("bias", "unwinding", "exception", "selector", "rsp", "pc", "source");
 
     /** A helper's operand or result in C, such as {@code out1_u64}. These take turns with the room for the widest value. */
     private static final Pattern OPERAND = Pattern.compile("(in|out)(\\d+)_.*");
@@ -33,16 +34,21 @@ final class StateLayout {
     static int offsetOf(String name) {
         Matcher operand = OPERAND.matcher(name);
         if (operand.matches()) {
-            int index = 2 * Integer.parseInt(operand.group(2)) + (operand.group(1).equals("in") ? 0 : 1);
+            int index =
+                    2 * Integer.parseInt(operand.group(2)) + (operand.group(1).equals("in") ? 0 : 1);
             return START + OPERANDS_START + index * OPERAND_SIZE;
         }
-        return Optional.ofNullable(OFFSETS.get(name)).orElseThrow(() -> new TargetFailure("there is no register " + name));
+        return Optional.ofNullable(OFFSETS.get(name))
+                .orElseThrow(() -> new TargetFailure("there is no register " + name));
     }
 
     private static Map<String, Integer> offsets() {
         Map<String, Integer> sizes = new LinkedHashMap<>();
         WORDS.forEach(name -> sizes.put(name, Long.BYTES));
-        Registers.CPU_STATE.all().forEach(csv -> sizes.putIfAbsent(csv.name(), Integer.highestOneBit(2 * csv.shape().bytes() - 1)));
+        Registers.CPU_STATE
+                .all()
+                .forEach(csv -> sizes.putIfAbsent(
+                        csv.name(), Integer.highestOneBit(2 * csv.shape().bytes() - 1)));
         Map<String, Integer> offsets = new LinkedHashMap<>();
         int end = RESERVED;
         for (Map.Entry<String, Integer> each : sizes.entrySet()) {

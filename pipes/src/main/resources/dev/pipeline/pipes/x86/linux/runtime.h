@@ -40,6 +40,7 @@ extern const struct {
 
 void pipeline_construct(int count, char **arguments, char **environment);
 void pipeline_add_stack(struct stack **place);
+int pipeline_is_set_deeper(const uintptr_t *jump_buffer, uintptr_t host_sp);
 struct record *pipeline_record(const uintptr_t *host_sp, uintptr_t guest, uintptr_t guest_return);
 
 void pipeline_handle_signal(int number, siginfo_t *info, ucontext_t *context, uint64_t entry);
@@ -64,10 +65,10 @@ static inline long system_call(long number, long first, long second, long third,
     return number;
 }
 
-/* Compares a word that may not be readable. A futex that is waited on for no time lets the kernel do the reading. */
-static inline int holds_word(const uintptr_t *address, uintptr_t value) {
-    enum { PRIVATE_WAIT = 128, TIMED_OUT = -110 };
+/* A word that may not be readable, or else 0. A wait on it for no time lets the kernel try first. */
+static inline uintptr_t word_at(const uintptr_t *address) {
+    enum { PRIVATE_WAIT = 128, DIFFERS = -11, TIMED_OUT = -110 };
     const long no_time[2] = {0, 0};
-    return system_call(SYS_futex, (long)address, PRIVATE_WAIT, (uint32_t)value, (long)no_time) == TIMED_OUT
-           && *address == value;
+    long outcome = system_call(SYS_futex, (long)address, PRIVATE_WAIT, 1, (long)no_time);
+    return outcome == DIFFERS || outcome == TIMED_OUT ? *address : 0;
 }

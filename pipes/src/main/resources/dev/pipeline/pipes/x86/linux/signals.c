@@ -42,7 +42,7 @@ static void set_alternate_stack(const stack_t *stack) {
 
 static struct diversion *diversion_to(const stack_t *stack) {
     struct diversion *diversion = (struct diversion *)((uintptr_t)stack->ss_sp - sizeof *diversion);
-    return diversions && holds_word(&diversion->mark, ~(uintptr_t)diversion) ? diversion : NULL;
+    return diversions && word_at(&diversion->mark) == ~(uintptr_t)diversion ? diversion : NULL;
 }
 
 /* The innermost one of this thread. */

@@ -69,14 +69,14 @@ static struct stack *map_stack(void) {
         struct stack *stack = stack_at(boundary - 1);
         long start = boundary - size / 8 * 7, length = size / 16 * 15;
         /* A library that was closed and is opened again takes back the places that it had. */
-        int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK | (holds_word(&stack->owner, owner) ? MAP_FIXED : 0);
+        int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+        if (word_at(&stack->owner) == owner) flags |= MAP_FIXED;
         long mapped = system_call(SYS_mmap, start, length, PROT_READ | PROT_WRITE, flags);
         if (mapped == start) {
             system_call(SYS_madvise, start, length, MADV_NOHUGEPAGE, 0);
             stack->owner = owner;
             stack->unused = (struct record *)((char *)stack + STATE_SIZE);
-            *(uintptr_t *)(stack->unused) = start + length;
-            stack->unused++;
+            stack->unused++->host_sp = start + length;
             return stack;
         } else if (mapped < 0) {
             size /= 2;
@@ -120,4 +120,13 @@ struct record *pipeline_record(const uintptr_t *host_sp, uintptr_t guest, uintpt
     end->diversion = pipeline_diversion();
     stack->unused = end + 1;
     return end;
+}
+
+/* Whether lifted code filled the buffer, in a frame that this one has called. Its first word is rbx, which is then a record. */
+int pipeline_is_set_deeper(const uintptr_t *jump_buffer, uintptr_t host_sp) {
+    const struct record *record = (const struct record *)word_at(jump_buffer);
+    uintptr_t place = (uintptr_t)record / (STACK_MASK + 1ul);
+    if (place - FIRST_PLACE >= PLACES || word_at(&record->host_sp) / (STACK_MASK + 1ul) != place - 1) return 0;
+    const struct stack *stack = stack_at(host_sp);
+    return stack_at(record->host_sp) == stack ? record->host_sp + 8 < host_sp : record->guest_sp + 8 < stack->caller_sp;
 }

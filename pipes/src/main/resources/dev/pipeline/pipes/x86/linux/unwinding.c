@@ -80,6 +80,11 @@ _Unwind_Reason_Code pipeline_personality(
     }
     uint32_t call = call_before(address);
     if (!call) return _URC_CONTINUE_UNWIND;
+    /* In C, pthread_cleanup_push sets a jump buffer. glibc jumps there once it has passed that frame, which it cannot tell on
+     * a host stack. So the frames further out wait until the clean-up has run and the unwinding starts again. */
+    if (actions & _UA_FORCE_UNWIND && pipeline_is_set_deeper((uintptr_t *)exception->private_2, context[places->stack_pointer])) {
+        return _URC_CONTINUE_UNWIND;
+    }
 
     const struct handlers *handlers = handlers_of(call);
     char *personality = pipeline_image + handlers->personality;

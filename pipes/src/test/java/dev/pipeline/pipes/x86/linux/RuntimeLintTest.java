@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.x86.linux;
 
-import java.util.Optional;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pipeline.containers.model.Import;
@@ -17,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +29,10 @@ class RuntimeLintTest {
     @EnumSource(ObjectCode.Passing.class)
     void theRuntimeCompilesWithoutAWarning(ObjectCode.Passing passing) throws IOException, InterruptedException {
         Platform.Glue glue = new Platform.Glue(
-                passing, List.of(Platform.Form.values()).get(List.of(ObjectCode.Passing.values()).indexOf(passing) % 4), 0x5000,
+                passing,
+                List.of(Platform.Form.values())
+                        .get(List.of(ObjectCode.Passing.values()).indexOf(passing) % 4),
+                0x5000,
                 0x1000,
                 new Range(0x1000, 0x2000),
                 List.of(slot("_setjmp", 0x3000), slot("a name\"; .error\n", 0x3008)),
@@ -38,10 +40,15 @@ class RuntimeLintTest {
                 0x2fe8,
                 List.of(ObjectCode.Passing.values()).indexOf(passing) % 3,
                 new TreeMap<>(Map.of(0x1000L, Symbols.function(0x1000))),
-                List.of(0x1000L), List.of(), List.of(new Platform.Binding("pipeline.bound.f", 0x1000)), new Platform.ThreadLocalRoom(64, 64, 8));
+                List.of(0x1000L),
+                List.of(),
+                List.of(new Platform.Binding("pipeline.bound.f", 0x1000)),
+                new Platform.ThreadLocalRoom(64, 64, 8));
         List<String> command =
                 new ArrayList<>(List.of("gcc", "-c", "-O2", "-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings"));
-        Map<String, byte[]> files = new Linux().runtimeFor(glue); files.put("harness.c", new Linux().harnessDriver()); for (Map.Entry<String, byte[]> file : files.entrySet()) {
+        Map<String, byte[]> files = new Linux().runtimeFor(glue);
+        files.put("harness.c", new Linux().harnessDriver());
+        for (Map.Entry<String, byte[]> file : files.entrySet()) {
             Files.write(folder.resolve(file.getKey()), file.getValue());
             if (file.getKey().matches(".*\\.[cS]")) {
                 command.add(file.getKey());
@@ -52,6 +59,7 @@ class RuntimeLintTest {
     }
 
     private static Platform.Slot slot(String name, long address) {
-        return new Platform.Slot(new Import(name, List.of(address), true, false, Signature.UNKNOWN, Optional.empty()), address);
+        return new Platform.Slot(
+                new Import(name, List.of(address), true, false, Signature.UNKNOWN, Optional.empty()), address);
     }
 }
