@@ -57,9 +57,14 @@ final class NativeFunctions {
         this.bodies = bodies;
         this.pointedTo = pointedTo;
         bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::examine);
-    }
+// A call of an import cannot carry a nested function's static chain, so those that pass one stay machine code too.
+Deque<Long> pending = new ArrayDeque<>(found.keySet());
+while (!pending.isEmpty()) {
+ Body body = requireNonNull(bodies.get(pending.pop()));
+ if (evidenceIn(body).readsStaticChain) { callersOf(body).stream().filter(caller -> found.putIfAbsent(caller.entry, "") == null).forEach(caller -> pending.add(caller.entry)); }
+} }
 
-    /** A quick test without values: it makes a system call, loads or stores the stack pointer, or stores a register of its caller's. */
+/** A quick test without values: it makes a system call, loads or stores the stack pointer, or stores a register of its caller's. */
     static boolean mayBeOne(Architecture architecture, Collection<DecodedBlock> blocks) {
         Csv stackPointer = architecture.cpuState().stackPointer();
         Optional<Csv> framePointer = Optional.of(
@@ -99,9 +104,7 @@ final class NativeFunctions {
         return found;
     }
 
-    private void examine(Body body) {
-        Cfg outline = body.outline.decode(Cfg.CONTAINER);
-        Map<Long, DecodedBlock> blocks = DecodedBlock.of(outline, region -> program.memory.decoderAt(region.start()));
+    private Evidence evidenceIn(Body body) { Cfg outline = body.outline.decode(Cfg.CONTAINER); Map<Long, DecodedBlock> blocks = DecodedBlock.of(outline, region -> program.memory.decoderAt(region.start()));
         new Tracker(blocks, (instruction, state, block) -> {}).run(body.entry, program.architecture);
         Evidence evidence = new Evidence();
         for (DecodedBlock block : blocks.values()) {
@@ -113,19 +116,23 @@ final class NativeFunctions {
                 }
             }
         }
-        boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
+        return evidence; }
+
+private void examine(Body body) { Cfg outline = body.outline.decode(Cfg.CONTAINER); Evidence evidence = evidenceIn(body);
+boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
         List<Long> labels = body.pointers.stream()
-                .filter(address -> !outline.blocks().containsKey(address) || !isCase(outline, address))
+                
                 .filter(this::isInsideFunction)
                 .toList();
         boolean isJumpedInto = evidence.storesStackPointer
-                && labels.stream().anyMatch(label -> ownersOf(label).contains(body));
+                && labels.stream().anyMatch(label -> ownersOf(label).contains(body) && !isCase(outline, label));
         if (returnsTwice || evidence.leavesOnOtherStack || isJumpedInto) {
             add(body, returnsTwice ? TWICE : "");
         } else if (evidence.wrapsSignalStackCall) {
             add(body, "runtime=sigaltstack");
         }
         if (evidence.leavesOnOtherStack) {
+
             labels.forEach(label -> ownersOf(label).forEach(owner -> add(owner, "")));
         }
     }
@@ -157,11 +164,11 @@ final class NativeFunctions {
         String before = found.get(body.entry);
         found.put(body.entry, before == null || before.isEmpty() ? traits : before);
         if (traits.equals(TWICE) && (before == null || before.isEmpty())) {
-            bodies.values().stream()
-                    .filter(caller -> caller.called.contains(body.entry) || caller.tailCalled.contains(body.entry))
-                    .forEach(this::examine);
-        }
-    }
+            callersOf(body).forEach(this::examine); } }
+
+private List<Body> callersOf(Body body) {
+return bodies.values().stream().filter(caller -> caller.called.contains(body.entry) || caller.tailCalled.contains(body.entry)).toList();
+}
 
     /** The code that must stay for one of them. Those of its callees that are lifted are added to the set. */
     List<Range> codeOf(long entry, Set<Long> liftedCallees) {
@@ -227,7 +234,7 @@ final class NativeFunctions {
         boolean leavesOnOtherStack;
         boolean readsReturnAddress;
         boolean storesCallersRegister;
-        boolean storesStackPointer;
+        boolean storesStackPointer; boolean readsStaticChain;
         boolean wrapsSignalStackCall;
         private RegisterSet written = RegisterSet.NONE;
 
@@ -238,7 +245,8 @@ final class NativeFunctions {
                 case RETURN, INDIRECT_JUMP -> leavesOnOtherStack |= state.stackPointer() == Fact.Opaque.LOADED_STACK;
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
-            written = written.or(instruction.semantics().effect().writes());
+            readsStaticChain |= instruction.semantics().effect().reads().minus(written).intersects(program.architecture.cpuState().setOf(program.architecture.convention().staticChain()));
+written = written.or(instruction.semantics().effect().writes());
             if (instruction.equals(block.last())) {
                 for (Edge edge : block.exit.edges()) {
                     returnsTwice |= edge.called().orElse(null) instanceof Callee.Local callee

@@ -39,11 +39,13 @@ import java.util.stream.Stream;
  */
 record CallerSide(
         Program program, Conventions conventions, RegisterLocations locations, SortedMap<Long, Edge.Handling> handled) {
-    /** A compiler would drop the mark after a call that it knows not to return. */
+    /** A compiler would drop the mark after a call that it knows not to return. It learns nothing from a weak definition. */
     private static final CFunction.Declaration ALL_MAY_RETURN = new CFunction.Declaration(CFunction.Section.TYPES, """
-#undef NORETURN
+#undef LIFTED
+            #undef NORETURN
 #undef NO_WAY_BACK
-#define NORETURN
+#define LIFTED(address) SYMBOL("pipeline.fn." #address) __attribute__((__noinline__, __weak__))
+            #define NORETURN
 #define NO_WAY_BACK(call) call""");
 
     private static final Callee.Routine STOP = new Callee.Routine(
