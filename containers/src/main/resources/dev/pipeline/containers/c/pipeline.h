@@ -65,6 +65,12 @@ extern char IMAGE_START[] SYMBOL("pipeline.image");
 
 /* A function links by its address, so a rename changes no object. */
 #define LIFTED(address) SYMBOL("pipeline.fn." #address) __attribute__((__noinline__))
+/* Keeps the compiler from learning anything of a function from its body. */
+#ifdef __clang__
+#define UNSEEN __attribute__((__noinline__, __weak__))
+#else
+#define UNSEEN __attribute__((__noipa__))
+#endif
 #define ADAPTER(address) SYMBOL("pipeline.adapter." #address)
 /* The runtime starts the program, so its main is a function like any other. */
 #define main PROGRAM_MAIN

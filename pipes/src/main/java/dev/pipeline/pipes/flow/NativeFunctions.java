@@ -57,6 +57,7 @@ final class NativeFunctions {
         this.bodies = bodies;
         this.pointedTo = pointedTo;
         bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::examine);
+if (!found.isEmpty()) { bodies.values().stream().filter(this::isJumpedInto).forEach(body -> add(body, "")); }
 // A call of an import cannot carry a nested function's static chain, so those that pass one stay machine code too.
 Deque<Long> pending = new ArrayDeque<>(found.keySet());
 while (!pending.isEmpty()) {
@@ -64,9 +65,9 @@ while (!pending.isEmpty()) {
  if (evidenceIn(body).readsStaticChain) { callersOf(body).stream().filter(caller -> found.putIfAbsent(caller.entry, "") == null).forEach(caller -> pending.add(caller.entry)); }
 } }
 
-/** A quick test without values: it makes a system call, loads or stores the stack pointer, or stores a register of its caller's. */
+/** A quick test without values: it makes a system call, loads the stack pointer, or stores a register of its caller's. */
     static boolean mayBeOne(Architecture architecture, Collection<DecodedBlock> blocks) {
-        Csv stackPointer = architecture.cpuState().stackPointer();
+        
         Optional<Csv> framePointer = Optional.of(
                 architecture.cpuState().csv(architecture.convention().framePointer()));
         RegisterSet stored = RegisterSet.NONE;
@@ -85,9 +86,7 @@ while (!pending.isEmpty()) {
                 }
                 for (Access access : semantics.accesses()) {
                     Csv register = access.isOrdinary() ? access.storedRegister().orElse(null) : null;
-                    if (stackPointer.equals(register)) {
-                        return true;
-                    }
+                    
                     stored = register == null
                             ? stored
                             : stored.or(architecture.cpuState().setOf(register.name()));
@@ -118,26 +117,26 @@ while (!pending.isEmpty()) {
         }
         return evidence; }
 
-private void examine(Body body) { Cfg outline = body.outline.decode(Cfg.CONTAINER); Evidence evidence = evidenceIn(body);
+private void examine(Body body) { Evidence evidence = evidenceIn(body);
 boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
-        List<Long> labels = body.pointers.stream()
-                
-                .filter(this::isInsideFunction)
-                .toList();
-        boolean isJumpedInto = evidence.storesStackPointer
-                && labels.stream().anyMatch(label -> ownersOf(label).contains(body) && !isCase(outline, label));
-        if (returnsTwice || evidence.leavesOnOtherStack || isJumpedInto) {
+        
+        if (returnsTwice || evidence.leavesOnOtherStack ) {
             add(body, returnsTwice ? TWICE : "");
         } else if (evidence.wrapsSignalStackCall) {
             add(body, "runtime=sigaltstack");
         }
         if (evidence.leavesOnOtherStack) {
 
-            labels.forEach(label -> ownersOf(label).forEach(owner -> add(owner, "")));
+            body.pointers.stream().filter(this::isInsideFunction).forEach(label -> ownersOf(label).forEach(owner -> add(owner, "")));
         }
     }
 
-    private static boolean isCase(Cfg outline, long address) {
+    /** Whether it takes the address of a label to which none of its own jumps leads, as {@code __builtin_setjmp} does. */
+private boolean isJumpedInto(Body body) {
+return body.pointers.stream().anyMatch(label -> isInsideFunction(label) && body.home.contains(label) && !isCase(body.outline.decode(Cfg.CONTAINER), label));
+}
+
+private static boolean isCase(Cfg outline, long address) {
         return outline.blocks().values().stream()
                 .map(Block::exit)
                 .anyMatch(
@@ -145,7 +144,7 @@ boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && 
     }
 
     private boolean isInsideFunction(long address) {
-        return !program.entries.contains(address) && !program.linkage.isStub(address);
+        return !program.entries.contains(address) && (program.extents.at(address) != null || !bodies.containsKey(address)) && !program.linkage.isStub(address);
     }
 
     /** The function that a label belongs to, though none of its own jumps may lead there. */
@@ -234,7 +233,7 @@ return bodies.values().stream().filter(caller -> caller.called.contains(body.ent
         boolean leavesOnOtherStack;
         boolean readsReturnAddress;
         boolean storesCallersRegister;
-        boolean storesStackPointer; boolean readsStaticChain;
+         boolean readsStaticChain;
         boolean wrapsSignalStackCall;
         private RegisterSet written = RegisterSet.NONE;
 
@@ -265,7 +264,7 @@ written = written.or(instruction.semantics().effect().writes());
                     && base instanceof Fact.Stack stack
                     && stack.offset() + access.sum().orElseThrow().displacement() == 0;
             access.storedRegister().filter(unused -> access.isOrdinary()).ifPresent(register -> {
-                storesStackPointer |= register.role() == Csv.Role.STACK_POINTER;
+                
                 storesCallersRegister |= height >= 0
                         && !(base instanceof Fact.Stack)
                         && program.architecture

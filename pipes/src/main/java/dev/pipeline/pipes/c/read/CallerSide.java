@@ -39,12 +39,12 @@ import java.util.stream.Stream;
  */
 record CallerSide(
         Program program, Conventions conventions, RegisterLocations locations, SortedMap<Long, Edge.Handling> handled) {
-    /** A compiler would drop the mark after a call that it knows not to return. It learns nothing from a weak definition. */
+    /** A compiler would drop the mark after a call that it knows not to return. */
     private static final CFunction.Declaration ALL_MAY_RETURN = new CFunction.Declaration(CFunction.Section.TYPES, """
 #undef LIFTED
             #undef NORETURN
 #undef NO_WAY_BACK
-#define LIFTED(address) SYMBOL("pipeline.fn." #address) __attribute__((__noinline__, __weak__))
+#define LIFTED(address) SYMBOL("pipeline.fn." #address) UNSEEN
             #define NORETURN
 #define NO_WAY_BACK(call) call""");
 
