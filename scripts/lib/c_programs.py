@@ -60,4 +60,7 @@ class Program:
         # An accidental crash would hide the rest of the program, so only a run with arguments may crash.
         if expected.get(f"status of ./{self.source.stem}", b"").startswith(b"signal"):
             return [Verdict(folder.name, Result.FAILED, "the original crashes")]
-        return compare(Subject(folder.name, original, folder, self.observe, repeat), expected, stages)
+        unfit = [stage for stage in stages if stage in self.unfit_builds]
+        subject = Subject(folder.name, original, folder, self.observe, repeat)
+        return [*compare(subject, expected, [stage for stage in stages if stage not in unfit]),
+                *(Verdict(f"{folder.name} {stage}", Result.SKIPPED, "it tests what that leaves out") for stage in unfit)]

@@ -51,6 +51,8 @@ def _compare_stage(subject: Subject, expected: Behaviour, stage: str) -> Verdict
     (subject.folder / f"{stage}.log").write_bytes(outcome.stderr)
     if stage == "Root" and b"cannot be recompiled from Root" in outcome.stderr:
         return Verdict(f"{subject.case} {stage}", Result.SKIPPED, "it has exception handlers")
+    if stage == "ReadableC" and b"from ReadableC: it is statically linked" in outcome.stderr:
+        return Verdict(f"{subject.case} {stage}", Result.SKIPPED, "it is statically linked")
     if not outcome.succeeded:
         fault: str | None = f"not recompiled: {outcome.summary()}"
     elif not recompiled.is_file():

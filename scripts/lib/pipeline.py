@@ -14,7 +14,7 @@ DEFINITION = REPOSITORY / "pipeline.yml"
 LIMIT_SECONDS = 1800
 
 KINDS = ["Root", "Isolated", "ABIEnforced", "CSVsPromoted", "StackPointerPromoted", "StackAccessesSegregated",
-         "DecompiledC"]
+         "DecompiledC", "ReadableC"]
 # Not a kind: StackAccessesSegregated from the pipe that declares plain allocas.
 ALLOCAS = "Allocas"
 LEGACY_ENTRY = "pipe: legacy-segregate-stack-accesses"

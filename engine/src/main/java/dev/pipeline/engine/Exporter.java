@@ -1,5 +1,7 @@
 package dev.pipeline.engine;
 
+import java.util.function.BiFunction;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,10 +21,11 @@ public interface Exporter {
 
     byte[] export(Key key, Inputs inputs);
 
-    /** The name and the content of a file that the folder needs beside those of the targets. */
-    default Optional<Map.Entry<String, byte[]>> sharedFile() {
-        return Optional.empty();
-    }
+    /** A file that the folder needs beside those of the targets, made from those that did not fail. */
+default Optional<SharedFile> sharedFile() { return Optional.empty(); }
+
+/** Its name, and how to make its content. */
+record SharedFile(String name, BiFunction<List<Key>, Inputs, byte[]> content) {}
 
     /** The file extensions, without the dot, that {@link #join} writes. The first is the text form that is printed. */
     List<String> formats();

@@ -1,5 +1,8 @@
 package dev.pipeline.kinds;
 
+import dev.pipeline.containers.c.CFiles;
+import dev.pipeline.containers.c.Flavor;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction;
@@ -12,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Writes a C file per function beside their header, or one file that has all of them. */
-record CExporter(Kind<CFunction> kind) implements Exporter {
+record CExporter(Kind<CFunction> kind, Flavor flavor) implements Exporter {
     @Override
     public List<Kind<?>> reads() {
         return List.of(Kinds.MODEL);
@@ -29,9 +32,8 @@ record CExporter(Kind<CFunction> kind) implements Exporter {
     }
 
     @Override
-    public Optional<Map.Entry<String, byte[]>> sharedFile() {
-        return Optional.of(Map.entry(CFunction.HEADER_NAME, CFunction.header()));
-    }
+    public Optional<SharedFile> sharedFile() {
+return Optional.of(new SharedFile(flavor.headerName(), (keys, inputs) -> CFiles.header(flavor, flavor == Flavor.EXACT ? List.of() : List.copyOf(inputs.readAll(kind, keys).values())).getBytes(UTF_8))); }
 
     @Override
     public List<String> formats() {
@@ -40,6 +42,6 @@ record CExporter(Kind<CFunction> kind) implements Exporter {
 
     @Override
     public byte[] join(List<Key> keys, String format, Inputs inputs) {
-        return CFunction.join(List.copyOf(inputs.readAll(kind, keys).values()));
+        return CFiles.joined(flavor, List.copyOf(inputs.readAll(kind, keys).values())).getBytes(UTF_8);
     }
 }

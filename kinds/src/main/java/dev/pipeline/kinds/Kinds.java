@@ -1,5 +1,9 @@
 package dev.pipeline.kinds;
 
+import dev.pipeline.containers.c.Flavor;
+
+import dev.pipeline.containers.elf.DebugInfo;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.elf.ElfFile;
@@ -27,7 +31,9 @@ public final class Kinds implements KindProvider {
     public static final Kind<UserModel> USER_MODEL =
             DefinedKind.supplied("UserModel", "what the model file says", UserModel.CONTAINER);
 
-    public static final Kind<Model> MODEL = DefinedKind.of(
+    public static final Kind<DebugInfo> DEBUG_INFO = DefinedKind.supplied("DebugInfo", "the files that hold the program's DWARF", DebugInfo.CONTAINER);
+
+public static final Kind<Model> MODEL = DefinedKind.of(
                     "Model", "the program's layout, imports and functions", Rank.WHOLE, Model.CONTAINER)
             .verifiedBy(FlowInvariants::model)
             .exportedBy(kind -> PlainExporter.ofTexts("txt", FlowText::model));
@@ -91,9 +97,11 @@ public final class Kinds implements KindProvider {
 
     public static final Kind<CFunction> DECOMPILED_C = DefinedKind.of(
                     "DecompiledC", "a function as structured C", Rank.FUNCTION, CFunction.CONTAINER)
-            .exportedBy(CExporter::new);
+            .exportedBy(kind -> new CExporter(kind, Flavor.EXACT));
 
-    public static final Kind<ObjectCode> OBJECT = DefinedKind.of(
+    public static final Kind<CFunction> READABLE_C = DefinedKind.of("ReadableC", "a function as the C that its author might have written", Rank.FUNCTION, CFunction.CONTAINER).exportedBy(kind -> new CExporter(kind, Flavor.READABLE));
+
+public static final Kind<ObjectCode> OBJECT = DefinedKind.of(
                     "Object", "a function's recompiled code", Rank.FUNCTION, ObjectCode.CONTAINER)
             .exportedBy(kind -> new PlainExporter("o", List.of("a"), ObjectFiles::write));
     public static final Kind<Image> EXECUTABLE = DefinedKind.of(
@@ -110,8 +118,7 @@ public final class Kinds implements KindProvider {
     public List<Kind<?>> kinds() {
         return List.of(
                 BINARY,
-                USER_MODEL,
-                MODEL,
+                USER_MODEL, DEBUG_INFO, MODEL,
                 CFG,
                 PROTOTYPE,
                 ROOT,
@@ -124,8 +131,7 @@ public final class Kinds implements KindProvider {
                 SINGLE_EXIT,
                 SCOPE_GRAPH,
                 TYPES,
-                DECOMPILED_C,
-                OBJECT,
+                DECOMPILED_C, READABLE_C, OBJECT,
                 EXECUTABLE);
     }
 }

@@ -1,9 +1,10 @@
 package dev.pipeline.kinds;
 
+import dev.pipeline.containers.types.CType;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.containers.types.DataType;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.Types;
@@ -50,8 +51,8 @@ final class TypeText {
         return text.toString().getBytes(UTF_8);
     }
 
-    private static String line(Origin origin, DataType target) {
-        String pointer = ": " + text(new DataType.Pointer(target));
+    private static String line(Origin origin, CType target) {
+        String pointer = ": " + text(new CType.Pointer(target));
         return switch (origin.sort()) {
             case PARAMETER -> "parameter " + origin.number() + pointer;
             case RETURNED -> "result" + pointer;
@@ -62,16 +63,16 @@ final class TypeText {
         };
     }
 
-    private static String text(DataType type) {
-        if (type instanceof DataType.Int integer) {
-            return "i" + Byte.SIZE * integer.bytes();
-        } else if (type instanceof DataType.Real real) {
-            return "f" + Byte.SIZE * real.bytes();
-        } else if (type instanceof DataType.Pointer pointer) {
+    private static String text(CType type) {
+        if (type instanceof CType.Int integer) {
+            return "i" + integer.bits();
+        } else if (type instanceof CType.Real real) {
+            return "f" + real.bits();
+        } else if (type instanceof CType.Pointer pointer) {
             return text(pointer.target()) + "*";
-        } else if (type instanceof DataType.Array array) {
+        } else if (type instanceof CType.Array array) {
             return text(array.element()) + "[" + array.count() + "]";
         }
-        return type instanceof DataType.Named named ? named.name() : "void";
+        return type instanceof CType.Tagged named ? named.tag() : type instanceof CType.Function ? "code" : "void";
     }
 }

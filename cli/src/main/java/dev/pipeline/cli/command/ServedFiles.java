@@ -1,5 +1,7 @@
 package dev.pipeline.cli.command;
 
+import dev.pipeline.containers.modelfile.Surroundings;
+
 import dev.pipeline.cli.project.FunctionNames;
 import dev.pipeline.cli.project.Input;
 import dev.pipeline.cli.project.LiveProject;
@@ -73,7 +75,9 @@ record ServedFiles(LiveProject live, Project project, Program loaded, List<Strin
         return loaded.facts().model();
     }
 
-    @Override
+    @Override public Surroundings surroundings() { return loaded.surroundingsOf(project.model(loaded.files().get(0)), unused -> {}); }
+
+@Override
     public Path modelFile() {
         return project.model(loaded.files().get(0)).path();
     }

@@ -56,7 +56,7 @@ public final class LiveProject {
     public Input program(Project of) {
         Input input = bareProgram(of);
         return input instanceof Program program
-                ? program.with(Optional.of(of.model(input.files().get(0))).filter(UserFile::exists))
+                ? program.with(Optional.of(of.model(input.files().get(0))).filter(UserFile::exists), watch::add)
                 : input;
     }
 

@@ -1,5 +1,15 @@
 package dev.pipeline.cli.project;
 
+import dev.pipeline.containers.elf.DebugInfo;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import dev.pipeline.pipes.library.LibraryTypes;
+import java.util.function.Consumer;
+import java.util.Set;
+
+import dev.pipeline.pipes.arch.Placement;
+import dev.pipeline.containers.modelfile.Surroundings;
+
 import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.containers.elf.MalformedElf;
 import dev.pipeline.containers.image.Image;
@@ -55,26 +65,27 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
     public static Program load(UserFile input, Optional<UserFile> model) {
         Image binary = parse(input);
         Machine machine = machine(Architectures.forMachine(binary.machine()).orElseThrow());
-        return new Program(binary, Supplied.of(Kinds.BINARY, binary), machine, ModelFile.NONE, List.of(input))
-                .with(model);
+        return new Program(binary, Supplied.of(Kinds.BINARY, binary), machine, new ModelFile(UserModel.EMPTY, DebugInfo.NONE, List.of()), List.of(input))
+                .with(model, unused -> {});
     }
 
-    /** The same program, with a model that is read now. */
-    Program with(Optional<UserFile> model) {
-        ModelFile read = model.map(
-                        file -> ModelFile.read(file.name(), file.read("a model file", Yaml.MAX_BYTES), binary, machine))
-                .orElse(ModelFile.NONE);
-        return new Program(
-                binary,
-                image,
-                machine,
-                read,
-                Stream.concat(Stream.of(files.get(0)), model.stream()).toList());
-    }
+    /** The same program, with a model that is read now.
+ *
+ * @param reads hears of each header and debug file, even if the model is then refused
+ */
+    Program with(Optional<UserFile> model, Consumer<Path> reads) {
+        Set<UserFile> all = new LinkedHashSet<>(files.subList(0, 1));
+model.ifPresent(all::add);
+Surroundings around = surroundingsOf(model.orElse(files.get(0)), reads.andThen(path -> all.add(new UserFile(path.toString(), path))));
+ModelFile read = model.map(file -> ModelFile.read(file.name(), file.read("a model file", Yaml.MAX_BYTES), binary, machine, around)).orElseGet(() -> ModelFile.absent(binary, around));
+return new Program(binary, image, machine, read, all.stream().filter(UserFile::exists).toList()); }
+
+public Surroundings surroundingsOf(UserFile model, Consumer<Path> reads) {
+return new Surroundings(model.path().toAbsolutePath().resolveSibling("."), files.get(0).path(), reads); }
 
     @Override
     public List<Supplied> supplied() {
-        return List.of(image, Supplied.of(Kinds.USER_MODEL, facts.model()));
+        return supplying(facts.model());
     }
 
     @Override
@@ -83,8 +94,9 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
         for (Stage stage : plan.stages()) {
             model = stage.pass() instanceof Linking linking ? linking.withHarnessCalls(model, binary) : model;
         }
-        return List.of(image, Supplied.of(Kinds.USER_MODEL, model));
-    }
+        return supplying(model); }
+
+private List<Supplied> supplying(UserModel model) { return List.of(image, Supplied.of(Kinds.USER_MODEL, model), Supplied.of(Kinds.DEBUG_INFO, facts.debugInfo())); }
 
     /** No entry made these, so they go by the name of their source. */
     @Override
@@ -103,7 +115,7 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
                                 .triple()
                                 .substring(0, architecture.platform().triple().indexOf('-')),
                 usualFirst(convention.maximal().arguments(), convention.argumentRegisters()),
-                usualFirst(convention.maximal().returns(), convention.resultRegisters()));
+                usualFirst(convention.maximal().returns(), convention.resultRegisters()), (function, types) -> Placement.of(function, types, convention).signature(function.isVariadic(), convention), LibraryTypes.ROWS);
     }
 
     private static List<String> usualFirst(List<String> usual, List<String> allowed) {

@@ -50,7 +50,7 @@ final class ModelWriter {
 
     /** @param change the keys to set, or to remove if null, and under "expected" what some keys must say beforehand */
     synchronized void write(Snapshot files, Model analysed, long entry, JsonNode change) {
-        ModelEdit model = new ModelEdit(files.modelName(), files.program(), files.machine());
+        ModelEdit model = new ModelEdit(files.modelName(), files.program(), files.machine(), files.surroundings());
         try {
             for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
                 Optional<byte[]> read = read(files.modelFile());

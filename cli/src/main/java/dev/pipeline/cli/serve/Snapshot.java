@@ -1,5 +1,7 @@
 package dev.pipeline.cli.serve;
 
+import dev.pipeline.containers.modelfile.Surroundings;
+
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.Machine;
@@ -28,6 +30,8 @@ public interface Snapshot {
     Machine machine();
 
     UserModel facts();
+
+Surroundings surroundings();
 
     /** Where the model is, or would be. */
     Path modelFile();

@@ -57,9 +57,7 @@ final class Views {
             ScopeGraph graph = revision.look(stage, key, inputs -> inputs.read(Kinds.SCOPE_GRAPH, key));
             return new ScopeDrawing(entry, graph).view(layout::draw);
         }
-        if (kind.equals(Kinds.DECOMPILED_C)) {
-            return listingOfC(revision.look(stage, key, inputs -> inputs.read(Kinds.DECOMPILED_C, key)));
-        }
+        for (Kind<CFunction> sort : List.of(Kinds.DECOMPILED_C, Kinds.READABLE_C)) { if (kind.equals(sort)) { return listingOfC(revision.look(stage, key, inputs -> inputs.read(sort, key))); } }
         if (kind.equals(Kinds.OBJECT)) {
             ObjectCode object = revision.look(stage, key, inputs -> inputs.read(Kinds.OBJECT, key));
             return new ObjectListing(Disassembly.disassemblerFor(revision.files.program()), revision.notes())

@@ -1,5 +1,7 @@
 package dev.pipeline.containers.c;
 
+import java.util.regex.Pattern;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -28,21 +30,20 @@ import java.util.stream.Collectors;
  * @param adapter the way in for indirect calls; empty unless the function's address is taken
  * @param names the identifier of each function that is mentioned
  */
-public record CFunction(
-        List<Declaration> declarations, List<Line> body, List<Line> adapter, SortedMap<Long, String> names) {
-    public static final String HEADER_NAME = "pipeline.h";
+public record CFunction(Flavor flavor, List<Declaration> declarations, List<Line> body, List<Line> adapter, SortedMap<Long, String> names) {
+    
 
-    /** The function with no names of functions, which a rename leaves as it is. */
-    public static final Selector<CFunction, CFunction> UNNAMED = Codec.selector(
-            "unnamed",
-            (code, unused) -> new CFunction(code.declarations, code.body, code.adapter, Collections.emptySortedMap()));
+    /** The function as it is compiled: without comments and the names of functions, and bound to the original's data. */
+public static final Selector<CFunction, CFunction> UNNAMED = Codec.selector("unnamed", (code, unused) -> new CFunction(code.flavor, code.declarations, code.body.stream().filter(line -> !line.text().strip().startsWith("/*")).map(CFunction::bound).toList(), code.adapter, Collections.emptySortedMap()));
 
     public static final Container<CFunction> CONTAINER = Codec.of(CFunction.class, List.of(UNNAMED));
 
     /** No text from the program gets into C with a control character in it. */
     private static final char MARK = '\1';
 
-    private static final Line BLANK = new Line("", 0);
+    private static final Pattern ORIGINAL = Pattern.compile("\2(\\p{XDigit}+)\3([^\2]*)\2");
+
+private static final Line BLANK = new Line("", 0);
 
     /** A line, and the machine address that it comes from, or 0. */
     public record Line(String text, long address) {}
@@ -56,14 +57,20 @@ public record CFunction(
         IMPORTS,
         HELPERS,
         FUNCTIONS,
-        /** What only the adapter needs. */
+        /** The function itself. */
+DEFINED,
+/** What only the adapter needs. */
         ADAPTER
     }
 
-    /** Two that declare one name have the same text, whichever functions they come with. */
-    public record Declaration(Section section, String text) implements Comparable<Declaration> {
+    /** Two that declare one name have the same text, whichever functions they come with.
+ *
+ * @param rank its place in its section, which is above those of all that it needs */
+public record Declaration(Section section, long rank, String text) implements Comparable<Declaration> {
+public Declaration(Section section, String text) { this(section, 0, text); }
+
         private static final Comparator<Declaration> ORDER =
-                Comparator.comparing(Declaration::section).thenComparing(Declaration::text);
+                Comparator.comparing(Declaration::section).thenComparingLong(Declaration::rank).thenComparing(Declaration::text);
 
         @Override
         public int compareTo(Declaration other) {
@@ -76,24 +83,10 @@ public record CFunction(
         return MARK + Addresses.digits(entry) + MARK;
     }
 
-    /** What every function includes. */
-    public static byte[] header() {
-        try (InputStream file = requireNonNull(CFunction.class.getResourceAsStream(HEADER_NAME))) {
-            return file.readAllBytes();
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
-    }
+    /** A string, a global or a function, which is to have the address that it has in the original. */
+public static String original(String text, long address) { return "\2" + Addresses.digits(address) + "\3" + text + "\2"; }
 
-    /** One translation unit that has the header, the functions and their adapters in it. */
-    public static byte[] join(List<CFunction> functions) {
-        SortedSet<Declaration> declarations = new TreeSet<>();
-        functions.forEach(code -> declarations.addAll(code.namedDeclarations()));
-        List<Line> lines = linesOf(declarations);
-        functions.forEach(code -> addPart(lines, code.definition()));
-        functions.forEach(code -> addPart(lines, code.named(code.adapter)));
-        return (new String(header(), UTF_8) + text(lines)).getBytes(UTF_8);
-    }
+private static Line bound(Line line) { return new Line(ORIGINAL.matcher(line.text()).replaceAll("ORIGINAL($2, 0x$1)"), line.address()); }
 
     public static String text(List<Line> lines) {
         return lines.stream().map(line -> line.text() + "\n").collect(Collectors.joining());
@@ -106,35 +99,35 @@ public record CFunction(
 
     /** The function's own file, with names in it. */
     public List<Line> file() {
-        List<Line> lines = new ArrayList<>(List.of(new Line("#include \"" + HEADER_NAME + "\"", 0)));
+        List<Line> lines = new ArrayList<>(List.of(new Line("#include \"" + flavor.headerName() + "\"", 0)));
         lines.addAll(linesOf(namedDeclarations().stream()
-                .filter(each -> each.section() != Section.ADAPTER)
+                .filter(each -> flavor == Flavor.EXACT && each.section() != Section.ADAPTER)
                 .toList()));
-        addPart(lines, definition());
+        lines.add(BLANK); lines.addAll(definition());
         return lines;
     }
 
-    private List<Declaration> namedDeclarations() {
+    List<Declaration> namedDeclarations() {
         return declarations.stream()
-                .map(each -> new Declaration(each.section(), named(each.text())))
+                .map(each -> new Declaration(each.section(), each.rank(), named(each.text())))
                 .toList();
     }
 
-    private List<Line> named(List<Line> lines) {
+    List<Line> named(List<Line> lines) {
         return lines.stream()
                 .map(line -> new Line(named(line.text()), line.address()))
                 .toList();
     }
 
     private String named(String text) {
-        String[] parts = text.split(String.valueOf(MARK), -1);
+        String[] parts = (text.indexOf('\2') < 0 ? text : ORIGINAL.matcher(text).replaceAll("$2")).split(String.valueOf(MARK), -1);
         for (int i = 1; i < parts.length; i += 2) {
             parts[i] = names.getOrDefault(Addresses.parseDigits(parts[i]), "fn_" + parts[i]);
         }
         return String.join("", parts);
     }
 
-    private static List<Line> linesOf(Collection<Declaration> declarations) {
+    static List<Line> linesOf(Collection<Declaration> declarations) {
         List<Line> lines = new ArrayList<>();
         Section section = null;
         for (Declaration each : declarations) {
@@ -147,10 +140,5 @@ public record CFunction(
         return lines;
     }
 
-    private static void addPart(List<Line> lines, List<Line> part) {
-        if (!part.isEmpty()) {
-            lines.add(BLANK);
-            lines.addAll(part);
-        }
-    }
+    
 }

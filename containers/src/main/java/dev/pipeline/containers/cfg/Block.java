@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param flagsIn the flags that may be read from its start on before they are written
  * @param flagsOut the flags that must be right when it calls or returns. Only hand-written code has any
  * @param writes the registers that its instructions may change
+ * @param unread those of them that it does not read again
  */
 public record Block(
         long start,
@@ -20,12 +21,12 @@ public record Block(
         Optional<String> standsFor,
         int flagsIn,
         int flagsOut,
-        RegisterSet writes) {
+        RegisterSet writes, RegisterSet unread) {
     public Block(long start, long last, long end, Exit exit) {
-        this(start, last, end, exit, Optional.empty(), 0, 0, RegisterSet.ALL);
+        this(start, last, end, exit, Optional.empty(), 0, 0, RegisterSet.ALL, RegisterSet.NONE);
     }
 
     public Block with(Exit other) {
-        return new Block(start, last, end, other, standsFor, flagsIn, flagsOut, writes);
+        return new Block(start, last, end, other, standsFor, flagsIn, flagsOut, writes, unread);
     }
 }

@@ -111,7 +111,7 @@ final class Cursor {
         return text;
     }
 
-    private long unsigned(int size) {
+    long unsigned(int size) {
         skip(size);
         long value = 0;
         for (int i = 1; i <= size; i++) {

@@ -30,10 +30,13 @@ public record Prototype(
             "registers",
             (prototype, unused) -> new Prototype(prototype.arguments, prototype.returns, StackArguments.NONE, false));
 
-    public static final Selector<Prototype, StackArguments> STACK =
+    /** Its registers, and which of them the source seems to have had. */
+public static final Selector<Prototype, Prototype> SOURCE = Codec.selector("source", (prototype, unused) -> new Prototype(prototype.arguments, prototype.returns, StackArguments.NONE, false, new RegisterRoles(RegisterSet.ALL, RegisterSet.ALL, RegisterSet.ALL, RegisterSet.NONE, RegisterSet.ALL, false, prototype.roles.source), Extras.NONE));
+
+public static final Selector<Prototype, StackArguments> STACK =
             Codec.selector("stack", (prototype, unused) -> prototype.stackArguments);
 
-    public static final Container<Prototype> CONTAINER = Codec.of(Prototype.class, List.of(REGISTERS, STACK, EXTRAS));
+    public static final Container<Prototype> CONTAINER = Codec.of(Prototype.class, List.of(REGISTERS, SOURCE, STACK, EXTRAS));
 
     public Prototype(List<String> arguments, List<String> returns, StackArguments stackArguments, boolean noreturn) {
         this(arguments, returns, stackArguments, noreturn, RegisterRoles.UNKNOWN, Extras.NONE);
@@ -54,8 +57,16 @@ public record Prototype(
             RegisterSet results,
             RegisterSet clobbered,
             RegisterSet written,
-            boolean isVariadic) {
+            boolean isVariadic, Source source) {
         public static final RegisterRoles UNKNOWN = new RegisterRoles(
-                RegisterSet.ALL, RegisterSet.ALL, RegisterSet.ALL, RegisterSet.NONE, RegisterSet.ALL, false);
-    }
+                RegisterSet.ALL, RegisterSet.ALL, RegisterSet.ALL, RegisterSet.NONE, RegisterSet.ALL, false, new Source(RegisterSet.NONE, RegisterSet.ALL, RegisterSet.ALL, false, true)); }
+
+/**
+ * A guess at the registers of the prototype that the source had. It may lack one that the code needs.
+ *
+ * @param needed the parts of its arguments that it is known to read
+* @param usesArgumentArea whether it takes the address of its stack arguments
+ * @param isDoubtful whether a register is left out that unknown code may give or take
+ */
+public record Source(RegisterSet needed, RegisterSet arguments, RegisterSet results, boolean usesArgumentArea, boolean isDoubtful) {}
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.containers.model;
 
+import dev.pipeline.containers.types.Declarations;
+
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
@@ -13,7 +15,9 @@ public record UserModel(
         List<Long> extraCodeAddresses,
         List<FunctionFacts> functions,
         List<ImportFacts> imports,
-        List<JumpFacts> jumps) {
+        List<JumpFacts> jumps, Declarations declarations) {
+public UserModel(Optional<Long> entryPoint, List<Long> extraCodeAddresses, List<FunctionFacts> functions, List<ImportFacts> imports, List<JumpFacts> jumps) { this(entryPoint, extraCodeAddresses, functions, imports, jumps, Declarations.NONE); }
+
     public static final UserModel EMPTY = new UserModel(Optional.empty(), List.of(), List.of(), List.of(), List.of());
 
     /** The part that guides the search for code. A function that is only given a name or a prototype is not in it. */
@@ -40,12 +44,9 @@ public record UserModel(
         return new UserModel(
                 entryPoint,
                 Stream.concat(extraCodeAddresses.stream(), addresses.stream()).toList(),
-                functions,
-                imports,
-                jumps);
-    }
+                functions, imports, jumps, declarations); }
 
-    private UserModel controlFlow() {
+private UserModel controlFlow() {
         return new UserModel(
                 entryPoint,
                 extraCodeAddresses,

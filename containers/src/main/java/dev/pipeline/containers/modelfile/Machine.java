@@ -1,5 +1,11 @@
 package dev.pipeline.containers.modelfile;
 
+import dev.pipeline.containers.types.TypeTable;
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.model.Signature;
+import java.util.function.BiFunction;
+
 import java.util.List;
 
 /**
@@ -9,4 +15,6 @@ import java.util.List;
  * @param argumentRegisters in the ABI's order
  * @param returnRegisters in the ABI's order
  */
-public record Machine(String addressTag, List<String> argumentRegisters, List<String> returnRegisters) {}
+public record Machine(String addressTag, List<String> argumentRegisters, List<String> returnRegisters, BiFunction<CType.Function, TypeTable, Signature> placement, TypeTable libraryTypes) {
+public Machine(String addressTag, List<String> argumentRegisters, List<String> returnRegisters) { this(addressTag, argumentRegisters, returnRegisters, (function, types) -> Signature.UNKNOWN, Declarations.NONE); }
+}

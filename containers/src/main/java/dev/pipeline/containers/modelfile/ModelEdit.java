@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param file its name, for messages
  */
-public record ModelEdit(String file, Image program, Machine machine) {
+public record ModelEdit(String file, Image program, Machine machine, Surroundings surroundings) {
     /** What a new file starts with. */
     public byte[] blank() {
         String build = program.buildId()
@@ -39,7 +39,7 @@ public record ModelEdit(String file, Image program, Machine machine) {
     }
 
     public UserModel read(byte[] bytes) {
-        return ModelFile.read(file, bytes, program, machine).model();
+        return ModelFile.read(file, bytes, program, machine, surroundings).model();
     }
 
     /** Checks the keys and values of one item of {@code functions}. */
@@ -100,7 +100,7 @@ public record ModelEdit(String file, Image program, Machine machine) {
                         model.functions().stream().filter(other -> other.entry() != facts.entry()), Stream.of(facts))
                 .sorted(Comparator.comparingLong(FunctionFacts::entry))
                 .toList();
-        return new UserModel(model.entryPoint(), model.extraCodeAddresses(), functions, model.imports(), model.jumps());
+        return new UserModel(model.entryPoint(), model.extraCodeAddresses(), functions, model.imports(), model.jumps(), model.declarations());
     }
 
     /** Writes only the keys that differ. */

@@ -1,5 +1,11 @@
 package dev.pipeline.containers.modelfile;
 
+import dev.pipeline.containers.elf.DebugInfo;
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.containers.model.Signature;
+
+import dev.pipeline.containers.types.Declarations.Declared;
+
 import static dev.pipeline.containers.model.Addresses.hex;
 import static dev.pipeline.engine.yaml.Suggestions.quote;
 
@@ -33,41 +39,45 @@ import java.util.function.Function;
  *
  * @param warnings about facts that are well formed but seem meant for another program
  */
-public record ModelFile(UserModel model, List<Diagnostic> warnings) {
-    public static final ModelFile NONE = new ModelFile(UserModel.EMPTY, List.of());
+public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> warnings) {
 
     private static final int VERSION = 1;
     private static final int MOST_SUGGESTIONS = 10;
     private static final List<String> KEYS =
-            List.of("version", "buildId", "entryPoint", "extraCodeAddresses", "functions", "imports", "jumps");
+            List.of("version", "buildId", "entryPoint", "extraCodeAddresses", "functions", "imports", "jumps", "debugInfo", "headers", "types", "globals", "comments");
     private static final List<String> FUNCTION_KEYS =
-            List.of("entry", "name", "arguments", "returns", "stackArguments", "noreturn");
-    private static final List<String> IMPORT_KEYS = FUNCTION_KEYS.subList(1, FUNCTION_KEYS.size());
+            List.of("entry", "name", "arguments", "returns", "stackArguments", "noreturn", "prototype", "comment", "variables");
+    private static final List<String> IMPORT_KEYS = FUNCTION_KEYS.subList(1, FUNCTION_KEYS.indexOf("comment"));
 
-    public static ModelFile read(String file, byte[] bytes, Image program, Machine machine) {
+    /** What holds without a file. */
+public static ModelFile absent(Image program, Surroundings surroundings) { return new ModelFile(UserModel.EMPTY, surroundings.debugInfoOf(program, Optional.empty()), List.of()); }
+
+public static ModelFile read(String file, byte[] bytes, Image program, Machine machine, Surroundings surroundings) {
         Node document = Yaml.parse(file, bytes);
         checkVersion(document);
         Fields fields = document.fields("the model", KEYS);
         fields.optional("buildId").ifPresent(id -> checkBuildId(id, program));
         CodeAddresses code = new CodeAddresses(program, machine);
-        UserModel model = new UserModel(
+        DebugInfo debugInfo = surroundings.debugInfoOf(program, fields.optional("debugInfo"));
+Declarations declarations = new ModelDeclarations(code, surroundings).read(fields, debugInfo, FUNCTION_KEYS, IMPORT_KEYS);
+UserModel model = new UserModel(
                 fields.optional("entryPoint").map(entry -> code.read(entry, "entryPoint")),
                 code.readAll(fields.list("extraCodeAddresses"), "the address"),
                 distinct(
                         fields.list("functions"),
-                        item -> function(item, code),
+                        item -> withPrototype(function(item, code), item, declarations, machine),
                         FunctionFacts::entry,
                         entry -> "the function at " + hex(entry)),
                 distinct(
                         fields.list("imports"),
-                        item -> imported(item, machine),
+                        item -> imported(item, declarations, machine),
                         ImportFacts::name,
                         name -> "the import " + quote(name)),
                 distinct(
-                        fields.list("jumps"), item -> jump(item, code), JumpFacts::at, at -> "the jump at " + hex(at)));
+                        fields.list("jumps"), item -> jump(item, code), JumpFacts::at, at -> "the jump at " + hex(at)), declarations);
         List<Diagnostic> warnings = entriesInsideFunctions(fields.list("functions"), code);
         warnings.addAll(unknownImports(fields.list("imports"), program));
-        return new ModelFile(model, List.copyOf(warnings));
+        return new ModelFile(model, debugInfo, List.copyOf(warnings));
     }
 
     /** Before the keys are checked, since a newer version may have more. */
@@ -144,10 +154,19 @@ public record ModelFile(UserModel model, List<Diagnostic> warnings) {
                 Signatures.noreturn(fields));
     }
 
-    private static ImportFacts imported(Node item, Machine machine) {
-        Fields fields = item.fields("an import", IMPORT_KEYS);
-        return new ImportFacts(importName(item), Signatures.read(fields, machine), Signatures.noreturn(fields));
-    }
+    /** A prototype names its function and implies its registers. */
+private static FunctionFacts withPrototype(FunctionFacts facts, Node item, Declarations declarations, Machine machine) {
+Declared declared = declarations.functions().get(facts.entry());
+if (declared == null) { return facts; }
+if (facts.name().filter(name -> !name.equals(declared.name())).isPresent()) { throw item.error("the prototype names the function " + quote(declared.name()) + ", and `name` does not", "remove `name`, or make the two agree"); }
+return new FunctionFacts(facts.entry(), Optional.of(declared.name()), Signatures.implied(declared, facts.signature(), item, declarations, machine), facts.noreturn().or(() -> Optional.of(true).filter(unused -> declared.isNoreturn())));
+}
+
+private static ImportFacts imported(Node item, Declarations declarations, Machine machine) {
+Fields fields = item.fields("an import", IMPORT_KEYS);
+Signature stated = Signatures.read(fields, machine);
+Optional<Declared> declared = Optional.ofNullable(declarations.named().get(importName(item))).filter(Declared::isStated);
+return new ImportFacts(importName(item), declared.map(each -> Signatures.implied(each, stated, item, declarations, machine)).orElse(stated), Signatures.noreturn(fields).or(() -> declared.map(Declared::isNoreturn).filter(is -> is))); }
 
     private static String importName(Node item) {
         return item.fields("an import", IMPORT_KEYS).required("name", "exit").text("name");

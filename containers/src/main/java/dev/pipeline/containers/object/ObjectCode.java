@@ -28,7 +28,9 @@ public record ObjectCode(byte[] bytes, Passing passing, List<Entry> entries, Lis
         /** The same, but no return address is pushed or popped: a call leaves the guest stack as it was. */
         SEGREGATED,
         /** The same, as C can say it: only the first result is in a register, and the others are in CSVs. */
-        FROM_C;
+        FROM_C,
+/** As any C does, on the thread's real stack. */
+NATURAL;
 
         public boolean usesPrototypes() {
             return this != PROGRAM_COUNTER && this != CSVS;

@@ -1,38 +1,42 @@
 package dev.pipeline.containers.types;
 
 import java.util.List;
-import java.util.Optional;
 
 /**
- * A struct as far as it is accessed. Its fields rise by offset, lie within its size and do not overlap. There may be gaps, and
- * neither an offset nor the size need be aligned.
+ * A struct or a union. Its fields rise by offset and lie within its size. Those of one that an analysis found do not overlap,
+ * but may have gaps, and neither an offset nor the size need be aligned.
  */
-public record Struct(String name, long size, List<Field> fields) {
-    /** A number, a pointer or an array of those. */
-    public record Field(long offset, long size, DataType type) {
-        public String name() {
-            return (type instanceof DataType.Array ? "array_" : "field_") + Long.toHexString(offset);
-        }
+public record Struct(String name, boolean isUnion, long size, List<Field> fields) implements TypeDefinition {
+    public Struct(String name, long size, List<Field> fields) { this(name, false, size, fields); }
 
-        public long end() {
-            return offset + size;
-        }
+    /**
+     * One member.
+     *
+     * @param declared empty if nothing names it
+     * @param width of a bit field, or else 0. It starts so many bits into the byte at the offset
+     */
+    public record Field(String declared, long offset, long size, CType type, int firstBit, int width) {
+        public Field(long offset, long size, CType type) { this("", offset, size, type, 0, 0); }
+
+        public String name() { return declared.isEmpty() ? (type instanceof CType.Array ? "array_" : "field_") + Long.toHexString(offset) : declared; }
+
+        public long end() { return offset + size; }
     }
 
-    /** The field that holds the byte at this offset. */
-    public Optional<Field> fieldAt(long offset) {
+    public CType.Tagged type() { return new CType.Tagged(name, isUnion, ""); }
+
+    @Override public String key() { return type().key(); }
+
+    @Override public List<CType> types() { return fields.stream().map(Field::type).toList(); }
+
+    /** The fields that hold the byte at this offset, other than bit fields. An array with no length reaches on for ever. */
+    public List<Field> fieldsAt(long offset) {
         int low = 0;
         int high = fields.size();
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (fields.get(middle).end() <= offset) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
+            if (fields.get(middle).offset <= offset) { low = middle + 1; } else { high = middle; }
         }
-        return low < fields.size() && fields.get(low).offset <= offset
-                ? Optional.of(fields.get(low))
-                : Optional.empty();
+        return fields.subList(isUnion ? 0 : Math.max(0, low - 1), low).stream().filter(field -> field.width == 0 && (offset < field.end() || (field.size == 0 && field.type instanceof CType.Array))).toList();
     }
 }

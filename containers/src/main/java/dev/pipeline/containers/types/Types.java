@@ -18,31 +18,34 @@ public record Types(Targets targets, SortedMap<String, Struct> structs, SortedMa
 
     public static final Container<Types> CONTAINER = Codec.of(Types.class);
 
-    public Optional<DataType> targetOf(Origin origin) {
+    public Optional<CType> targetOf(Origin origin) {
         return targets.targetOf(origin);
     }
 
     public Optional<Struct> frame() {
         return targetOf(Origin.FRAME)
-                .map(type -> type instanceof DataType.Named named ? structs.get(named.name()) : null);
+                .map(type -> type instanceof CType.Tagged named ? structs.get(named.tag()) : null);
     }
 
     public Targets signatureOf(long entry) {
         return signatures.getOrDefault(entry, Targets.NONE);
     }
 
-    /** What each of a function's pointers points to. For the frame and a global, that is their own type. */
-    public record Targets(SortedMap<Origin, DataType> byOrigin) {
-        public static final Targets NONE = new Targets(Collections.emptySortedMap());
+    /** What each of a function's pointers points to. For the frame and a global, that is their own type.
+ *
+ * @param reaches for a parameter that is never kept or indexed, how many bytes are accessed through it
+ */
+    public record Targets(SortedMap<Origin, CType> byOrigin, SortedMap<Origin, Long> reaches) {
+        public static final Targets NONE = new Targets(Collections.emptySortedMap(), Collections.emptySortedMap());
 
         /** Empty unless the value is known to be a pointer. */
-        public Optional<DataType> targetOf(Origin origin) {
+        public Optional<CType> targetOf(Origin origin) {
             return Optional.ofNullable(byOrigin.get(origin));
         }
 
         /** What a caller needs: those of the parameters and of the result. */
         public Targets signature() {
-            return new Targets(byOrigin.headMap(Origin.FRAME));
+            return new Targets(byOrigin.headMap(Origin.FRAME), reaches);
         }
     }
 }

@@ -1,6 +1,4 @@
 /* What all decompiled functions share. It needs GCC or Clang. */
-#ifndef PIPELINE_H
-#define PIPELINE_H
 
 #include <stdbool.h>
 
@@ -84,61 +82,12 @@ extern char IMAGE_START[] SYMBOL("pipeline.image");
 #define WORDS_5(x, ...) WORD(x) __VA_OPT__(, WORDS_4(__VA_ARGS__))
 #define WORDS(x, ...) (u64)(x) __VA_OPT__(, WORDS_5(__VA_ARGS__))
 
-enum STOP_REASON {
-    STOP_BROKEN_RETURN,
-    STOP_LONG_JUMP,
-    STOP_KILLER,
-    STOP_UNREACHABLE,
-    STOP_UNRESOLVED_JUMP,
-    STOP_INVALID_INSTRUCTION,
-    STOP_UNEXPECTED_PC,
-    STOP_UNKNOWN_CALLEE,
-    STOP_NORETURN_RETURNED,
-};
-/* Says why the program cannot go on, and aborts. */
-NORETURN __attribute__((cold)) void STOP(enum STOP_REASON, u64 source, u64 destination) SYMBOL("raise_exception_helper");
-
 #define NEVER_RETURNS(call) ((void)(call), STOP(STOP_NORETURN_RETURNED, 0, 0))
 #define NO_WAY_BACK(call) NEVER_RETURNS(call)
-
-/* The same bits as another type. */
-#define BITS_AS(to, from) \
-    static inline to as_##to(from x) { \
-        union { to out; from in; } both = {0}; \
-        both.in = x; \
-        return both.out; \
-    }
-BITS_AS(u32, f32)
-BITS_AS(f32, u32)
-BITS_AS(u64, f64)
-BITS_AS(f64, u64)
-BITS_AS(u128, f80)
-BITS_AS(f80, u128)
 
 /* A value that the compiler cannot compute with, so that the CPU does. */
 static inline f32 opaque_f32(f32 x) { return *(F32 *)&x; }
 static inline f64 opaque_f64(f64 x) { return *(F64 *)&x; }
-
-static inline void COPY_BYTES(u64 to, u64 from, u64 size) {
-    for (u64 i = 0; i < size; i++) *(U8 *)(to + i) = *(U8 *)(from + i);
-}
-static inline void FILL_BYTES(u64 to, u8 x, u64 size) {
-    for (u64 i = 0; i < size; i++) *(U8 *)(to + i) = x;
-}
-
-#define BIT_OPERATIONS(type, bits) \
-    static inline type rotl_##type(type x, u32 n) { return (u64)x << n % bits | x >> -n % bits; } \
-    static inline type rotr_##type(type x, u32 n) { return x >> n % bits | (u64)x << -n % bits; } \
-    static inline type shld_##type(type high, type low, u32 n) { return ((u128)high << bits | low) << n % bits >> bits; } \
-    static inline type shrd_##type(type high, type low, u32 n) { return ((u128)high << bits | low) >> n % bits; } \
-    static inline type ctlz_##type(type x) { return x ? __builtin_clzl(x) - (64 - bits) : bits; } \
-    static inline type cttz_##type(type x) { return x ? __builtin_ctzl(x) : bits; } \
-    static inline type ctpop_##type(type x) { return __builtin_popcountl(x); } \
-    static inline type bswap_##type(type x) { return __builtin_bswap64(x) >> (64 - bits); }
-BIT_OPERATIONS(u8, 8)
-BIT_OPERATIONS(u16, 16)
-BIT_OPERATIONS(u32, 32)
-BIT_OPERATIONS(u64, 64)
 
 #ifdef __x86_64__
 /* A register that crosses calls outside their parameters and result lies in the state, above the compiler's own stack. */
@@ -196,13 +145,6 @@ static const u64 FRAME_TOP __attribute__((__unused__)) = 0;
 /* The canary of the stack protector. */
 #define STACK_GUARD (*(__seg_fs U64 *)40)
 
-/* One of two long double results. */
-static inline f80 TAKE_RESULT(void) {
-    f80 x;
-    __asm__ volatile("fstpt %0" : "=m"(x) : : "memory", "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)");
-    return x;
-}
-
 /* A callee whose prototype is unknown gets the integers that the call shows, and the other registers as they are. */
 #define SEVENTH(_1, _2, _3, _4, _5, _6, x, ...) x
 #define REST(...) SEVENTH(__VA_ARGS__ __VA_OPT__(,) AFTER_6, AFTER_5, AFTER_4, AFTER_3, AFTER_2, AFTER_1, AFTER_0, 0)()
@@ -228,17 +170,6 @@ u64 DISPATCH(UNKNOWN_PARAMETERS) SYMBOL("function_dispatcher");
 u64 DISPATCH_TWICE(UNKNOWN_PARAMETERS) SYMBOL("function_dispatcher") RETURNS_TWICE;
 #define CALL_TWICE(target, ...) (csv_pc = (u64)(target) - IMAGE, DISPATCH_TWICE(UNKNOWN_ARGUMENTS(__VA_ARGS__)))
 
-/* In a function with handlers, each call is marked with its address in the original, whose table says what an exception
- * does there. The first statement keeps the compiler from merging two calls. */
-#define AT(address, call) \
-    ({ \
-        __asm__ volatile("# " #address); \
-        __auto_type RESULT = __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(call), void), ((call), 0), (call)); \
-        __asm__ volatile(".cfi_personality 0x1b, pipeline_personality\n.cfi_lsda 0x1b, pipeline_call_sites\n" \
-                         "1: .pushsection .pipeline.call_sites, \"a\"\n.long 1b - ., " #address "\n.popsection" \
-                         : : : "memory"); \
-        RESULT; \
-    })
 /* A call that has a handler. If it throws, it returns at once, and helper_unwinding is true. */
 #define TRY(address, call) \
     ({ \
@@ -247,32 +178,4 @@ u64 DISPATCH_TWICE(UNKNOWN_PARAMETERS) SYMBOL("function_dispatcher") RETURNS_TWI
         csv_rsp = TOP; \
         OUTCOME; \
     })
-#define helper_unwinding() __builtin_expect(STATE(bool, -951), 0)
-#define helper_selector() STATE(u64, -935)
-static inline u64 helper_exception(void) {
-    __asm__ volatile("emms" : : : "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)");
-    STATE(bool, -951) = false;
-    return STATE(u64, -943);
-}
-
-/* The CPU's own operations, which are defined for every operand and leave errno alone. */
-#define INSTRUCTION(name, to, from, mnemonic, output) \
-    static inline to name(from x) { \
-        to result; \
-        __asm__ volatile(mnemonic " %1, %0" : output(result) : "x"(x)); \
-        return result; \
-    }
-#define BINARY_INSTRUCTION(name, to, from, mnemonic) \
-    static inline to name(from x, from y) { \
-        __asm__(mnemonic " %1, %0" : "+x"(x) : "x"(y)); \
-        return (to)x; \
-    }
-INSTRUCTION(sqrt_f32, f32, f32, "sqrtss", "=x")
-INSTRUCTION(sqrt_f64, f64, f64, "sqrtsd", "=x")
-INSTRUCTION(f32_to_i32, u32, f32, "cvttss2si", "=r")
-INSTRUCTION(f32_to_i64, u64, f32, "cvttss2si", "=r")
-INSTRUCTION(f64_to_i32, u32, f64, "cvttsd2si", "=r")
-INSTRUCTION(f64_to_i64, u64, f64, "cvttsd2si", "=r")
-#endif
-
 #endif

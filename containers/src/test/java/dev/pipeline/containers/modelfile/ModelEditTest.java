@@ -31,7 +31,7 @@ class ModelEditTest {
     private static final Machine MACHINE = new Machine("Code_toy", List.of("rdi", "rsi", "rdx"), List.of("rax"));
 
     private final ModelEdit edit =
-            new ModelEdit("m.yml", ElfFile.parse(Files.readAllBytes(Path.of("../examples/sample"))), MACHINE);
+            new ModelEdit("m.yml", ElfFile.parse(Files.readAllBytes(Path.of("../examples/sample"))), MACHINE, Surroundings.NONE);
 
     ModelEditTest() throws IOException {}
 

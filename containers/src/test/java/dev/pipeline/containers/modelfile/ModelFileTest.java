@@ -164,7 +164,7 @@ class ModelFileTest {
     }
 
     private ModelFile read(String text) {
-        return ModelFile.read("m.yml", fill(text).getBytes(UTF_8), program, MACHINE);
+        return ModelFile.read("m.yml", fill(text).getBytes(UTF_8), program, MACHINE, Surroundings.NONE);
     }
 
     private String fill(String text) {

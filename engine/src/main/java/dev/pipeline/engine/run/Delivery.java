@@ -1,5 +1,7 @@
 package dev.pipeline.engine.run;
 
+import java.util.stream.Stream;
+
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Exporter;
@@ -108,8 +110,7 @@ public interface Delivery {
                         files.add(file.decoded());
                     }
                 }
-                exporter.sharedFile()
-                        .ifPresent(shared -> files.add(folder.stage(Key.WHOLE, shared.getKey(), shared.getValue())));
+                exporter.sharedFile().flatMap(shared -> exportShared(shared, files.stream().map(OutputFile::key).toList(), order, demands)).ifPresent(files::add);
                 // An export that failed early may not have asked for its target.
                 demands.settleAll(order.targets().nodes(order.keys()));
                 return Optional.of(folder.commit(files, order.covered()));
@@ -118,7 +119,15 @@ public interface Delivery {
             }
         }
 
-        private OutputFile export(Key key, Inputs inputs) {
+        private Optional<OutputFile> exportShared(Exporter.SharedFile shared, List<Key> written, Order order, Demands demands) {
+// It must also serve the files that earlier runs left here.
+List<Key> keys = Stream.concat(written.stream(), folder.listed().stream().map(OutputFile::key).filter(key -> !key.equals(Key.WHOLE) && !order.covered().test(key))).distinct().sorted().toList();
+Producer.Work<OutputFile> work = new Producer.Work<>(order.scope(), order.recipe().withAll("keys", keys.stream().map(Key::text).toList()), (whole, inputs) -> folder.stage(whole, shared.name(), shared.content().apply(keys, inputs)), Optional.of(folder::holds));
+Producer<OutputFile> producer = new Producer<>("export-shared", Producer.Role.HIDDEN, OutputFile.container(), work);
+return Optional.ofNullable(demands.load(producer.node(Key.WHOLE))).map(TargetValue::decoded);
+}
+
+private OutputFile export(Key key, Inputs inputs) {
             byte[] content = exporter.export(key, inputs);
             return folder.stage(key, exporter.fileName(key, inputs), content);
         }

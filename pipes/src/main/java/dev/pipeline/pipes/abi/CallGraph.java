@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.abi;
 
+import org.jspecify.annotations.Nullable;
+import dev.pipeline.containers.model.Import;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -34,7 +37,9 @@ final class CallGraph {
     private final List<Routine> calleesFirst = new ArrayList<>();
     private final Map<String, Routine> imports = new HashMap<>();
 
-    /** What an indirect call reaches. */
+    private final Map<String, Long> definitions = new HashMap<>();
+
+/** What an indirect call reaches. */
     final Routine unknown;
 
     private CallGraph(Model model, Architecture architecture, Prototype.Extras extras) {
@@ -44,7 +49,8 @@ final class CallGraph {
         conventionalArguments = classes.cpu.setOf(indirect.arguments()).and(inputs.or(classes.vectorCount));
         conventionalResults = classes.cpu.setOf(indirect.returns());
         model.imports().forEach((name, imported) -> imports.put(name, external(classes.effectOf(imported, extras))));
-        unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults));
+        model.imports().forEach((name, imported) -> imported.definition().filter(unused -> name.endsWith(Import.REPLACEABLE)).ifPresent(own -> definitions.put(name, own.entry())));
+unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults));
     }
 
     static CallGraph of(Model model, Map<Long, Summary> summaries, Architecture architecture, Prototype.Extras extras) {
@@ -124,7 +130,13 @@ final class CallGraph {
         }
     }
 
-    private void sort() {
+    /** What the source called at a node: a library's call through its own slot counts as one of its own function. */
+@Nullable Routine sourceCalleeAt(Routine function, int node) {
+Long entry = function.nodes[node].callee().orElse(null) instanceof Callee.Imported imported ? definitions.get(imported.name()) : null;
+return entry == null ? function.callees[node] : functions.getOrDefault(entry, unknown);
+}
+
+private void sort() {
         List<Routine> all = List.copyOf(functions.values());
         Map<Routine, Integer> indexes = new HashMap<>();
         all.forEach(function -> indexes.put(function, indexes.size()));

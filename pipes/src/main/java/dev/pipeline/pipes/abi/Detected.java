@@ -33,7 +33,7 @@ record Detected(List<Function> functions, Prototype.Extras extras) {
             RegisterSet needs,
             RegisterSet passes,
             RegisterSet neededResults,
-            RegisterSet passedResults) {
+            RegisterSet passedResults, Prototype.Source source) {
         static Function of(Routine routine) {
             return new Function(
                     routine.entry,
@@ -48,7 +48,7 @@ record Detected(List<Function> functions, Prototype.Extras extras) {
                     routine.needs,
                     routine.passes,
                     routine.neededResults,
-                    routine.passedResults);
+                    routine.passedResults, routine.source);
         }
 
         /** It still lacks its callers and its code. */
@@ -62,7 +62,7 @@ record Detected(List<Function> functions, Prototype.Extras extras) {
             routine.needs = needs;
             routine.passes = passes;
             routine.neededResults = neededResults;
-            routine.passedResults = passedResults;
+            routine.passedResults = passedResults; routine.source = source;
             return routine;
         }
     }

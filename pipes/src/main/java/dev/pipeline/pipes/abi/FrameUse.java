@@ -41,7 +41,7 @@ final class FrameUse implements Tracker.Observer {
 
     private RegisterSet disturbed = RegisterSet.NONE;
     private long bytes;
-    private boolean unbounded;
+    private boolean unbounded; private boolean takesArgumentAddress;
     private boolean readsReturnAddress;
     private boolean walksFrames;
 
@@ -59,7 +59,9 @@ final class FrameUse implements Tracker.Observer {
         return use;
     }
 
-    /** It counts as exposed if it follows the chain of frame pointers, or lets the start of that out of sight. */
+    boolean takesArgumentAddress() { return takesArgumentAddress; }
+
+/** It counts as exposed if it follows the chain of frame pointers, or lets the start of that out of sight. */
     StackArguments stackArguments() {
         return new StackArguments((bytes + word - 1) & -word, unbounded, readsReturnAddress, walksFrames);
     }
@@ -94,7 +96,7 @@ final class FrameUse implements Tracker.Observer {
         for (Semantics.Assignment assignment : instruction.semantics().assignments()) {
             Fact value = state.evaluate(assignment.value(), instruction);
             if (value instanceof Fact.Stack stack) {
-                unbounded |= stack.offset() > 0;
+                unbounded |= stack.offset() > 0; takesArgumentAddress |= stack.offset() > 0 && assignment.register().role() == Csv.Role.GENERAL;
                 if (assignment.register().role() == Csv.Role.GENERAL) {
                     disturb(stack.offset(), RegisterSet.NONE);
                 }

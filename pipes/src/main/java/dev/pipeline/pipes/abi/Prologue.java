@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.abi;
 
+import dev.pipeline.pipes.machine.CpuState;
+import java.util.HashMap;
+
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
 import dev.pipeline.containers.model.RegisterSet;
@@ -30,7 +33,10 @@ final class Prologue {
     /** The frame pointer, and two for variables that were declared {@code register}. */
     private static final int MOST_SAVED = 3;
 
-    private final RegisterClasses classes;
+    /** A variadic function stores its vector registers under a test. */
+private static final int SAVING_BLOCKS = 3;
+
+private final RegisterClasses classes;
     private final State state;
     private final Set<Fact> homes = new HashSet<>();
     private RegisterSet untouchedArguments;
@@ -67,7 +73,26 @@ final class Prologue {
         return false;
     }
 
-    private boolean readsHome(Instruction instruction) {
+    /** Of each sort, the last argument registers, as far as they are first stored at even steps. */
+static RegisterSet savedSideBySide(long entry, Map<Long, DecodedBlock> blocks, Architecture architecture) {
+Map<String, Long> places = new HashMap<>();
+DecodedBlock block = blocks.get(entry);
+for (int i = 0; i < SAVING_BLOCKS && block != null; i++, block = blocks.get(block.end())) {
+block.instructions.stream().flatMap(each -> each.semantics().accesses().stream()).filter(Access::isOrdinary).forEach(access -> access.storedRegister().ifPresent(register -> access.sum().ifPresent(sum -> places.putIfAbsent(register.name(), sum.displacement()))));
+}
+CpuState cpu = architecture.cpuState();
+RegisterSet saved = RegisterSet.NONE;
+for (List<String> sort : List.of(architecture.convention().integers(), architecture.convention().vectors())) {
+Long next = places.get(sort.get(sort.size() - 1));
+for (int i = sort.size() - 1; i >= 0 && next != null && next.equals(places.get(sort.get(i))); i--) {
+saved = saved.or(cpu.setOf(sort.get(i)));
+next -= cpu.csv(sort.get(i)).shape().bytes();
+}
+}
+return saved;
+}
+
+private boolean readsHome(Instruction instruction) {
         Semantics semantics = instruction.semantics();
         untouchedArguments = untouchedArguments.minus(semantics.effect().writes());
         boolean reads = false;

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.abi;
 
+import java.util.stream.IntStream;
+
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
@@ -49,6 +51,12 @@ final class RegisterClasses {
     /** The upper half of each general register. */
     final RegisterSet tops;
 
+/** The low bytes of the integer results together. */
+final RegisterSet integerResults;
+
+/** Of each sort, the result register after the first. */
+final RegisterSet secondResults;
+
     private RegisterClasses(Architecture architecture) {
         cpu = architecture.cpuState();
         convention = architecture.convention();
@@ -73,7 +81,10 @@ final class RegisterClasses {
                 List.of(convention.vectors().get(convention.vectors().size() - 1)), 0));
         unconventional =
                 cpu.setOf(Csv.Role.GENERAL).or(cpu.setOf(Csv.Role.VECTOR)).minus(inputs);
-        tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
+        List<String> results = convention.maximal().returns();
+integerResults = cpu.partsAt(results.stream().filter(name -> cpu.csv(name).isGeneral()).toList(), 0);
+secondResults = cpu.setOf(IntStream.range(0, results.size()).filter(i -> i % 2 == 1).mapToObj(results::get).toList());
+tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
     }
 
     static RegisterClasses of(Architecture architecture) {

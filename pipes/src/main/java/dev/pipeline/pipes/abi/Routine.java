@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.abi;
 
+import dev.pipeline.containers.model.Prototype;
+
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Effect;
 import java.util.ArrayList;
@@ -15,9 +17,7 @@ final class Routine {
             RegisterSet.NONE,
             RegisterSet.NONE,
             RegisterSet.NONE,
-            true,
-            false,
-            0,
+            true, RegisterSet.NONE, false, 0,
             StackSummary.UNKNOWN);
 
     private static final long NO_ENTRY = -1;
@@ -65,7 +65,10 @@ final class Routine {
     /** The results that callers only hand on. */
     RegisterSet passedResults = RegisterSet.NONE;
 
-    /** Whether the running fixed point has to look at it again. */
+    /** What {@link Intentions} takes the source's prototype to have had. */
+Prototype.Source source = Prototype.RegisterRoles.UNKNOWN.source();
+
+/** Whether the running fixed point has to look at it again. */
     boolean stale;
 
     Routine(long entry, Summary summary) {

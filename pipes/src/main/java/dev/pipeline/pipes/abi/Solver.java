@@ -88,8 +88,8 @@ final class Solver {
                 continue;
             }
             RegisterSet arguments =
-                    cpu.setOf(stated.arguments().orElse(List.of())).minus(cpu.setOf(argumentsOf(routine)));
-            RegisterSet results = cpu.setOf(stated.returns().orElse(List.of())).minus(cpu.whole(resultsOf(routine)));
+                    cpu.setOf(stated.arguments().orElse(stated.likelyArguments())).minus(cpu.setOf(argumentsOf(routine)));
+            RegisterSet results = stated.returns().map(cpu::setOf).orElse(cpu.setOf(stated.likelyReturns()).and(routine.writes.or(routine.needs))).minus(cpu.whole(resultsOf(routine)));
             // A result that the code never writes must come in, or it would wipe out the caller's value.
             RegisterSet added = arguments.or(results.minus(routine.clobbers));
             routine.passes = routine.passes.or(added);
@@ -118,7 +118,7 @@ final class Solver {
                 function.noreturn(),
                 routine == null ? RegisterRoles.UNKNOWN : rolesOf(routine, stated),
                 extras);
-        if (routine == null || stated.equals(Signature.UNKNOWN)) {
+        if (routine == null || (stated.arguments().isEmpty() && stated.returns().isEmpty())) {
             return new Solution.Answer(prototype, List.of(), List.of());
         }
         return new Solution.Answer(
@@ -136,7 +136,8 @@ final class Solver {
                 results.minus(classes.tops.minus(routine.fills)),
                 routine.clobbers,
                 routine.writes,
-                routine.summary.variadic());
+                routine.summary.variadic(),
+new Prototype.Source(routine.source.needed(), stated.arguments().map(cpu::setOf).orElse(routine.source.arguments()), stated.returns().map(cpu::setOf).orElse(routine.source.results()), routine.source.usesArgumentArea(), routine.source.isDoubtful()));
     }
 
     private List<String> argumentsOf(Routine routine) {

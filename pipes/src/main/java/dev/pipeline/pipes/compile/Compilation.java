@@ -116,7 +116,7 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
                                 .map(counter -> new ObjectCode.Entry(counter, region.name())))
                         .toList();
             case CSVS -> List.of(new ObjectCode.Entry(entry, Symbols.function(entry)));
-            case REGISTERS, PROMOTED, SEGREGATED, FROM_C ->
+            case REGISTERS, PROMOTED, SEGREGATED, FROM_C, NATURAL ->
                 module.function(Symbols.adapter(entry)).stream()
                         .map(adapter -> new ObjectCode.Entry(entry, adapter.name()))
                         .toList();

@@ -53,15 +53,13 @@ public final class Compile extends Pipe<Compile.Options> {
                         ? Contract.from(kind).reading(Kinds.CFG, Kinds.MODEL)
                         : Contract.from(kind).reading(Kinds.MODEL))
                 .map(contract -> contract.to(Kinds.OBJECT));
-        return Stream.concat(fromIr, Stream.of(Contract.from(Kinds.DECOMPILED_C).to(Kinds.OBJECT)))
+        return Stream.concat(fromIr, Stream.of(Contract.from(Kinds.DECOMPILED_C).to(Kinds.OBJECT), Contract.from(Kinds.READABLE_C).reading(Kinds.CFG).to(Kinds.OBJECT)))
                 .toList();
     }
 
     @Override
     public Pass<ObjectCode> configure(Contract contract, Options options) {
-        if (contract.from().equals(Kinds.DECOMPILED_C)) {
-            return new CCompilation(options.level());
-        }
+        for (Kind<CFunction> kind : List.of(Kinds.DECOMPILED_C, Kinds.READABLE_C)) { if (contract.from().equals(kind)) { return new CCompilation(kind, options.level()); } }
         Stage stage = STAGES.stream()
                 .filter(each -> each.kind().equals(contract.from()))
                 .findFirst()
@@ -69,35 +67,5 @@ public final class Compile extends Pipe<Compile.Options> {
         return new Compilation(stage.kind(), stage.passing(), options.level());
     }
 
-    /** Has the system's compiler make an object of a function's C. It sees no names, so a rename compiles nothing. */
-    record CCompilation(int level) implements Pass<ObjectCode> {
-        private static final Pattern VARIABLE = Pattern.compile("\\bcsv_(\\w+)");
-
-        private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contract=off -fno-strict-overflow"
-                + " -fno-delete-null-pointer-checks -fstack-clash-protection -pipe";
-
-        @Override
-        public String toolDigest() {
-            return Toolchain.ofEnvironment().digest();
-        }
-
-        @Override
-        public ObjectCode run(Key key, Inputs inputs) {
-            CFunction code = inputs.read(Kinds.DECOMPILED_C, key, CFunction.UNNAMED, "");
-            long entry = Addresses.entryOf(key);
-            SortedMap<String, byte[]> files = new TreeMap<>(Map.of("function.c", CFunction.join(List.of(code))));
-            byte[] object = Toolchain.ofEnvironment()
-                    .compile(files, (FLAGS + " -O" + level).split(" "))
-                    .get(0);
-            return new ObjectCode(
-                    object,
-                    ObjectCode.Passing.FROM_C,
-                    code.adapter().isEmpty() ? List.of() : List.of(new ObjectCode.Entry(entry, Symbols.adapter(entry))),
-                    VARIABLE.matcher(CFunction.text(code.file()) + CFunction.text(code.adapter()))
-                            .results()
-                            .map(found -> found.group(1))
-                            .distinct()
-                            .toList());
-        }
-    }
+    
 }

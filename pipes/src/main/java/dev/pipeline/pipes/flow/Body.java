@@ -78,7 +78,7 @@ final class Body {
         ranges = graph.ranges();
         NavigableMap<Long, Block> blocks = new TreeMap<>();
         for (DecodedBlock node : graph.nodes.values()) {
-            blocks.put(node.start, node.toBlock(withIndexInBlock(node), 0, 0, RegisterSet.NONE));
+            blocks.put(node.start, node.toBlock(withIndexInBlock(node), 0, 0, RegisterSet.NONE, RegisterSet.NONE));
             for (Edge edge : node.exit.edges()) {
                 note(node, edge);
             }

@@ -96,7 +96,7 @@ final class CrossingFlags {
             for (Edge edge : block.exit.edges()) {
                 out |= cross(edge, edge instanceof Edge.FunctionCall ? live.after(edge) : returned);
             }
-            updated.put(block.start, block.toBlock(block.exit, 0, out, RegisterSet.NONE));
+            updated.put(block.start, block.toBlock(block.exit, 0, out, RegisterSet.NONE, RegisterSet.NONE));
         }
         if (!updated.equals(outline.blocks())) {
             body.outline = Outline.of(Cfg.CONTAINER, new Cfg(body.entry, updated));

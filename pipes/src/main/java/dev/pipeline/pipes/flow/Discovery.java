@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.containers.types.Declarations;
+import java.util.Map;
+
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -203,7 +206,8 @@ final class Discovery {
 
     private Model model() {
         OwnImports own = new OwnImports(program, search.bodies(), pointedTo);
-        Set<Long> called = new HashSet<>();
+        Map<Long, String> roles = StartUpNames.in(program, image, search.bodies());
+Set<Long> called = new HashSet<>();
         Set<String> calledImports = new HashSet<>();
         for (Body body : search.bodies().values()) {
             Stream.concat(body.called.stream(), body.tailCalled.stream())
@@ -217,7 +221,7 @@ final class Discovery {
             long entry = body.entry;
             boolean pointed =
                     pointedTo.contains(entry) || looselyPointedTo.contains(entry) || own.calledNatively.contains(entry);
-            String name = program.symbols.nameAt(entry).orElse("");
+            String name = program.symbols.nameAt(entry).orElse(roles.getOrDefault(entry, ""));
             functions.put(
                     entry,
                     new ModelFunction(
@@ -246,8 +250,7 @@ final class Discovery {
                 program.memory.layout().with(floatEnvironment(imports.values())),
                 entryPoint(),
                 functions,
-                imports,
-                outlines);
+                imports, outlines, Declarations.NONE);
     }
 
     private Layout.FloatEnvironment floatEnvironment(Collection<Import> imports) {

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.flow;
 
+import java.util.stream.Collectors;
+import dev.pipeline.containers.types.Declarations;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -81,19 +84,19 @@ public final class FunctionNames {
     }
 
     /** @param found a model whose names are the bare symbols */
-    static FunctionNames of(Model found, UserModel user) {
+    static FunctionNames of(Model found, Declarations debugInfo, UserModel user) {
         SortedMap<Long, String> symbols = new TreeMap<>();
-        found.functions().forEach((entry, function) -> symbols.put(entry, function.name()));
+        found.functions().forEach((entry, function) -> symbols.put(entry, Optional.ofNullable(debugInfo.functions().get(entry)).filter(unused -> function.name().isEmpty()).map(Declarations.Declared::name).orElse(function.name())));
         return new FunctionNames(symbols, found.imports().keySet(), user);
     }
 
     /** The clashes that the user's facts would cause, whichever facts the model was made with. */
     public static List<Clash> clashes(Image program, Model model, UserModel user) {
-        FunctionSymbols table = new FunctionSymbols(program);
+        FunctionSymbols table = new FunctionSymbols(program); Set<Long> named = user.functions().stream().filter(facts -> facts.name().isPresent()).map(UserModel.FunctionFacts::entry).collect(Collectors.toSet());
         SortedMap<Long, String> symbols = new TreeMap<>();
         model.functions()
                 .keySet()
-                .forEach(entry -> symbols.put(entry, table.nameAt(entry).orElse("")));
+                .forEach(entry -> symbols.put(entry, table.nameAt(entry).orElse(named.contains(entry) ? "" : requireNonNull(model.functions().get(entry)).name())));
         return new FunctionNames(symbols, model.imports().keySet(), user).clashes;
     }
 

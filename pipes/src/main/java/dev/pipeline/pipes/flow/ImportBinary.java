@@ -1,5 +1,12 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.engine.bytes.Codec;
+import dev.pipeline.containers.types.Declarations;
+import java.util.OptionalLong;
+import dev.pipeline.pipes.arch.CallingConvention;
+
+import dev.pipeline.pipes.arch.Placement;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -38,12 +45,15 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
             Model.CONTAINER,
             (key, inputs) -> discover(missed(inputs.read(DISCOVER, key), inputs), inputs, reportedBefore -> {}));
 
-    public ImportBinary() {
+    private static final Step<Declarations> DWARF = new Step<>("dwarf", Codec.of(Declarations.class), (key, inputs) -> inputs.read(Kinds.DEBUG_INFO, key).read(
+ damage -> inputs.report(new Diagnostic(Diagnostic.Severity.WARNING, "debug-info-damaged", OptionalLong.empty(), "some of the debug information cannot be read, and is left out (" + damage + "); write debugInfo: none in the model file to do without it"))));
+
+public ImportBinary() {
         super(
                 "import-binary",
                 "finds the program's functions, imports and jump tables",
                 NoOptions.class,
-                Contract.from(Kinds.BINARY).reading(Kinds.USER_MODEL).to(Kinds.MODEL));
+                Contract.from(Kinds.BINARY).reading(Kinds.USER_MODEL, Kinds.DEBUG_INFO).to(Kinds.MODEL));
     }
 
     @Override
@@ -54,14 +64,15 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                 Model first = inputs.read(DISCOVER, Key.WHOLE);
                 Model found = missed(first, inputs).isEmpty() ? first : inputs.read(DISCOVER_MORE, Key.WHOLE);
                 UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE);
-                FunctionNames names = FunctionNames.of(found, user);
+                Declarations debugInfo = inputs.read(DWARF, Key.WHOLE);
+FunctionNames names = FunctionNames.of(found, debugInfo, user);
                 names.clashes().forEach(clash -> inputs.report(clash.warning()));
-                return overlay(found, user, names.byEntry());
+                return overlay(found, user, names.byEntry(), Declaring.join(found, names.byEntry(), user.declarations(), debugInfo, inputs.read(Kinds.BINARY, Key.WHOLE)));
             }
 
             @Override
             public List<Step<?>> steps() {
-                return List.of(DISCOVER, DISCOVER_MORE);
+                return List.of(DISCOVER, DISCOVER_MORE, DWARF);
             }
         };
     }
@@ -80,10 +91,12 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
         return Discovery.run(image, architecture, user, moreEntries, report);
     }
 
-    private static Model overlay(Model found, UserModel user, Map<Long, String> names) {
+    private static Model overlay(Model found, UserModel user, Map<Long, String> names, Declarations declarations) {
         Map<Long, Signature> signatures = new HashMap<>();
         user.functions().forEach(facts -> signatures.put(facts.entry(), facts.signature()));
-        NavigableMap<Long, ModelFunction> functions = new TreeMap<>();
+        CallingConvention convention = Architectures.of(found.layout()).convention();
+declarations.functions().forEach((entry, declared) -> declared.function().filter(type -> !declared.isStated()).ifPresent(type -> signatures.put(entry, signatures.getOrDefault(entry, Signature.UNKNOWN).expecting(Placement.of(type, declarations, convention).signature(type.isVariadic(), convention)))));
+NavigableMap<Long, ModelFunction> functions = new TreeMap<>();
         for (ModelFunction function : found.functions().values()) {
             long entry = function.entry();
             functions.put(
@@ -101,6 +114,6 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
         for (UserModel.ImportFacts facts : user.imports()) {
             imports.computeIfPresent(facts.name(), (name, old) -> old.with(facts.signature()));
         }
-        return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines());
+        return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines(), declarations);
     }
 }

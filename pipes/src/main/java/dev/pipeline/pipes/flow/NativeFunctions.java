@@ -244,7 +244,9 @@ return bodies.values().stream().filter(caller -> caller.called.contains(body.ent
                 case RETURN, INDIRECT_JUMP -> leavesOnOtherStack |= state.stackPointer() == Fact.Opaque.LOADED_STACK;
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
-            readsStaticChain |= instruction.semantics().effect().reads().minus(written).intersects(program.architecture.cpuState().setOf(program.architecture.convention().staticChain()));
+            // A context's function returns to code that takes its stack from a register that it was left.
+leavesOnOtherStack |= written.isEmpty() && height == 0 && instruction.semantics().assignments().stream().anyMatch(each -> each.register().role() == Csv.Role.STACK_POINTER && each.value().op() == Value.Op.REGISTER);
+readsStaticChain |= instruction.semantics().effect().reads().minus(written).intersects(program.architecture.cpuState().setOf(program.architecture.convention().staticChain()));
 written = written.or(instruction.semantics().effect().writes());
             if (instruction.equals(block.last())) {
                 for (Edge edge : block.exit.edges()) {

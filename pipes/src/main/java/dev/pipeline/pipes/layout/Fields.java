@@ -1,6 +1,7 @@
 package dev.pipeline.pipes.layout;
 
-import dev.pipeline.containers.types.DataType;
+import dev.pipeline.containers.types.CType;
+
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.pipes.layout.Shapes.Shape;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class Fields {
     }
 
     /** An array reaches up to the next field, and the last one up to the end. No field passes that. */
-    static List<Struct.Field> of(Shapes shapes, long end, Function<Shape, DataType> typeOf) {
+    static List<Struct.Field> of(Shapes shapes, long end, Function<Shape, CType> typeOf) {
         List<Shape> chosen = choose(shapes, end);
         List<Struct.Field> fields = new ArrayList<>();
         for (int i = 0; i < chosen.size(); ) {
@@ -37,10 +38,10 @@ final class Fields {
                 }
                 count = ((i < chosen.size() ? chosen.get(i).offset() : end) - shape.offset()) / shape.bytes();
             }
-            DataType type = typeOf.apply(shape);
+            CType type = typeOf.apply(shape);
             boolean array = shape.isArray() && (count > 1 || i == chosen.size());
             fields.add(new Struct.Field(
-                    shape.offset(), count * shape.bytes(), array ? new DataType.Array(type, count) : type));
+                    shape.offset(), count * shape.bytes(), array ? new CType.Array(type, count) : type));
         }
         return fields;
     }

@@ -1,5 +1,10 @@
 package dev.pipeline.pipes.layout;
 
+import dev.pipeline.containers.types.TypeTable;
+
+import java.util.Comparator;
+import java.util.List;
+
 import dev.pipeline.pipes.layout.Pointee.Link;
 import dev.pipeline.pipes.layout.Summary.Way;
 import java.util.ArrayDeque;
@@ -17,11 +22,15 @@ import java.util.function.BiPredicate;
 final class Merger {
     private static final int ADOPTION_ROUNDS = 4;
 
-    private final Heap heap;
+    private static final int FEWEST_ALIKE = 5; private static final int MOST_COMPARED = 200;
+
+private final Heap heap;
     private final Deque<Link> ready = new ArrayDeque<>();
     private final Deque<Link> twins = new ArrayDeque<>();
 
-    Merger(Heap heap) {
+    private final TypeTable types;
+
+Merger(Heap heap, TypeTable types) { this.types = types;
         this.heap = heap;
     }
 
@@ -37,7 +46,23 @@ final class Merger {
         adopt((source, object) -> source.struct && !object.struct);
     }
 
-    /** Gives an object of which nothing is known the type that all its sources have. */
+    /** The functions of a library's interface take one struct that never flows between them. So large structs that agree in most of their fields are one. */
+void mergeAlike() {
+List<Pointee> large = heap.objects.stream().filter(each -> each.leader() == each && each.struct && each.shapes.all().size() >= FEWEST_ALIKE).sorted(Comparator.comparingInt(Pointee::weight).reversed()).toList();
+for (int i = 0; i < large.size(); i++) {
+Pointee part = large.get(i).leader();
+List<Pointee> alike = large.stream().limit(Math.min(i, MOST_COMPARED)).map(Pointee::leader).distinct().filter(whole -> whole != part && isAlike(whole, part)).limit(2).toList();
+if (alike.size() == 1) { ready.add(new Link(part, 0, alike.get(0), Way.MOVE)); drain(); }
+}
+}
+
+/** Words alone say little, since most structs are made of them. */
+private static boolean isAlike(Pointee whole, Pointee part) {
+Shapes.Match match = whole.shapes.match(part.shapes, 0);
+return match.clashed() == 0 && match.agreed() >= FEWEST_ALIKE && 5 * match.agreed() >= 4 * part.shapes.all().size() && part.shapes.all().stream().map(Shapes.Shape::bytes).distinct().count() > 1 && fits(whole, part, 0);
+}
+
+/** Gives an object of which nothing is known the type that all its sources have. */
     void fillUnknown() {
         adopt((source, object) -> !source.isUnknown() && object.isUnknown());
     }
@@ -65,7 +90,7 @@ final class Merger {
         }
     }
 
-    private static boolean joinsWholes(Link link) {
+    static boolean joinsWholes(Link link) {
         return link.offset() == 0 && link.way() != Way.SHIFT && !link.from().fixed;
     }
 
@@ -76,13 +101,15 @@ final class Merger {
             Pointee b = link.to().leader();
             Pointee large = a.weight() >= b.weight() ? a : b;
             Pointee small = large == a ? b : a;
-            if (a != b && fits(large, small, 0)) {
+            if (a != b && agree(a, b) && agree(b, a) && fits(large, small, 0)) {
                 merge(large, small);
             }
         }
     }
 
-    /** Whether the part can lie at this offset of the whole. */
+    private boolean agree(Pointee one, Pointee other) { return one.declared.map(type -> other.admits(type, types)).orElse(true); }
+
+/** Whether the part can lie at this offset of the whole. */
     static boolean fits(Pointee whole, Pointee part, long offset) {
         if (whole.shapes.match(part.shapes, offset).clashed() > 0 || (offset == 0 && differInSize(whole, part))) {
             return false;
@@ -109,7 +136,7 @@ final class Merger {
     }
 
     private void merge(Pointee large, Pointee small) {
-        small.follow(large);
+        small.follow(large); large.signs.addAll(small.signs); large.isUsedAsDeclared |= small.isUsedAsDeclared; large.declared = large.declared.or(() -> small.declared); 
         small.shapes.all().forEach(large.shapes::add);
         large.stride = Affine.gcd(large.stride, small.stride);
         small.contents.forEach((offset, content) -> {

@@ -1,5 +1,12 @@
 package dev.pipeline.pipes.layout;
 
+import dev.pipeline.containers.types.TypeTable;
+
+import java.util.Optional;
+import java.util.EnumSet;
+import java.util.Set;
+import dev.pipeline.containers.types.CType;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -11,7 +18,10 @@ final class Pointee {
     /** How many elements of an array code reaches from a pointer to one of them, without an index. */
     static final int NEIGHBOURS = 4;
 
-    final int id;
+    /** How many accesses must fit a struct for each that does not, as one to a bit field. */
+private static final int TOLERANCE = 4;
+
+final int id;
     final Shapes shapes = new Shapes();
     /** What the word at each offset points to. */
     final NavigableMap<Long, Pointee> contents = new TreeMap<>();
@@ -25,7 +35,20 @@ final class Pointee {
     /** The distance between neighbours in an array of it, or 0. */
     long stride;
 
-    private @Nullable Pointee leader;
+    /** The type that a declaration gives it, directly or by a flow. */
+Optional<CType> declared = Optional.empty();
+
+/** Whether it is used as that type, and does not only come from such a value. */
+boolean isUsedAsDeclared;
+
+
+
+final Set<Summary.Sign> signs = EnumSet.noneOf(Summary.Sign.class);
+
+/** How many of its bytes are accessed, if it is not unbounded. */
+long reach;
+
+private @Nullable Pointee leader;
 
     /** A {@link Summary.Flow} between the objects of the whole program. */
     record Link(Pointee from, long offset, Pointee to, Summary.Way way) {}
@@ -55,7 +78,20 @@ final class Pointee {
         return shapes.all().isEmpty();
     }
 
-    int weight() {
+    /** Whether what leads to it is a pointer, and not a number. */
+boolean exists() { return !isUnknown() || declared.isPresent() || signs.stream().anyMatch(sign -> sign != Summary.Sign.UNBOUNDED); }
+
+boolean isUsedAsPointer() { return !isUnknown() || isUsedAsDeclared || signs.contains(Summary.Sign.WANTED); }
+
+/** Whether the accesses to it leave room for a declared type. */
+boolean admits(CType type, TypeTable types) { long size = types.sizeOf(type);
+if (declared.isPresent() || fixed) { return declared.equals(Optional.of(type)); }
+if (type instanceof CType.Tagged) { List<Shapes.Shape> firm = shapes.all().stream().filter(Shapes.Shape::isFirm).toList();
+return firm.isEmpty() || (shapes.firmEnd() <= size && TOLERANCE * firm.stream().filter(shape -> types.scalarAt(type, shape.offset(), shape.bytes()).isEmpty() && types.structOf(type).filter(each -> each.fieldsAt(shape.offset()).stream().anyMatch(field -> !field.type().isScalar() || field.offset() == shape.offset())).isEmpty()).count() <= firm.size() / 2); }
+return !struct && (isUnknown() || Fields.best(shapes).bytes() == size || (size == 1 && !Fields.best(shapes).isFirm()));
+}
+
+int weight() {
         return shapes.all().size() + waiting.size();
     }
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.layout;
 
+import java.util.function.UnaryOperator;
+
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.model.Prototype;
@@ -37,14 +39,17 @@ final class PointerInterpreter extends Interpreter<Affine> {
     private final int word;
     private final Prototype own;
     private final Function<Callee, Prototype> prototypes;
-    private final int[] scratch;
+    /** Gives the function of this file that an import stands for. */
+private final UnaryOperator<Callee> definitions;
+
+private final int[] scratch;
     private final Map<Long, Integer> slots = new HashMap<>();
     private final Set<Root> dereferenced = new HashSet<>();
     private final Set<Root> scaled = new HashSet<>();
     private Affine[] state = {};
     private Evidence evidence = Evidence.IGNORED;
 
-    PointerInterpreter(Architecture architecture, Prototype own, Function<Callee, Prototype> prototypes) {
+    PointerInterpreter(Architecture architecture, Prototype own, Function<Callee, Prototype> prototypes, UnaryOperator<Callee> definitions) { this.definitions = definitions;
         cpu = architecture.cpuState();
         vectors = cpu.setOf(Csv.Role.VECTOR);
         this.word = architecture.returnAddressBytes();
@@ -73,18 +78,18 @@ final class PointerInterpreter extends Interpreter<Affine> {
     Affine[] run(Affine[] start, DecodedBlock block, Evidence told) {
         state = start;
         evidence = told;
-        block.instructions.forEach(this::apply);
+        for (Instruction instruction : block.instructions) {
+if (instruction.equals(block.last()) && block.exit.edges().stream().anyMatch(edge -> edge.called().orElse(null) instanceof Callee.Indirect)) { instruction.semantics().destination().ifPresent(target -> evidence.called(evaluate(target, instruction))); }
+apply(instruction); }
         for (Edge edge : block.exit.edges()) {
             if (edge instanceof Edge.FunctionCall call) {
-                Affine result = call(block.last().address(), call.callee());
-                Arrays.stream(scratch).forEach(register -> state[register] = Affine.UNKNOWN);
-                int register = resultOf(prototypes.apply(call.callee()));
+                Affine result = call(block.last().address(), definitions.apply(call.callee())); Arrays.stream(scratch).forEach(register -> state[register] = Affine.UNKNOWN);
+                int register = resultOf(prototypes.apply(definitions.apply(call.callee())));
                 if (register != ABSENT) {
                     state[register] = result;
                 }
             } else if (edge instanceof Edge.TailCall call) {
-                Affine result = call(block.last().address(), call.callee());
-                evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
+                Affine result = call(block.last().address(), definitions.apply(call.callee())); evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
             } else if (edge instanceof Edge.Return) {
                 evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : state[resultOf(own)]);
             }
@@ -122,7 +127,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
 
     @Override
     protected void set(Semantics.Assignment assignment, Affine value) {
-        state[assignment.register().number()] = value;
+        state[assignment.register().number()] = value; evidence.computed(value);
     }
 
     @Override
@@ -206,14 +211,16 @@ final class PointerInterpreter extends Interpreter<Affine> {
         evidence.accessed(
                 place,
                 access.bytes(),
-                access.isReal() ? Summary.Reading.REAL : isLoose ? Summary.Reading.LOOSE : Summary.Reading.INTEGER);
+                access.isReal() ? Summary.Reading.REAL : isLoose ? Summary.Reading.LOOSE : instruction.semantics().assignments().stream().anyMatch(each -> extendsSign(each.value())) ? Summary.Reading.SIGNED : Summary.Reading.INTEGER);
         stored.ifPresent(value -> store(place, value));
         if (access.bytes() != word) {
             forgetSlot(place);
         }
     }
 
-    /** How surely a root is a pointer. */
+    private static boolean extendsSign(Value value) { return value.op() == Value.Op.SIGN_EXTEND || (value.isView() && extendsSign(value.operand(0))); }
+
+/** How surely a root is a pointer. */
     private int rank(Root root) {
         return root.isFixed() ? 2 : dereferenced.contains(root) ? 1 : scaled.contains(root) ? -1 : 0;
     }
@@ -252,11 +259,13 @@ final class PointerInterpreter extends Interpreter<Affine> {
             Affine argument = register == ABSENT ? Affine.UNKNOWN : state[register];
             forgetSlot(argument);
             evidence.escaped(argument);
-            if (callee instanceof Callee.Local local) {
+boolean isMeant = callee instanceof Callee.Local && holdsWord(prototype.roles().source().arguments(), prototype.arguments().get(i));
+if (!isMeant) { evidence.used(argument, callee instanceof Callee.Imported imported ? imported.name() : "", prototype.arguments().get(i)); }
+if (isMeant && callee instanceof Callee.Local local) {
                 evidence.passed(argument, local.entry(), Origin.parameter(i));
             } else if (callee instanceof Callee.Imported imported
                     && isString(imported, LibraryFunction.Type::parameters, i)) {
-                evidence.accessed(argument.plus(Affine.UNKNOWN, this::rank), 1, Summary.Reading.INTEGER);
+                evidence.accessed(argument.plus(Affine.UNKNOWN, this::rank), 1, Summary.Reading.SIGNED);
             }
         }
         if (resultOf(prototype) == ABSENT) {
@@ -264,9 +273,10 @@ final class PointerInterpreter extends Interpreter<Affine> {
         } else if (callee instanceof Callee.Local local) {
             evidence.received(local.entry(), result);
         } else if (callee instanceof Callee.Imported imported && isString(imported, LibraryFunction.Type::results, 0)) {
-            evidence.accessed(new Affine(result, 1, 0, 1), 1, Summary.Reading.INTEGER);
+            evidence.accessed(new Affine(result, 1, 0, 1), 1, Summary.Reading.SIGNED);
         }
-        return Affine.of(result);
+        if (callee instanceof Callee.Imported imported) { evidence.used(Affine.of(result), imported.name(), ""); }
+return Affine.of(result);
     }
 
     /** Whether the integer at an index among an import's parameters or results points to a string. */
@@ -281,13 +291,14 @@ final class PointerInterpreter extends Interpreter<Affine> {
                 .equals(Optional.of(LibraryFunction.Sort.STRING));
     }
 
-    private int numberOf(String register) {
+    private boolean holdsWord(RegisterSet used, String register) { return used.intersects(cpu.partsAt(List.of(register), Integer.BYTES)); }
+
+private int numberOf(String register) {
         return cpu.csv(register).isGeneral() ? cpu.csv(register).number() : ABSENT;
     }
 
     private int resultOf(Prototype prototype) {
-        return prototype.returns().isEmpty()
-                ? ABSENT
+        return prototype.returns().isEmpty() || !holdsWord(prototype.roles().source().results(), prototype.returns().get(0)) ? ABSENT
                 : numberOf(prototype.returns().get(0));
     }
 }

@@ -25,7 +25,7 @@ final class Shapes {
      * @param reals the votes for a floating-point one
      * @param indexed the votes for an array
      */
-    record Shape(long offset, int bytes, int votes, int reals, int indexed) {
+    record Shape(long offset, int bytes, int votes, int reals, int indexed, boolean isSigned) {
         long end() {
             return offset + bytes;
         }
@@ -41,11 +41,11 @@ final class Shapes {
         /** As seen from an object that holds this one at an offset. */
         Shape inside(long start) {
             int weight = isFirm() ? FIRM / 2 : 1;
-            return new Shape(start + offset, bytes, weight, 2 * reals > votes ? weight : 0, isArray() ? weight : 0);
+            return new Shape(start + offset, bytes, weight, 2 * reals > votes ? weight : 0, isArray() ? weight : 0, isSigned);
         }
 
         private Shape and(Shape other) {
-            return new Shape(offset, bytes, votes + other.votes, reals + other.reals, indexed + other.indexed);
+            return new Shape(offset, bytes, votes + other.votes, reals + other.reals, indexed + other.indexed, isSigned || other.isSigned);
         }
     }
 
@@ -56,7 +56,7 @@ final class Shapes {
         int bytes = access.bytes();
         if (bytes > WORD && bytes <= MAX_BYTES && Integer.bitCount(bytes) == 1) {
             for (int at = 0; at < bytes; at += WORD) {
-                add(new Shape(access.offset() + at, WORD, 1, 0, access.stride() == bytes ? 1 : 0));
+                add(new Shape(access.offset() + at, WORD, 1, 0, access.stride() == bytes ? 1 : 0, false));
             }
         } else if (Integer.bitCount(bytes) == 1 && bytes <= WORD) {
             int votes = access.reading() != Summary.Reading.LOOSE ? FIRM : bytes == 1 ? 1 : 2;
@@ -65,7 +65,7 @@ final class Shapes {
                     bytes,
                     votes,
                     access.reading() == Summary.Reading.REAL ? votes : 0,
-                    access.stride() == bytes ? votes : 0));
+                    access.stride() == bytes ? votes : 0, access.reading() == Summary.Reading.SIGNED || (bytes == 1 && access.reading() == Summary.Reading.LOOSE)));
         }
     }
 
@@ -77,7 +77,7 @@ final class Shapes {
     Shapes folded(long stride) {
         Shapes folded = new Shapes();
         all().forEach(shape ->
-                folded.add(new Shape(shape.offset % stride, shape.bytes, shape.votes, shape.reals, shape.indexed)));
+                folded.add(new Shape(shape.offset % stride, shape.bytes, shape.votes, shape.reals, shape.indexed, shape.isSigned)));
         return folded;
     }
 

@@ -1,11 +1,16 @@
 package dev.pipeline.pipes.layout;
 
+import java.util.Optional;
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.pipes.arch.CallingConvention;
+
+import dev.pipeline.containers.types.CType;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.graph.DepthFirst;
 import dev.pipeline.containers.graph.Digraph;
 import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.containers.types.DataType;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.Types;
@@ -39,35 +44,37 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
 
     static final Container<Solution> CONTAINER = Codec.of(Solution.class, List.of(FUNCTION, SIGNATURE));
 
-    /** The offsets of the frame's fields count from the return address, so they are negative. */
-    record Function(Targets targets, List<Struct.Field> frame) {}
+    /** The offsets of the frame's fields count from the return address, so they are negative.
+ *
+ * @param held the structs that it passes a part of its frame as
+ */
+    record Function(Targets targets, List<Struct.Field> frame, List<String> held) {}
 
-    static Solution of(Map<Long, Summary> summaries) {
+    static Solution of(Map<Long, Summary> summaries, Declarations declarations, CallingConvention convention) {
         Heap heap = new Heap(summaries);
-        Merger merger = new Merger(heap);
-        merger.mergeStructs();
+        Merger merger = new Merger(heap, declarations);
+        DeclaredFlow declared = new DeclaredFlow(heap, declarations, convention); declared.seed(summaries); merger.mergeStructs(); merger.mergeAlike(); declared.spread();
         embed(heap);
         merger.fillUnknown();
         return TypeBuilder.describe(heap);
     }
 
     private Function at(long entry) {
-        return functions.getOrDefault(entry, new Function(Targets.NONE, List.of()));
+        return functions.getOrDefault(entry, new Function(Targets.NONE, List.of(), List.of()));
     }
 
     private Solution only(long entry) {
         SortedMap<String, Struct> used = new TreeMap<>();
-        for (DataType target : at(entry).targets.byOrigin().values()) {
-            if (target instanceof DataType.Named named) {
-                used.put(named.name(), requireNonNull(structs.get(named.name())));
-            }
+        for (CType target : at(entry).targets.byOrigin().values()) {
+            Optional.of(target).filter(CType.Tagged.class::isInstance).map(named -> structs.get(((CType.Tagged) named).tag())).ifPresent(struct -> used.put(struct.name(), struct));
         }
-        return new Solution(Map.of(entry, at(entry)), used);
+        at(entry).held.forEach(name -> used.put(name, requireNonNull(structs.get(name))));
+return new Solution(Map.of(entry, at(entry)), used);
     }
 
     /** The frame's size comes from the IR alone, and is 0 where that has none. So no merge can change it. */
     Types typesOf(long entry, long frameSize, SortedMap<Long, Targets> signatures) {
-        SortedMap<Origin, DataType> targets = new TreeMap<>(at(entry).targets.byOrigin());
+        SortedMap<Origin, CType> targets = new TreeMap<>(at(entry).targets.byOrigin());
         SortedMap<String, Struct> used = only(entry).structs;
         if (frameSize > 0) {
             String name = "frame_" + Addresses.digits(entry);
@@ -75,10 +82,10 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
                     .filter(field -> field.offset() >= -frameSize)
                     .map(field -> new Struct.Field(frameSize + field.offset(), field.size(), field.type()))
                     .toList();
-            targets.put(Origin.FRAME, new DataType.Named(name));
+            targets.put(Origin.FRAME, new CType.Tagged(name));
             used.put(name, new Struct(name, frameSize, fields));
         }
-        return new Types(new Targets(targets), used, signatures);
+        return new Types(new Targets(targets, at(entry).targets.reaches()), used, signatures);
     }
 
     /**

@@ -1,7 +1,14 @@
 package dev.pipeline.pipes.layout;
 
+import java.util.Objects;
+import java.util.ArrayList;
+
+import java.util.Collections;
+
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
+
 import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.containers.types.DataType;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.Types.Targets;
@@ -22,10 +29,12 @@ final class TypeBuilder {
     private final Map<Pointee, String> names = new LinkedHashMap<>();
     private final Map<Pointee, Boolean> scalars = new HashMap<>();
 
-    private TypeBuilder() {}
+    private final Heap heap; private final Map<Pointee, List<Pointee>> held = new HashMap<>();
+
+private TypeBuilder(Heap heap) { this.heap = heap; heap.links.stream().filter(link -> link.from().fixed).forEach(link -> held.computeIfAbsent(link.from(), unused -> new ArrayList<>()).add(link.to().leader())); }
 
     static Solution describe(Heap heap) {
-        TypeBuilder builder = new TypeBuilder();
+        TypeBuilder builder = new TypeBuilder(heap);
         // A parameter's place outlasts any change to the code, so it is the best to be named after.
         for (Origin.Sort sort : Origin.Sort.values()) {
             heap.targets.forEach((entry, targets) -> targets.forEach((origin, target) -> {
@@ -37,7 +46,7 @@ final class TypeBuilder {
         SortedMap<String, Struct> structs = new TreeMap<>();
         builder.names.forEach((object, name) -> structs.put(name, builder.struct(name, object)));
         Map<Long, Solution.Function> functions = new LinkedHashMap<>();
-        heap.targets.forEach((entry, targets) -> functions.put(entry, builder.function(targets)));
+        heap.targets.forEach((entry, targets) -> functions.put(entry, builder.function(entry, targets)));
         return new Solution(functions, structs);
     }
 
@@ -50,17 +59,17 @@ final class TypeBuilder {
         return "s_" + Addresses.digits(entry) + "_" + place;
     }
 
-    private Solution.Function function(SortedMap<Origin, Pointee> objects) {
-        SortedMap<Origin, DataType> targets = new TreeMap<>();
+    private Solution.Function function(long entry, SortedMap<Origin, Pointee> objects) {
+        SortedMap<Origin, CType> targets = new TreeMap<>();
         objects.forEach((origin, object) -> {
-            if (!origin.equals(Origin.FRAME) && !object.leader().isUnknown()) {
-                targets.put(origin, object.fixed ? scalar(object) : typeOf(object.leader()));
+            if (!origin.equals(Origin.FRAME) && (object.fixed ? !object.isUnknown() : object.leader().exists())) {
+                targets.put(origin, object.fixed ? global(origin, object) : typeOf(object.leader()));
             }
         });
         Pointee frame = objects.get(Origin.FRAME);
         return new Solution.Function(
-                new Targets(targets),
-                frame == null ? List.of() : Fields.of(frame.shapes, 0, shape -> field(frame, shape)));
+                new Targets(targets, heap.reaches.getOrDefault(entry, Collections.emptySortedMap())),
+                frame == null ? List.of() : Fields.of(frame.shapes, 0, shape -> field(frame, shape)), held.getOrDefault(frame, List.of()).stream().map(names::get).filter(Objects::nonNull).distinct().toList());
     }
 
     private Struct struct(String name, Pointee object) {
@@ -74,33 +83,42 @@ final class TypeBuilder {
         return new Struct(name, size, Fields.of(shapes, size, shape -> field(object, shape)));
     }
 
-    private DataType typeOf(Pointee object) {
+    /** A table reaches up to the next global. */
+private CType global(Origin origin, Pointee object) {
+Shape best = Fields.best(object.shapes);
+Origin next = heap.globals.higherKey(origin);
+long room = next == null ? 0 : next.number() - origin.number();
+return best.isArray() && best.isFirm() ? new CType.Array(scalar(object), Math.min(room, Summarizer.MAX_OFFSET) / best.bytes()) : scalar(object);
+}
+
+private CType typeOf(Pointee object) {
+if (object.declared.isPresent() || object.isUnknown()) { return object.declared.orElse(object.signs.contains(Summary.Sign.CODE) ? Basic.CODE : object.signs.contains(Summary.Sign.CONSTANT) ? Basic.CHAR : Basic.NONE); }
         String name = names.get(object);
-        return name != null ? new DataType.Named(name) : isStruct(object) ? new DataType.Unknown() : scalar(object);
+        return name != null ? new CType.Tagged(name) : isStruct(object) ? Basic.NONE : scalar(object);
     }
 
-    private DataType scalar(Pointee object) {
+    private CType scalar(Pointee object) {
         return field(object, Fields.best(object.shapes));
     }
 
-    private DataType field(Pointee object, Shape shape) {
+    private CType field(Pointee object, Shape shape) {
         return pointee(object, shape)
-                .<DataType>map(target -> new DataType.Pointer(typeOf(target)))
+                .<CType>map(target -> new CType.Pointer(typeOf(target)))
                 .orElseGet(() -> 2 * shape.reals() > shape.votes()
-                        ? new DataType.Real(shape.bytes())
-                        : new DataType.Int(shape.bytes()));
+                        ? new CType.Real(Byte.SIZE * shape.bytes())
+                        : new CType.Int(Byte.SIZE * shape.bytes(), shape.bytes() == Integer.BYTES || shape.isSigned() || (shape.bytes() == 1 && object.signs.contains(Summary.Sign.CONSTANT))));
     }
 
     private static Optional<Pointee> pointee(Pointee object, Shape shape) {
         return Optional.ofNullable(object.contents.get(shape.offset()))
                 .map(Pointee::leader)
-                .filter(target -> shape.bytes() == Shapes.WORD && !target.isUnknown());
+                .filter(target -> shape.bytes() == Shapes.WORD && target.exists());
     }
 
     private boolean isStruct(Pointee object) {
-        Optional<Pointee> at = Optional.of(object).filter(known -> !known.isUnknown());
+        Optional<Pointee> at = Optional.of(object);
         for (int depth = 0; depth < MAX_POINTER_DEPTH; depth++) {
-            if (at.isEmpty()) {
+            if (at.isEmpty() || at.get().isUnknown() || at.get().declared.isPresent()) {
                 return false;
             } else if (!scalars.computeIfAbsent(at.get(), each -> each.shapes.isScalar())) {
                 return depth == 0;

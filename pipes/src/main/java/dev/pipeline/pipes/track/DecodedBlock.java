@@ -97,8 +97,8 @@ public final class DecodedBlock implements Comparable<DecodedBlock> {
         return result;
     }
 
-    public Block toBlock(Exit typed, int flagsIn, int flagsOut, RegisterSet writes) {
-        return new Block(start, last().address(), end(), typed, last().standsFor(), flagsIn, flagsOut, writes);
+    public Block toBlock(Exit typed, int flagsIn, int flagsOut, RegisterSet writes, RegisterSet unread) {
+        return new Block(start, last().address(), end(), typed, last().standsFor(), flagsIn, flagsOut, writes, unread);
     }
 
     @Override

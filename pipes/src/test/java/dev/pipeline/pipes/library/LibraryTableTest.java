@@ -124,10 +124,7 @@ class LibraryTableTest {
 
     /** A probe has a function's type without its assembler name or built-in meaning. */
     private static String probesAsIr(Path folder) throws IOException, InterruptedException {
-        StringBuilder source = new StringBuilder();
-        try (InputStream header = LibraryTableTest.class.getResourceAsStream("libc.h")) {
-            source.append(new String(header.readAllBytes(), UTF_8));
-        }
+        StringBuilder source = new StringBuilder(Files.readString(Path.of("../scripts/lib/libc.h")));
         for (String name : typed()) {
             source.append("#undef %1$s\nextern __typeof__(%1$s) probe_%2$s; void *use_%2$s = probe_%2$s;\n"
                     .formatted(name.replaceFirst("^__isoc\\d\\d_", ""), name));

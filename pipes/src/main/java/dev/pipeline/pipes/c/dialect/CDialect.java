@@ -2,7 +2,7 @@ package dev.pipeline.pipes.c.dialect;
 
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.pipes.arch.Architecture;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.pipeline.pipes.c.dialect;
 
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

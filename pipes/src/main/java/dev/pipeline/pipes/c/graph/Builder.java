@@ -1,8 +1,8 @@
 package dev.pipeline.pipes.c.graph;
 
 import dev.pipeline.containers.llvm.Comparison;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -117,7 +117,21 @@ public final class Builder {
         return make(Op.BITCAST, type, make(Op.ZEXT, CType.unsigned(type.bits()), bitsOf(value)));
     }
 
-    public Node get(Register register) {
+    /** A value in the low bits of another type, which may be wider or narrower. */
+public Node fitted(Node value, CType type) { return value.bits() >= type.bits() ? low(value, type) : widened(value, type); }
+
+public Node plus(Node address, long offset) { return make(Op.ADD, Basic.U64, address, constant(Basic.U64, offset)); }
+
+public Node slot(Slot slot) { return draft(Op.SLOT, Basic.U64, List.of()).withDetail(slot); }
+
+public Node load(CType type, Node address) { return add(draft(Op.LOAD, type, List.of(address)).withDetail(Access.PLAIN)); }
+
+public Node store(Node address, Node value) { return add(draft(Op.STORE, Basic.NONE, List.of(address, value)).withDetail(Access.PLAIN)); }
+
+/** The type that a value of C's has in the graph. */
+public static CType carrierOf(CType type) { return type instanceof CType.Pointer || type instanceof CType.Int ? CType.unsigned(Math.max(Byte.SIZE, type.bits())) : type; }
+
+public Node get(Register register) {
         return add(draft(Op.GET, register.type(), List.of()).withDetail(register));
     }
 
@@ -128,7 +142,7 @@ public final class Builder {
     public Node call(Callee callee, List<Node> arguments) {
         CType type = callee instanceof Callee.Routine routine ? routine.result() : Basic.NONE;
         // In the graph a pointer is a word, and an integer has no sign.
-        CType value = type instanceof CType.Pointer ? Basic.U64 : type;
+        CType value = type instanceof CType.Pointer || (callee instanceof Callee.Routine routine && routine.source().isPresent()) ? carrierOf(type) : type;
         return add(draft(Op.CALL, value, arguments).withDetail(callee));
     }
 

@@ -1,6 +1,6 @@
 package dev.pipeline.pipes.c.graph;
 
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.pipeline.pipes.c.graph;
 
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 import java.math.BigInteger;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package dev.pipeline.pipes.c.graph;
 
 import dev.pipeline.containers.llvm.Comparison;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Exprs;
 
 /** Simplifies one node, looking only at what it is made of. */

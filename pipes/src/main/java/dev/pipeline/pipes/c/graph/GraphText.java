@@ -2,7 +2,7 @@ package dev.pipeline.pipes.c.graph;
 
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.pipeline.pipes.c.graph;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -124,7 +124,15 @@ public final class Node {
         return alike && (op == Op.CONSTANT || op == Op.ADDRESS || (op.isCast() && input(0).isSameAs(other.input(0))));
     }
 
-    /** Every use of this node becomes one of the other. */
+    /** For an address, what is left without a constant that is added. */
+public Node base() { return op == Op.ADD && input(1).is(Op.CONSTANT) ? input(0) : this; }
+
+/** That constant. */
+public long offset() { return base().equals(this) ? 0 : input(1).number(); }
+
+public boolean calls(Callee.Trait trait) { return detail instanceof Callee.Routine routine && routine.has(trait); }
+
+/** Every use of this node becomes one of the other. */
     public void replaceWith(Node other) {
         replacement = other;
     }

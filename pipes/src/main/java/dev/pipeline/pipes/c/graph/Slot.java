@@ -1,17 +1,26 @@
 package dev.pipeline.pipes.c.graph;
 
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 
 /**
  * A variable that stays in memory.
  *
- * @param type a number or a vector if it is declared as one, else {@link CType#NONE}
+ * @param type {@link CType.None} for bytes that hold anything
+ * @param name the declared one, or empty
  */
-public record Slot(Role role, long size, int alignment, CType type) {
+public record Slot(Role role, long size, int alignment, CType type, String name) {
+public Slot(Role role, long size, int alignment, CType type) { this(role, size, alignment, type, ""); }
+
+/** The name of the one that holds a function's own stack arguments. */
+public static final String OWN_ARGUMENTS = "stack_arguments";
+
+public static Slot variable(CType type, long size, String name) { return new Slot(Role.VARIABLE, size, 0, type, name); }
+
     /** What it holds. */
     public enum Role {
         FRAME,
         ARGUMENTS,
-        LOCAL
-    }
+        LOCAL,
+/** One of the source, with its own type. */
+VARIABLE }
 }

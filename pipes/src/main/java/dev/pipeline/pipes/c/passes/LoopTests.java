@@ -7,7 +7,7 @@ import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.pipes.c.syntax.Basic;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.HashSet;
 import java.util.List;

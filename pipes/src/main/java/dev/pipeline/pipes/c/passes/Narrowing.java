@@ -5,8 +5,8 @@ import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,13 +22,7 @@ public final class Narrowing {
 
     private Narrowing(Graph graph) {
         this.graph = graph;
-        int[] seeds = new int[graph.size()];
-        for (Node node : graph.nodes()) {
-            if (node.hasEffect()) {
-                node.inputs().forEach(input -> seeds[input.id()] = input.bits());
-            }
-        }
-        needed = DemandedBits.spread(DemandedBits.in(graph), seeds);
+        needed = DemandedBits.neededIn(graph);
     }
 
     public static void apply(Graph graph) {

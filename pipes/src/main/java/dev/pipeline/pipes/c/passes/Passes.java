@@ -1,5 +1,10 @@
 package dev.pipeline.pipes.c.passes;
 
+import dev.pipeline.containers.c.Flavor;
+import java.util.Set;
+
+import dev.pipeline.pipes.c.program.Program;
+
 import dev.pipeline.pipes.c.graph.Graph;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -14,24 +19,35 @@ import java.util.stream.Stream;
  * pass, write a class with a static method, give it a row here, and a case in {@code pipes/src/test/cases/decompiler}.
  */
 public final class Passes {
-    /** What a pass may know of the program around the function. */
-    public interface Context {
-        boolean isReadOnly(long address);
-    }
+    /** One row of the table, with the kinds of C that have it. */
+public record Pass(String name, Set<Flavor> flavors, BiConsumer<Graph, Context> run) {}
 
-    /** One row of the table. */
-    public record Pass(String name, BiConsumer<Graph, Context> run) {}
+/** What a pass may know of the program around the function. */
+public interface Context {
+boolean isReadOnly(long address);
+
+/** Only the passes of readable C need it. */
+Program program();
+}
+
+private static final Set<Flavor> BOTH = Set.of(Flavor.values());
 
     /** The name of the graph as it was read from the IR, before any pass. */
     public static final String READ = "read";
 
     public static final List<Pass> ALL = List.of(
             pass("simplify", Simplification::apply),
-            pass("drop-unread-slots", Tidying::dropUnreadSlots),
-            new Pass("recover-switches", (graph, context) -> Switches.apply(graph, context::isReadOnly)),
-            pass("narrow", Narrowing::apply),
+            readable("drop-checks", Checks::drop),
+readable("settle-results", UnknownResults::settle),
+readable("find-va-start", (graph, program) -> VariableArguments.find(graph)),
+readable("split-stores", (graph, program) -> Copies.splitPairs(graph)),
+readable("split-frame", Locals::split),
+readable("find-copies", Copies::find),
+pass("drop-unread-slots", Tidying::dropUnreadSlots),
+            new Pass("recover-switches", BOTH, (graph, context) -> Switches.apply(graph, context::isReadOnly)),
+            pass("narrow", Narrowing::apply), readable("drop-count-masks", (graph, program) -> Tidying.dropCountMasks(graph)),
             pass("split-small-switches", SmallSwitches::toBranches),
-            pass("fold-checks", Checks::fold),
+            new Pass("fold-checks", Set.of(Flavor.EXACT), (graph, context) -> Checks.fold(graph)),
             pass("join-chains", Tidying::joinChains),
             pass("test-new-values", InductionSteps::testNewValues),
             pass("unrotate-loops", LoopTests::apply),
@@ -50,9 +66,8 @@ public final class Passes {
     }
 
     /** Runs them all, and tells a watcher each step's name when that is done. A fault in either names the step. */
-    public static void run(Graph graph, Context context, Consumer<String> watcher) {
-        for (Pass pass : Stream.concat(Stream.of(pass(READ, unchanged -> {})), ALL.stream())
-                .toList()) {
+    public static void run(Graph graph, Flavor flavor, Context context, Consumer<String> watcher) {
+        for (Pass pass : Stream.concat(Stream.of(pass(READ, unchanged -> {})), ALL.stream()).filter(each -> each.flavors.contains(flavor)).toList()) {
             try {
                 pass.run.accept(graph, context);
                 watcher.accept(pass.name);
@@ -63,6 +78,7 @@ public final class Passes {
     }
 
     private static Pass pass(String name, Consumer<Graph> run) {
-        return new Pass(name, (graph, context) -> run.accept(graph));
-    }
+        return new Pass(name, BOTH, (graph, context) -> run.accept(graph)); }
+
+private static Pass readable(String name, BiConsumer<Graph, Program> run) { return new Pass(name, Set.of(Flavor.READABLE), (graph, context) -> run.accept(graph, context.program())); }
 }

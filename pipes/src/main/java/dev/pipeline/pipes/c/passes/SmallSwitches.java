@@ -6,7 +6,7 @@ import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.pipes.c.syntax.Basic;
+import dev.pipeline.containers.types.Basic;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

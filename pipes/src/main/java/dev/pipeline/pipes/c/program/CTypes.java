@@ -1,10 +1,11 @@
 package dev.pipeline.pipes.c.program;
 
+import dev.pipeline.pipes.c.graph.Builder;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.IrType;
-import dev.pipeline.containers.types.DataType;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,24 +40,17 @@ public final class CTypes {
                         .stream().map(CTypes::of).toList();
     }
 
-    public static CType of(DataType type) {
-        if (type instanceof DataType.Int integer) {
-            return CType.unsigned(Byte.SIZE * integer.bytes());
-        } else if (type instanceof DataType.Real real) {
-            return new CType.Real(Byte.SIZE * real.bytes());
-        } else if (type instanceof DataType.Pointer pointer) {
-            return pointerTo(pointer.target());
-        } else if (type instanceof DataType.Array array) {
-            return new CType.Array(of(array.element()), array.count());
-        }
-        return type instanceof DataType.Named named ? new CType.Tagged(named.name()) : Basic.NONE;
-    }
-
-    /** A pointer to nothing known is a word, which needs fewer casts than {@code void *}. */
-    public static CType pointerTo(DataType target) {
-        CType type = of(target instanceof DataType.Array array ? array.element() : target);
-        return type.equals(Basic.NONE) ? Basic.U64 : new CType.Pointer(type);
-    }
+    /** A type as exact C has it: with no sign and no alias, and with a word for a pointer to nothing known, which needs fewer casts than {@code void *}. */
+public static CType erased(CType type) {
+if (type instanceof CType.Pointer pointer) {
+CType target = pointer.target();
+while (target instanceof CType.Array array) { target = array.element(); }
+CType plain = erased(target);
+return plain.equals(Basic.NONE) ? Basic.U64 : new CType.Pointer(plain);
+} else if (type instanceof CType.Array array) { return new CType.Array(erased(array.element()), array.count()); }
+else if (type instanceof CType.Tagged tagged) { return new CType.Tagged(tagged.tag(), tagged.isUnion(), ""); }
+return type instanceof CType.Int ? Builder.carrierOf(type) : type instanceof CType.Real ? type : Basic.NONE;
+}
 
     /** What must be declared before a type can be spelled. */
     public static Stream<CFunction.Declaration> declarationsOf(CType type) {

@@ -1,12 +1,13 @@
 package dev.pipeline.pipes.c.program;
 
+import java.util.stream.Collectors;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.Symbols;
-import dev.pipeline.containers.types.DataType;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.containers.types.Types;
 import dev.pipeline.containers.types.Types.Targets;
@@ -16,8 +17,8 @@ import dev.pipeline.pipes.c.graph.Callee.Trait;
 import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Definition;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -160,9 +161,9 @@ public final class Conventions {
         return new Convention(new Callee.Routine(name, parameters, result, traits, declarations), arguments, results);
     }
 
-    private static Passage typed(Passage passage, Optional<DataType> target) {
+    private static Passage typed(Passage passage, Optional<CType> target) {
         return passage.is(Way.DIRECT) && passage.declared().equals(Basic.U64)
-                ? passage.as(target.map(CTypes::pointerTo).orElse(Basic.U64))
+                ? passage.as(target.map(CType.Pointer::new).map(CTypes::erased).orElse(Basic.U64))
                 : passage;
     }
 
@@ -261,7 +262,6 @@ public final class Conventions {
     }
 
     static String head(CType result, String name, List<CType> parameters) {
-        return Definition.head(
-                result, name, parameters.stream().map(CType::spelling).toList());
+        return result.declare(name) + "(" + (parameters.isEmpty() ? "void" : parameters.stream().map(CType::spelling).collect(Collectors.joining(", "))) + ")";
     }
 }

@@ -1,5 +1,11 @@
 package dev.pipeline.pipes.c.program;
 
+import dev.pipeline.containers.c.Flavor;
+import dev.pipeline.containers.types.Declarations;
+import java.util.TreeSet;
+import dev.pipeline.engine.Selector;
+import java.util.SortedSet;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction;
@@ -18,7 +24,7 @@ import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.c.dialect.CDialect;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.pipes.c.syntax.Basic;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
 import java.nio.ByteBuffer;
@@ -38,7 +44,10 @@ public final class Program {
     private static final List<Integer> STRING_READS = List.of(64, 4096);
     private static final String CONTROLS = "\n\t\r\033\007\b\f";
 
-    private final Inputs inputs;
+    /** How far above the constants a number is still taken for the address of a variable. */
+private static final long MOST_DATA = 1 << 23;
+
+private final Inputs inputs;
 
     private final Layout layout;
     private final Architecture architecture;
@@ -46,13 +55,39 @@ public final class Program {
 
     private final Map<Long, Prototype> prototypes = new HashMap<>();
 
-    public Program(Inputs inputs) {
+    private final Flavor flavor;
+private final long entry;
+private final ProgramTypes types;
+private final SortedSet<String> guesses = new TreeSet<>();
+
+public Program(Inputs inputs, Flavor flavor, long entry) { this.flavor = flavor; this.entry = entry; types = new ProgramTypes(inputs, inputs.read(Kinds.TYPES, Addresses.key(entry)));
         this.inputs = inputs;
         layout = inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "");
         architecture = Architectures.of(layout);
     }
 
-    public Layout layout() {
+    public Flavor flavor() { return flavor; }
+
+public boolean isReadable() { return flavor == Flavor.READABLE; }
+
+/** Of the function that is being written. */
+public long entry() { return entry; }
+
+public ProgramTypes types() { return types; }
+
+/** Notes that the C may behave otherwise than the original if something is not so. */
+public void guess(String what) { guesses.add(what); }
+
+public SortedSet<String> guesses() { return Collections.unmodifiableSortedSet(guesses); }
+
+public <R> R ask(Selector<Model, R> selector, String argument) { return inputs.read(Kinds.MODEL, Key.WHOLE, selector, argument); }
+
+public <R> R ask(Selector<Model, R> selector, long address) { return ask(selector, Addresses.digits(address)); }
+
+/** What the function's own declarations say of its inside. */
+public Declarations.Notes notes() { return ask(Model.NOTES, entry); }
+
+public Layout layout() {
         return layout;
     }
 
@@ -80,7 +115,7 @@ public final class Program {
                         Model.NAME,
                         Addresses.key(address).text())
                 .map(name -> {
-                    names.put(address, Identifiers.ofFunction(name, address));
+                    names.put(address, Identifiers.ofFunction(name, address, flavor));
                     return CFunction.mark(address);
                 });
     }
@@ -89,9 +124,9 @@ public final class Program {
         return inputs.read(Kinds.CFG, Addresses.key(entry));
     }
 
-    /** The name in the program's symbols of the variable that starts at an address, as part of an identifier. */
+    /** The name of the variable that starts at an address, as part of an identifier. */
     public Optional<String> variableAt(long address) {
-        return inputs.read(Kinds.BINARY, Key.WHOLE, Image.VARIABLE, Addresses.digits(address))
+        return Optional.ofNullable(ask(Model.GLOBAL, address).get(address)).map(Declarations.Declared::name).or(() -> inputs.read(Kinds.BINARY, Key.WHOLE, Image.VARIABLE, Addresses.digits(address)))
                 .map(Identifiers::plain);
     }
 
@@ -103,7 +138,10 @@ public final class Program {
         return importOf(name).map(LibraryTable::of).orElse(LibraryFunction.UNKNOWN);
     }
 
-    Optional<Import> importOf(String name) {
+    /** A library's call of its own function through a slot was a plain call in the source. */
+public Optional<Long> definitionOf(String imported) { return importOf(imported).filter(unused -> imported.endsWith(Import.REPLACEABLE)).flatMap(Import::definition).map(Import.Definition::entry); }
+
+Optional<Import> importOf(String name) {
         return inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name);
     }
 
@@ -135,11 +173,11 @@ public final class Program {
         boolean isNumber = !layout.positionIndependent()
                 && value.is(Op.CONSTANT)
                 && value.type().equals(Basic.U64)
-                && layout.readOnly().stream().anyMatch(range -> range.start() <= value.number());
+                && layout.readOnly().stream().anyMatch(range -> range.start() <= value.number() && (!isReadable() || value.number() < range.end() + MOST_DATA));
         return value.is(Op.ADDRESS) || isNumber ? OptionalLong.of(value.number()) : OptionalLong.empty();
     }
 
-    private byte[] bytesAt(long address, int size) {
+    public byte[] bytesAt(long address, int size) {
         return Image.read(inputs, Kinds.BINARY, address, size);
     }
 

@@ -13,7 +13,7 @@ import dev.pipeline.pipes.c.program.Convention;
 import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.syntax.Basic;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.stack.GuestFrame;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The callee's side of a convention: where a function finds its arguments, and leaves its results. */
-final class CalleeSide {
+final class CalleeSide implements Ends {
     /** Declaring a frame moves the stack pointer, so the header has this name for the value before. */
     private static final Register TOP = new Register("top", Basic.U64);
 
@@ -42,7 +42,7 @@ final class CalleeSide {
         isAdapter = Symbols.adaptedEntryOf(function.name()).isPresent();
     }
 
-    List<Node> enter(Graph graph) {
+    @Override public List<Node> enter(Graph graph) {
         Builder build = new Builder(graph, graph.entry());
         List<Node> arguments = new ArrayList<>();
         for (Passage passage : convention.arguments()) {
@@ -76,7 +76,7 @@ final class CalleeSide {
         return arguments;
     }
 
-    void leave(Builder build, List<Node> values) {
+    @Override public void leave(Builder build, List<Node> values) {
         if (convention.routine().has(Callee.Trait.NORETURN)) {
             Node unknown = build.constant(Basic.U64, 0);
             CallerSide.stop(build, Reason.NORETURN_RETURNED, unknown, unknown);

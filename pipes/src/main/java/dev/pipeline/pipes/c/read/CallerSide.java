@@ -22,8 +22,8 @@ import dev.pipeline.pipes.c.program.Convention.Way;
 import dev.pipeline.pipes.c.program.Conventions;
 import dev.pipeline.pipes.c.program.Identifiers;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -35,10 +35,11 @@ import java.util.stream.Stream;
 
 /** The caller's side of a convention.
  *
- * @param handled the calls that a table of handlers covers
+ * @param source what calls the functions of the program and its libraries in readable C
+* @param handled the calls that a table of handlers covers
  */
 record CallerSide(
-        Program program, Conventions conventions, RegisterLocations locations, SortedMap<Long, Edge.Handling> handled) {
+        Program program, Conventions conventions, RegisterLocations locations, SortedMap<Long, Edge.Handling> handled, Optional<SourceCaller> source) {
     /** A compiler would drop the mark after a call that it knows not to return. */
     private static final CFunction.Declaration ALL_MAY_RETURN = new CFunction.Declaration(CFunction.Section.TYPES, """
 #undef LIFTED
@@ -48,7 +49,9 @@ record CallerSide(
             #define NORETURN
 #define NO_WAY_BACK(call) call""");
 
-    private static final Callee.Routine STOP = new Callee.Routine(
+    private static final CFunction.Declaration MAY_RETURN = new CFunction.Declaration(CFunction.Section.TYPES, "#undef NORETURN\n#define NORETURN");
+
+private static final Callee.Routine STOP = new Callee.Routine(
             "STOP", List.of(Basic.U32, Basic.U64, Basic.U64), Basic.NONE, Set.of(Trait.NORETURN), List.of());
     private static final Callee.Routine PUSH = new Callee.Routine(
             "PUSH_ARGUMENTS", List.of(Basic.U64, Basic.U64), Basic.U64, Set.of(Trait.TAKES_WORDS), List.of());
@@ -66,18 +69,20 @@ record CallerSide(
         if (name.startsWith(Symbols.INITIAL_PREFIX)) {
             return List.of(build.junk(CTypes.of(call.type())));
 
-        } else if (name.startsWith("llvm.")) {
+        } else if (source.isPresent() && name.startsWith(Symbols.HELPER_PREFIX + "pin_")) { return arguments;
+} else if (name.startsWith("llvm.")) {
             return new Intrinsics(build, program.dialect()).read(name, call, arguments);
         } else if (callee.isDeclaration() && name.startsWith(Symbols.HELPER_PREFIX)) {
             return List.of(build.call(
                     Callee.Routine.builtin(Identifiers.plain(name), List.of(), CTypes.of(call.type())), List.of()));
         } else if (name.equals(Symbols.RAISE)) {
-            if (!followsNoreturn(call)) {
+            if (source.isPresent() ? !Set.of(Reason.NORETURN_RETURNED, Reason.UNREACHABLE, Reason.KILLER).contains(Reason.withCode(arguments.get(0).number())) : !followsNoreturn(call)) {
                 stop(build, Reason.withCode(arguments.get(0).number()), arguments.get(1), arguments.get(2));
             }
             return List.of();
         }
-        return call(call, callee, adjusted(call, callee, arguments, build), build);
+        if (source.isPresent() && RegisterSignature.isOn(callee)) { return source.get().call(call, callee, arguments, build, routine -> handled.isEmpty() ? routine : marked(routine, call)); }
+return call(call, callee, adjusted(call, callee, arguments, build), build);
     }
 
     static void stop(Builder build, Reason reason, Node source, Node destination) {
@@ -207,7 +212,7 @@ record CallerSide(
         }
         return routine.with(
                 traits,
-                Stream.concat(routine.declarations().stream(), Stream.of(ALL_MAY_RETURN))
+                Stream.concat(routine.declarations().stream(), Stream.of(source.isPresent() ? MAY_RETURN : ALL_MAY_RETURN))
                         .toList());
     }
 

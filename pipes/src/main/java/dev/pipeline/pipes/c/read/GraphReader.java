@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.c.read;
 
+import java.util.Optional;
+import dev.pipeline.pipes.c.program.SourceSignatures;
+import dev.pipeline.kinds.ir.LiftedIr;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.graph.DepthFirst;
@@ -33,10 +37,12 @@ public final class GraphReader {
     private final Map<IrBlock, Block> blocks = new LinkedHashMap<>();
     private final List<IrInstruction> phis = new ArrayList<>();
     private final ValueReader values;
-    private final CalleeSide ends;
+    private final Ends ends;
 
     private GraphReader(IrFunction function, Program program, Conventions conventions, RegisterLocations locations) {
         this.function = function;
+SourceSignatures signatures = new SourceSignatures(program);
+boolean isSource = program.isReadable() && LiftedIr.isLifted(function);
         values = new ValueReader(
                 program,
                 new CallerSide(
@@ -45,8 +51,8 @@ public final class GraphReader {
                         locations,
                         Symbols.entryOf(function.name())
                                 .map(entry -> program.cfgOf(entry).handledCalls())
-                                .orElse(Collections.emptySortedMap())));
-        ends = new CalleeSide(function, conventions.of(function), program, locations);
+                                .orElse(Collections.emptySortedMap()), isSource ? Optional.of(new SourceCaller(program, signatures)) : Optional.empty()));
+        ends = isSource ? new SourceCallee(function, signatures.of(program.entry()), program) : new CalleeSide(function, conventions.of(function), program, locations);
     }
 
     public static Graph read(

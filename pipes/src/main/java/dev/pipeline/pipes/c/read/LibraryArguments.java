@@ -8,7 +8,7 @@ import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.syntax.Basic;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.syntax.Printer;
 import dev.pipeline.pipes.library.LibraryFunction;
 import java.util.Arrays;

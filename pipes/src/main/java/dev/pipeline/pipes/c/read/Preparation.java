@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.containers.c.Flavor;
+
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrModule;
@@ -17,11 +19,12 @@ public final class Preparation {
 
     private Preparation() {}
 
-    public static void apply(IrModule module, Inputs inputs) {
+    public static void apply(IrModule module, Inputs inputs, Flavor flavor) {
         StackLowering.lowerVariables(module);
         inlineWrappers(module);
-        keepLongDoublesInMemory(module);
-        module.optimize("sroa<preserve-cfg>");
+        if (flavor == Flavor.EXACT) { keepLongDoublesInMemory(module); }
+        // Readable C splits frames itself, by what is declared of them.
+module.optimize(flavor == Flavor.EXACT ? "sroa<preserve-cfg>" : "mem2reg");
         KeptValues.keepAcrossSecondReturns(module, inputs);
     }
 

@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.containers.cfg.Exit;
+
+import dev.pipeline.containers.llvm.Opcode;
+
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrParts;
 import dev.pipeline.containers.llvm.IrType;
@@ -15,8 +19,8 @@ import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.program.CTypes;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -133,7 +137,7 @@ final class ValueReader {
             return build.low(build.get(register.get()), type);
         }
         Node address = one(load.operand(0), build);
-        OptionalLong place = load.isVolatile() || !type.isScalar() || type.bits() > Long.SIZE
+        OptionalLong place = (load.isVolatile() && !program.isReadable()) || !type.isScalar() || type.bits() > Long.SIZE
                 ? OptionalLong.empty()
                 : program.addressIn(address);
         OptionalLong bits = place.isPresent() ? program.constantAt(place.getAsLong(), type.bits() / Byte.SIZE) : place;
@@ -144,6 +148,9 @@ final class ValueReader {
     }
 
     private List<Node> store(IrInstruction store, Builder build) {
+if (program.isReadable() && IrParts.sort(store.operand(0)) == IrParts.Sort.ZERO && !store.isVolatile() && store.operand(1).asInstruction().filter(each -> each.is(Opcode.ALLOCA)).isPresent() && store.address() == 0) {
+// The machine code did not clear it.
+return List.of(); }
         Node value = one(store.operand(0), build);
         Optional<Register> register = registerAt(store.operand(1));
         if (register.isPresent()) {
@@ -155,11 +162,15 @@ final class ValueReader {
         return List.of();
     }
 
-    private static Access access(IrInstruction instruction, IrValue pointer, IrType type) {
+    private Access access(IrInstruction instruction, IrValue pointer, IrType type) {
         if (!type.isPointer() && type.bits() != CTypes.of(type).bits()) {
             throw new TargetFailure("C has no type for the access " + instruction);
         }
-        boolean mustBeAligned = instruction.isVolatile()
+        if (program.isReadable()) { if (instruction.isVolatile() && type.isVector() && IrParts.alignment(instruction) * Byte.SIZE >= type.bits()) { program.guess("its vectors are aligned where the original needs them to be"); }
+// A load whose value the machine code itself does not use was volatile in the source.
+boolean isMeant = instruction.is(Opcode.LOAD) && instruction.usingInstructions().isEmpty() && !program.cfgOf(program.entry()).blocks().values().stream().anyMatch(block -> block.exit() instanceof Exit.Table && block.start() <= instruction.address() && instruction.address() < block.end());
+return new Access(instruction.isVolatile() && (isMeant || pointer.asInstruction().filter(each -> each.is(Opcode.ALLOCA)).isPresent()), false, IrParts.addressSpace(pointer.type())); }
+boolean mustBeAligned = instruction.isVolatile()
                 && type.isVector()
                 && IrParts.alignment(instruction) * Byte.SIZE >= type.bits();
         return new Access(instruction.isVolatile(), mustBeAligned, IrParts.addressSpace(pointer.type()));

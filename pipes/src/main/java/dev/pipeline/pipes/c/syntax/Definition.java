@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.syntax;
 
+import dev.pipeline.containers.types.CType;
+
 import java.util.List;
 
 /**
@@ -8,9 +10,4 @@ import java.util.List;
  * @param specifiers what comes before its type, each followed by a space
  */
 public record Definition(
-        String specifiers, CType result, String name, List<Expr.Local> parameters, List<Stmt> body, long address) {
-    /** The result, the name and the parameters. */
-    public static String head(CType result, String name, List<String> parameters) {
-        return result.declare(name) + "(" + (parameters.isEmpty() ? "void" : String.join(", ", parameters)) + ")";
-    }
-}
+        String specifiers, CType result, String name, List<Expr.Local> parameters, boolean isVariadic, List<Stmt> body, long address) {}

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c.syntax;
 
+import dev.pipeline.containers.types.CType;
+import java.util.stream.Stream;
+
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -40,7 +43,10 @@ public sealed interface Expr {
     /** A call of a function or a macro. */
     record Call(String callee, List<Expr> arguments, CType type) implements Expr {}
 
-    /** A field of a struct, or of the one that a pointer points to. */
+    /** A call of what a pointer leads to. */
+record CallThrough(Expr target, List<Expr> arguments, CType type) implements Expr {}
+
+/** A field of a struct, or of the one that a pointer points to. */
     record Member(Expr owner, String field, CType type) implements Expr {}
 
     /** An element of an array or a lane of a vector. */
@@ -62,7 +68,7 @@ public sealed interface Expr {
             return List.of(choice.condition(), choice.then(), choice.otherwise());
         } else if (this instanceof Call call) {
             return call.arguments();
-        } else if (this instanceof Member member) {
+        } else if (this instanceof CallThrough call) { return Stream.concat(Stream.of(call.target()), call.arguments().stream()).toList(); } else if (this instanceof Member member) {
             return List.of(member.owner());
         } else if (this instanceof Index index) {
             return List.of(index.owner(), index.index());
@@ -76,7 +82,9 @@ public sealed interface Expr {
         operands().forEach(operand -> operand.walk(visitor));
     }
 
-    default boolean contains(Predicate<Expr> test) {
+    default boolean hasCall() { return contains(part -> part instanceof Call || part instanceof CallThrough); }
+
+default boolean contains(Predicate<Expr> test) {
         return test.test(this) || operands().stream().anyMatch(operand -> operand.contains(test));
     }
 }

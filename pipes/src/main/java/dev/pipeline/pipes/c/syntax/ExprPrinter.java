@@ -1,11 +1,13 @@
 package dev.pipeline.pipes.c.syntax;
 
+import dev.pipeline.containers.types.CType;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Prints expressions, with the parentheses that C needs and those that readers expect. */
-final class ExprPrinter {
+record ExprPrinter(Style style) {
     private static final int COMMA = 1;
     private static final int ASSIGNMENT = 2;
     private static final int CHOICE = 3;
@@ -14,9 +16,8 @@ final class ExprPrinter {
     private static final int PREFIX = 14;
     private static final int POSTFIX = 15;
 
-    private ExprPrinter() {}
 
-    static String print(Expr expression) {
+    String print(Expr expression) {
         if (expression instanceof Expr.Unary unary) {
             String operand = at(PREFIX, unary.operand());
             return unary.operator() + (operand.startsWith("-") ? "(" + operand + ")" : operand);
@@ -25,13 +26,14 @@ final class ExprPrinter {
         } else if (expression instanceof Expr.Assign assign) {
             return assignment(assign);
         } else if (expression instanceof Expr.Cast cast) {
-            return "(" + cast.type().spelling() + ")" + at(PREFIX, cast.operand());
+            return "(" + style.spell(cast.type()) + ")" + at(PREFIX, cast.operand());
         } else if (expression instanceof Expr.Choice choice) {
             return at(CHOICE + 1, choice.condition()) + " ? " + at(CHOICE + 1, choice.then()) + " : "
                     + at(CHOICE + 1, choice.otherwise());
         } else if (expression instanceof Expr.Call call) {
             return call.callee() + "(" + listed(call.arguments()) + ")";
-        } else if (expression instanceof Expr.Member member) {
+        } else if (expression instanceof Expr.CallThrough call) { return at(POSTFIX, call.target()) + "(" + listed(call.arguments()) + ")";
+} else if (expression instanceof Expr.Member member) {
             return at(POSTFIX, member.owner())
                     + (member.owner().type() instanceof CType.Pointer ? "->" : ".")
                     + member.field();
@@ -43,11 +45,11 @@ final class ExprPrinter {
         } else if (expression instanceof Expr.Literal literal) {
             return literal.text();
         }
-        return expression instanceof Expr.Local local ? local.name() : ((Expr.Symbol) expression).text();
+        return expression instanceof Expr.Local local ? style.nameOf(local) : ((Expr.Symbol) expression).text();
     }
 
     /** The operands of a run of one operator, each ready to stand beside it. */
-    static List<String> chain(Expr.Binary binary) {
+    List<String> chain(Expr.Binary binary) {
         List<String> parts = new ArrayList<>();
         boolean regroups = binary.operator().equals("&&") || binary.operator().equals("||") || level(binary) == COMMA;
         for (Expr operand : binary.operands()) {
@@ -64,7 +66,7 @@ final class ExprPrinter {
     }
 
     /** For a place where a comma would mean something else. */
-    static String single(Expr expression) {
+    String single(Expr expression) {
         return at(ASSIGNMENT, expression);
     }
 
@@ -72,7 +74,7 @@ final class ExprPrinter {
         return level(binary) == COMMA ? ", " : " " + binary.operator() + " ";
     }
 
-    private static String assignment(Expr.Assign assign) {
+    private String assignment(Expr.Assign assign) {
         boolean steps = assign.operator().equals("+") || assign.operator().equals("-");
         if (steps && assign.value() instanceof Expr.Literal literal && literal.value() == 1) {
             return at(POSTFIX, assign.target()) + assign.operator().repeat(2);
@@ -85,18 +87,18 @@ final class ExprPrinter {
             return false;
         }
         return switch (outer.operator()) {
-            case "||" -> inner.operator().equals("&&");
+            case "||", "&&" -> !inner.operator().equals(outer.operator()) && level(inner) < EQUALITY;
             case "&", "|", "^" -> !inner.operator().equals(outer.operator());
             case "<<", ">>" -> true;
             default -> level(outer) >= EQUALITY && level(inner) <= SHIFT;
         };
     }
 
-    private static String listed(List<Expr> expressions) {
-        return expressions.stream().map(ExprPrinter::single).collect(Collectors.joining(", "));
+    private String listed(List<Expr> expressions) {
+        return expressions.stream().map(this::single).collect(Collectors.joining(", "));
     }
 
-    private static String at(int least, Expr expression) {
+    private String at(int least, Expr expression) {
         return level(expression) < least ? "(" + print(expression) + ")" : print(expression);
     }
 

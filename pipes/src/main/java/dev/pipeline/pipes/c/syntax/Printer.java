@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.syntax;
 
+import dev.pipeline.containers.c.Flavor;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction.Line;
@@ -17,15 +19,11 @@ public final class Printer {
     private final List<Line> lines = new ArrayList<>();
     private int depth;
 
-    private Printer() {}
+    private final Style style; private final ExprPrinter expressions;
 
-    public static List<Line> print(Definition function) {
-        Printer printer = new Printer();
-        List<String> parameters = function.parameters().stream()
-                .map(parameter -> parameter.type().declare(parameter.name()))
-                .toList();
-        String head = Definition.head(function.result(), function.name(), parameters);
-        printer.line(function.specifiers() + head + " {", function.address());
+private Printer(Style style) { this.style = style; expressions = new ExprPrinter(style); }
+
+    public static List<Line> print(Definition function, Style style) { Printer printer = new Printer(style); printer.line(function.specifiers() + style.head(function) + " {", function.address());
         printer.body(function.body());
         printer.line("}", 0);
         return printer.lines;
@@ -67,7 +65,7 @@ public final class Printer {
 
     private void statement(Stmt statement) {
         if (statement instanceof Stmt.Evaluate evaluate) {
-            line(ExprPrinter.print(evaluate.expression()) + ";", evaluate.address());
+            line(expressions.print(evaluate.expression()) + ";", evaluate.address());
         } else if (statement instanceof Stmt.Declare declare) {
             declaration(declare);
         } else if (statement instanceof Stmt.If choice) {
@@ -79,7 +77,7 @@ public final class Printer {
             body(loop.body());
             condition("} while (", loop.condition(), ");", loop.address());
         } else if (statement instanceof Stmt.Switch choice) {
-            line("switch (" + ExprPrinter.print(choice.value()) + ") {", choice.address());
+            line("switch (" + expressions.print(choice.value()) + ") {", choice.address());
             choice.arms().forEach(this::arm);
             line("}", 0);
         } else if (statement instanceof Stmt.Return back) {
@@ -94,14 +92,14 @@ public final class Printer {
     }
 
     private void declaration(Stmt.Declare declare) {
-        if (declare.variable().name().equals(Stmt.Declare.FRAME)) {
+        if (declare.variable().name().equals(Stmt.Declare.FRAME) && style.flavor() == Flavor.EXACT) {
             line("FRAME(" + declare.variable().type().declare("").strip() + ", " + declare.alignment() + ");", 0);
             return;
         }
         String aligned = declare.alignment() == 0 ? "" : " ALIGNED(" + declare.alignment() + ")";
         String value =
-                declare.value().map(given -> " = " + ExprPrinter.single(given)).orElse("");
-        line(declare.variable().type().declare(declare.variable().name()) + aligned + value + ";", declare.address());
+                declare.value().map(given -> " = " + expressions.single(given)).orElse("");
+        line(style.declare(declare.variable()) + aligned + value + ";", declare.address());
     }
 
     private void choice(String opening, Stmt.If choice) {
@@ -131,7 +129,7 @@ public final class Printer {
 
     private void arm(Stmt.Arm arm) {
         List<String> labels = new ArrayList<>();
-        arm.cases().forEach(value -> labels.add("case " + ExprPrinter.print(value) + ":"));
+        arm.cases().forEach(value -> labels.add("case " + expressions.print(value) + ":"));
         if (arm.isDefault()) {
             labels.add("default:");
         }
@@ -145,11 +143,11 @@ public final class Printer {
     }
 
     private void condition(String opening, Expr condition, String closing, long address) {
-        String whole = ExprPrinter.print(condition);
+        String whole = expressions.print(condition);
         if (depth * INDENT.length() + whole.length() > WIDTH
                 && condition instanceof Expr.Binary binary
                 && List.of("&&", "||").contains(binary.operator())) {
-            List<String> parts = ExprPrinter.chain(binary);
+            List<String> parts = expressions.chain(binary);
             for (int i = 0; i < parts.size(); i++) {
                 String before = i == 0 ? opening : INDENT + binary.operator() + " ";
                 line(before + parts.get(i) + (i + 1 == parts.size() ? closing : ""), address);
@@ -167,7 +165,7 @@ public final class Printer {
         List<String> inputs = new ArrayList<>();
         for (Stmt.Operand output : asm.outputs()) {
             String name = "out" + outputs.size();
-            String target = ExprPrinter.single(output.value());
+            String target = expressions.single(output.value());
             output.register().ifPresent(register -> {
                 before.add(bound(output, name, register) + ";");
                 after.add(target + " = " + name + ";");
@@ -176,7 +174,7 @@ public final class Printer {
         }
         for (Stmt.Operand input : asm.inputs()) {
             String name = "in" + inputs.size();
-            String value = ExprPrinter.single(input.value());
+            String value = expressions.single(input.value());
             input.register().ifPresent(register -> before.add(bound(input, name, register) + " = " + value + ";"));
             inputs.add("\"" + input.constraint() + "\"(" + (input.register().isPresent() ? name : value) + ")");
         }
@@ -193,12 +191,12 @@ public final class Printer {
         line("}", 0);
     }
 
-    private static String bound(Stmt.Operand operand, String name, String register) {
-        return "register " + operand.value().type().declare(name) + " __asm__(\"" + register + "\")";
+    private String bound(Stmt.Operand operand, String name, String register) {
+        return "register " + style.declare(new Expr.Local(name, operand.value().type())) + " __asm__(\"" + register + "\")";
     }
 
-    private static String part(Optional<Expr> expression) {
-        return expression.map(present -> " " + ExprPrinter.print(present)).orElse("");
+    private String part(Optional<Expr> expression) {
+        return expression.map(present -> " " + expressions.print(present)).orElse("");
     }
 
     private void line(String text, long address) {

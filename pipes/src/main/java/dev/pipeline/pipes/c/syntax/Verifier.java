@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c.syntax;
 
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
+
 import dev.pipeline.engine.TargetFailure;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -123,9 +126,9 @@ public final class Verifier {
         if (expression instanceof Expr.Unary unary) {
             CType type = unary.operand().type();
             return switch (unary.operator()) {
-                case "*" -> type instanceof CType.Pointer;
+                case "*" -> Exprs.decayed(type) instanceof CType.Pointer;
                 case "&" -> isPlace(unary.operand());
-                case "!" -> type.isScalar();
+                case "!" -> Exprs.decayed(type).isScalar();
                 default -> type.bits() > 0 && !(type instanceof CType.Pointer);
             };
         } else if (expression instanceof Expr.Member member) {
@@ -140,17 +143,16 @@ public final class Verifier {
         return (expression instanceof Expr.Call macro
                         && macro.callee().matches("[A-Z_]+")
                         && macro.type().equals(Basic.NONE))
-                || expression.operands().stream()
-                        .noneMatch(operand -> operand.type().equals(Basic.NONE));
+                || expression.operands().stream().noneMatch(operand -> operand.type().equals(Basic.NONE));
     }
 
     private static boolean fit(String operator, CType left, Expr operand) {
         CType right = operand.type();
         return switch (operator) {
             case "," -> true;
-            case "&&", "||" -> left.isScalar() && right.isScalar();
-            case "+", "-" -> (left instanceof CType.Pointer && right instanceof CType.Int) || areNumbers(left, right);
-            case "==", "!=", "<", "<=", ">", ">=" -> isAssignable(operand, left);
+            case "&&", "||" -> Exprs.decayed(left).isScalar() && Exprs.decayed(right).isScalar();
+            case "+", "-" -> (Exprs.decayed(left) instanceof CType.Pointer && (right instanceof CType.Int || (operator.equals("-") && isAssignable(operand, Exprs.decayed(left))))) || areNumbers(left, right);
+            case "==", "!=", "<", "<=", ">", ">=" -> isAssignable(operand, Exprs.decayed(left));
             case "*", "/" -> areNumbers(left, right);
             default -> areNumbers(left, right) && !left.isReal();
         };
@@ -185,8 +187,7 @@ public final class Verifier {
     }
 
     private static boolean isAssignable(Expr value, CType type) {
-        CType from = value.type() instanceof CType.Array array ? new CType.Pointer(array.element()) : value.type();
-        return from.equals(type)
+        CType from = Exprs.decayed(value.type()); return from.equals(type) || Exprs.convertsUnasked(from, type)
                 || (from instanceof CType.Int && type instanceof CType.Int)
                 || (type instanceof CType.Pointer && value instanceof Expr.Literal literal && literal.value() == 0);
     }
@@ -196,12 +197,12 @@ public final class Verifier {
     }
 
     private static void requireCondition(Expr condition) {
-        require(condition.type().isScalar(), "it is no condition", condition);
+        require(Exprs.decayed(condition.type()).isScalar(), "it is no condition", condition);
     }
 
     private static void require(boolean holds, String fault, Expr where) {
         if (!holds) {
-            throw new TargetFailure("the C is invalid at '" + ExprPrinter.print(where) + "': " + fault);
+            throw new TargetFailure("the C is invalid at '" + new ExprPrinter(Style.PLAIN).print(where) + "': " + fault);
         }
     }
 

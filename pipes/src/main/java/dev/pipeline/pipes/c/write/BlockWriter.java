@@ -8,8 +8,8 @@ import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import dev.pipeline.pipes.c.syntax.Stmt;
@@ -114,7 +114,7 @@ final class BlockWriter implements Blocks<Block> {
             List<Expr.Local> free = pending.keySet().stream()
                     .filter(target -> !read.contains(target))
                     .toList();
-            free.forEach(target -> sequence.add(Exprs.assign(target, requireNonNull(pending.remove(target)))));
+            free.forEach(target -> sequence.add(values.assigned(target, requireNonNull(pending.remove(target)))));
             if (free.isEmpty()) {
                 Expr.Local first = pending.keySet().iterator().next();
                 Expr.Local saved = variables.temporary(first.type());
@@ -137,22 +137,21 @@ final class BlockWriter implements Blocks<Block> {
                                 .map(input -> Exprs.cast(values.of(input), input.type()))
                                 .toList(),
                         dialect));
-            } else if (!inlining.isInlined(node) && !node.is(Op.RESULT)) {
+            } else if (!inlining.isInlined(node) && !node.is(Op.RESULT) && !variables.isHome(node)) {
                 Expr value = values.compute(node);
                 written.add(new Stmt.Evaluate(
                         inlining.isUsed(node)
-                                ? Exprs.assign(variables.holding(node, value.type()), value)
-                                : node.is(Op.LOAD) ? new Expr.Cast(Basic.NONE, value) : value,
-                        node.address()));
+                                ? values.assigned(variables.holding(node, value.type()), value)
+                                : node.is(Op.LOAD) ? new Expr.Cast(Basic.NONE, value) : value, node.address(), node.calls(Callee.Trait.NORETURN)));
             }
         }
         Node exit = block.exit();
         if (exit.is(Op.RETURN)) {
             written.add(new Stmt.Return(
-                    exit.inputs().stream().findFirst().map(value -> Exprs.assignable(values.of(value), result)),
+                    exit.inputs().stream().findFirst().map(value -> values.converted(values.of(value), result)),
                     exit.address()));
         } else if (exit.is(Op.END) && !endsInNoreturn(block)) {
-            written.add(new Stmt.Evaluate(new Expr.Call("__builtin_trap", List.of(), Basic.NONE), exit.address()));
+            written.add(new Stmt.Evaluate(new Expr.Call("__builtin_trap", List.of(), Basic.NONE), exit.address(), true));
         }
         return written;
     }
@@ -163,8 +162,6 @@ final class BlockWriter implements Blocks<Block> {
 
     private static boolean endsInNoreturn(Block block) {
         return block.nodes().stream()
-                .anyMatch(node -> node.findDetail(Callee.Routine.class)
-                        .filter(each -> each.has(Callee.Trait.NORETURN))
-                        .isPresent());
+                .anyMatch(node -> node.calls(Callee.Trait.NORETURN));
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Writes the structurer's statements as C's. */
-record ControlWriter(BlockWriter blocks) {
+record ControlWriter(BlockWriter blocks, Expressions values) {
     List<Stmt> write(List<Statement<Block>> statements) {
         List<Stmt> written = new ArrayList<>();
         for (Statement<Block> statement : statements) {
@@ -45,10 +45,9 @@ record ControlWriter(BlockWriter blocks) {
         } else if (statement instanceof Statement.DoWhile<Block> it) {
             return new Stmt.DoWhile(write(it.body()), test(it.condition()), addressOf(it.condition()));
         } else if (statement instanceof Statement.Switch<Block> it) {
-            Node exit = it.block().exit();
+            Node exit = it.block().exit(); List<Expr> cases = values.cases(exit.detail(Block.Cases.class).values(), exit.input(0));
             return new Stmt.Switch(
-                    Exprs.cast(blocks.testOf(it.block()), exit.input(0).type()),
-                    it.arms().stream().map(arm -> arm(arm, exit)).toList(),
+                    values.chooser(exit.input(0)), it.arms().stream().map(arm -> arm(arm, cases)).toList(),
                     exit.address());
         } else if (statement instanceof Statement.Goto<Block> it) {
             return new Stmt.Goto("label" + it.label());
@@ -58,18 +57,13 @@ record ControlWriter(BlockWriter blocks) {
         return statement instanceof Statement.Break<Block> ? new Stmt.Break() : new Stmt.Continue();
     }
 
-    private Stmt.Arm arm(Statement.Arm<Block> arm, Node exit) {
-        int bits = exit.input(0).bits();
-        List<Expr> cases = arm.successors().stream()
-                .filter(place -> place > 0)
-                .map(place ->
-                        Exprs.constant(exit.detail(Block.Cases.class).values().get(place - 1), bits))
-                .map(value -> bits == Byte.SIZE ? Exprs.character(value) : value)
-                .toList();
+    private Stmt.Arm arm(Statement.Arm<Block> arm, List<Expr> all) { List<Expr> cases = arm.successors().stream().filter(place -> place > 0).map(place -> all.get(place - 1)).toList();
         return new Stmt.Arm(cases, arm.successors().contains(0), write(arm.body()));
     }
 
-    private Expr test(Condition<Block> condition) {
+    private Expr test(Condition<Block> condition) { return values.condition(wholeTest(condition)); }
+
+private Expr wholeTest(Condition<Block> condition) {
         if (condition instanceof Condition.And<Block> both) {
             return Exprs.logical("&&", test(both.left()), test(both.right()));
         } else if (condition instanceof Condition.Or<Block> either) {

@@ -8,8 +8,8 @@ import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.syntax.Basic;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import dev.pipeline.pipes.c.syntax.Printer;
@@ -21,12 +21,15 @@ import java.util.Optional;
 
 /** Writes values. An integer's expression has its width and either sign, or is a literal, or a pointer for a word. */
 final class Expressions {
-    private final Program program;
+    /** A switch with more cases below the space than this counts, and reads no characters. */
+private static final int MOST_CONTROLS = 8;
+
+private final Program program;
     private final Inlining inlining;
     private final Variables variables;
     private final Typing typing;
     private final Needs needs;
-    private final Places places;
+    private final Places places; private final Arithmetic integers; private final Constants constants; private final Calls calls;
     private final Map<Node, Expr> written = new HashMap<>();
 
     Expressions(Program program, Inlining inlining, Variables variables, Typing typing, Needs needs) {
@@ -35,8 +38,44 @@ final class Expressions {
         this.variables = variables;
         this.typing = typing;
         this.needs = needs;
-        places = new Places(this, program, inlining, variables, typing, needs);
-    }
+        integers = program.isReadable() ? new SourceArithmetic(program.types()) : new Integers();
+constants = new Constants(program.types(), needs);
+calls = new Calls(this, variables, constants, needs);
+places = new Places(this, program, inlining, variables, typing, needs, integers); }
+
+/** For a place of this type. */
+Expr converted(Expr value, CType type) { return constants.of(Exprs.assignable(type instanceof CType.Pointer pointer && program.isReadable() ? places.firstPartOf(value, pointer.target()) : value, type), type); }
+
+Expr condition(Expr test) { return program.isReadable() ? Exprs.terse(test) : test; }
+
+Expr assigned(Expr place, Expr value) {
+// A word that nothing gives a type takes that of the pointer that is put there.
+boolean adapts = program.isReadable() && Exprs.decayed(value.type()) instanceof CType.Pointer && place.type().equals(Basic.I64) && place instanceof Expr.Unary read && read.operand() instanceof Expr.Cast;
+Expr target = adapts ? retyped((Expr.Cast) ((Expr.Unary) place).operand(), Exprs.decayed(value.type())) : place;
+Expr.Assign plain = (Expr.Assign) Exprs.assign(target, target.type() instanceof CType.Pointer ? converted(value, target.type()) : value);
+Expr given = constants.beside(plain.value(), target);
+return !program.isReadable() || !plain.operator().isEmpty() ? plain : new Expr.Assign(target, "", target.type().equals(Basic.CHAR) && !(target instanceof Expr.Local) ? Exprs.character(given) : given);
+}
+
+private static Expr retyped(Expr.Cast address, CType type) {
+return Exprs.read(new Expr.Cast(new CType.Pointer(((CType.Pointer) address.type()).target() instanceof CType.Spaced spaced ? new CType.Spaced(spaced.qualifier(), type) : type), address.operand())); }
+
+/** What a switch chooses by. */
+Expr chooser(Node value) {
+Expr given = of(value);
+return program.isReadable() && given.type() instanceof CType.Int && given.type().bits() == value.bits() ? given : Exprs.cast(given, value.type()); }
+
+/** The cases of a switch, which are characters if most can be. */
+List<Expr> cases(List<Long> numbers, Node value) {
+Expr chooser = chooser(value);
+List<Expr> plain = numbers.stream().map(number -> Exprs.constant(number, value.bits())).map(each -> program.isReadable() ? constants.beside(Exprs.exactly(each, chooser.type()), chooser) : each).toList();
+boolean isText = value.bits() == Byte.SIZE || (program.isReadable() && chooser.type().alias().isEmpty() && 2 * numbers.stream().filter(number -> number > ' ' && number <= '~').count() > numbers.size() && numbers.stream().filter(number -> number > 0 && number < ' ').count() < MOST_CONTROLS);
+return isText ? plain.stream().map(Exprs::character).toList() : plain;
+}
+
+boolean isReadable() { return program.isReadable(); }
+
+boolean isUnused(Node value) { return !inlining.isUsed(value); }
 
     /** What a use of the value is written as. */
     Expr of(Node value) {
@@ -50,37 +89,35 @@ final class Expressions {
 
     /** The type that a value has as the base of an address. */
     CType typeOf(Node value) {
-        CType own = value.op().floats() && !value.is(Op.PARAMETER)
-                ? value.type()
-                : of(value).type();
-        return own instanceof CType.Pointer || !inlining.isInlined(value) ? own : typing.of(value);
+        CType own = value.op().floats() && !value.is(Op.PARAMETER) && !value.is(Op.TEXT) ? value.type() : Exprs.decayed(of(value).type());
+boolean isSettled = !inlining.isInlined(value) || (own instanceof CType.Pointer && !own.equals(Basic.ADDRESS)) || !(typing.of(value) instanceof CType.Pointer) || (program.isReadable() && value.op().floats());
+return isSettled ? own : typing.of(value);
     }
 
     Expr compute(Node node) {
         CType type = node.type();
         return switch (node.op()) {
             case CONSTANT, JUNK -> constant(node);
-            case ADDRESS -> address(node).orElseGet(() -> data(node));
-            case TEXT -> new Expr.Symbol(node.detail(String.class), type);
+            case ADDRESS -> program.isReadable() ? places.original(node) : address(node).orElseGet(() -> data(node));
+            case TEXT -> text(node);
             case SLOT -> places.addressOf(node).orElseThrow();
             case ADD, SUB, MUL, DIV, REM, UDIV, UREM, SHL, LSHR, ASHR, AND, OR, XOR -> arithmetic(node);
             case NEGATE ->
                 type instanceof CType.Int
-                        ? Integers.unary("-", input(node, 0), type)
+                        ? integers.unary("-", input(node, 0), type)
                         : new Expr.Unary("-", input(node, 0), type);
             case COMPARE ->
                 comparison(node, node.detail(Comparison.class), node.input(0).type());
-            case SELECT -> choice(input(node, 0), input(node, 1), input(node, 2), type);
+            case SELECT -> choice(condition(input(node, 0)), input(node, 1), input(node, 2), type);
             case TRUNC, ZEXT, SEXT, CONVERT ->
                 conversion(node, input(node, 0), node.input(0).type());
             case BITCAST -> Reals.reinterpret(input(node, 0), node.input(0).type(), type);
 
             case VECTOR -> vector(node, ((CType.Vector) type).lane());
             case LANE -> new Expr.Index(input(node, 0), Exprs.number(node.number()), type);
-            case FUNCTION, CALL -> call(node, node.detail(Callee.Routine.class));
-            case LOAD -> places.at(node.input(0), type, node.detail(Access.class));
-            case STORE ->
-                Exprs.assign(places.at(node.input(0), node.input(1).type(), node.detail(Access.class)), input(node, 1));
+            case FUNCTION, CALL -> calls.of(node, node.detail(Callee.Routine.class));
+            case LOAD -> places.read(node.input(0), type, node.detail(Access.class));
+            case STORE -> assigned(places.at(node.input(0), node.input(1).type(), node.detail(Access.class)), input(node, 1));
             case GET -> needs.register(node.detail(Register.class));
             case SET -> Exprs.assign(needs.register(node.detail(Register.class)), input(node, 0));
             default -> throw new IllegalArgumentException(node.op() + " is no expression");
@@ -117,7 +154,14 @@ final class Expressions {
         return of(node.input(place));
     }
 
-    private Expr constant(Node node) {
+    private Expr text(Node node) {
+Optional<Callee.Routine> variable = node.findDetail(Callee.Routine.class);
+if (variable.isPresent()) { needs.add(variable.get().declarations()); return new Expr.Unary("&", new Expr.Symbol(variable.get().name(), variable.get().result()), new CType.Pointer(variable.get().result())); }
+return new Expr.Symbol(node.detail(String.class), program.isReadable() && node.type().equals(Basic.U64) ? Basic.STRING : node.type());
+}
+
+private Expr constant(Node node) {
+if (program.isReadable() && node.type() instanceof CType.Int) { return program.addressIn(node).isPresent() && typing.isAddress(node) ? places.original(node) : Exprs.constant(node.number(), node.bits()); }
         return node.type() instanceof CType.Int
                 ? address(node).orElseGet(() -> Exprs.constant(node.number(), node.bits()))
                 : Reals.constant(node.number(), node.type());
@@ -153,11 +197,11 @@ final class Expressions {
         if (type instanceof CType.Int) {
             Optional<Expr> pointer =
                     node.is(Op.ADD) && type.equals(Basic.U64) ? places.addressOf(node) : Optional.empty();
-            return pointer.orElseGet(() -> Integers.binary(node.op(), input(node, 0), input(node, 1), type));
+            return pointer.orElseGet(() -> integers.binary(node.op(), input(node, 0), input(node, 1), type));
         }
         Expr right = input(node, 1);
         // A compiler would fold it with its own NaNs.
-        boolean isFoldable = type instanceof CType.Real
+        boolean isFoldable = !program.isReadable() && type instanceof CType.Real
                 && type.bits() <= Long.SIZE
                 && node.input(1).is(Op.CONSTANT)
                 && (node.input(0).is(Op.CONSTANT) || node.input(1).isConstant(0));
@@ -172,40 +216,20 @@ final class Expressions {
         if (operands instanceof CType.Vector) {
             return Reals.compareLanes(predicate, input(node, 0), input(node, 1), node.type());
         }
-        return operands.isReal()
-                ? Reals.compare(predicate, input(node, 0), input(node, 1))
-                : Integers.compare(predicate, input(node, 0), input(node, 1), operands);
-    }
+        if (operands.isReal()) { return Reals.compare(predicate, input(node, 0), input(node, 1)); }
+Expr test = integers.compare(predicate, input(node, 0), input(node, 1), operands);
+return test instanceof Expr.Binary plain && node.input(1).is(Op.CONSTANT) ? Exprs.logical(plain.operator(), plain.left(), constants.beside(plain.right(), plain.left())) : test; }
 
-    private static Expr choice(Expr condition, Expr then, Expr otherwise, CType type) {
+    private Expr choice(Expr condition, Expr then, Expr otherwise, CType type) {
         if (type instanceof CType.Int
                 && !(then.type() instanceof CType.Pointer && then.type().equals(otherwise.type()))) {
-            return Integers.choice(condition, then, otherwise, type);
+            return integers.choice(condition, then, otherwise, type);
         }
         return new Expr.Choice(condition, then, otherwise, then.type());
     }
 
-    private static Expr conversion(Node node, Expr value, CType from) {
-        CType type = node.type();
-        return switch (node.op()) {
-            case TRUNC ->
-                type.bits() == 1
-                        ? Exprs.logical("!=", Integers.binary(Op.AND, value, Exprs.number(1), from), Exprs.ZERO)
-                        : Exprs.cast(Exprs.arithmetic(value), type);
-            case ZEXT ->
-                value instanceof Expr.Literal literal
-                                && literal.value() > 0
-                                && literal.type().equals(Basic.I32)
-                                && type.bits() > Long.SIZE
-                        ? new Expr.Cast(type, value)
-                        : new Expr.Cast(type, Exprs.exactly(value, from));
-            case SEXT ->
-                from.bits() == 1
-                        ? Integers.unary("-", value, type)
-                        : new Expr.Cast(type, Exprs.exactly(value, from.toSigned()));
-            default -> new Expr.Cast(type, from.isReal() ? value : Exprs.exactly(value, from.toSigned()));
-        };
-    }
+    private Expr conversion(Node node, Expr value, CType from) {
+return node.is(Op.CONVERT) ? new Expr.Cast(node.type(), from.isReal() ? value : program.isReadable() ? Exprs.widenedImplicitly(SourceArithmetic.withSign(value, from.toSigned())) : Exprs.exactly(value, from.toSigned())) : integers.resize(node.op(), value, from, node.type()); }
 
     private Expr vector(Node node, CType lane) {
         int count = node.inputs().size();
@@ -220,33 +244,5 @@ final class Expressions {
                 node.type());
     }
 
-    private Expr call(Node node, Callee.Routine routine) {
-        needs.add(routine.declarations());
-        List<Expr> arguments = new ArrayList<>();
-        for (Node argument : node.inputs()) {
-            Expr value = of(argument);
-            arguments.add(
-                    routine.has(Callee.Trait.TAKES_WORDS)
-                            ? asWord(value)
-                            : Exprs.assignable(value, routine.parameters().get(arguments.size())));
-        }
-        Expr call = new Expr.Call(routine.name(), arguments, routine.result());
-        if (!routine.has(Callee.Trait.GUARDED)
-                && !routine.has(Callee.Trait.COVERED)
-                && !routine.has(Callee.Trait.LEAVES_HANDLERS)) {
-            return call;
-        }
-        long site = routine.has(Callee.Trait.LEAVES_HANDLERS) ? 0 : node.address();
-        Expr marked = new Expr.Call(
-                routine.has(Callee.Trait.GUARDED) ? "TRY" : "AT",
-                List.of(new Expr.Symbol(Addresses.hex(site), Basic.U64), call),
-                routine.result());
-        return routine.has(Callee.Trait.NORETURN)
-                ? new Expr.Call("NEVER_RETURNS", List.of(marked), Basic.NONE)
-                : marked;
-    }
-
-    private static Expr asWord(Expr value) {
-        return value.type() instanceof CType.Int ? Exprs.assignable(value, Basic.U64) : value;
-    }
+    
 }

@@ -60,7 +60,7 @@ final class ForLoops {
     /** It gets the variable's next value from its last one. */
     private static boolean isStep(Expr expression) {
         return expression instanceof Expr.Assign assign
-                && !assign.contains(Expr.Call.class::isInstance)
+                && !assign.hasCall()
                 && (!assign.operator().isEmpty() || assign.value().contains(assign.target()::equals));
     }
 

@@ -1,5 +1,12 @@
 package dev.pipeline.pipes.c.write;
 
+import java.util.Map;
+
+import dev.pipeline.pipes.c.program.Globals;
+import dev.pipeline.containers.types.CText;
+
+import dev.pipeline.pipes.c.program.Program;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Struct;
@@ -7,7 +14,7 @@ import dev.pipeline.pipes.arch.Platform;
 import dev.pipeline.pipes.c.dialect.CDialect;
 import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.program.CTypes;
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Expr;
 import java.util.HashSet;
 import java.util.List;
@@ -17,15 +24,12 @@ import java.util.TreeSet;
 /** Gathers the declarations that a function's text relies on. */
 final class Needs {
     private final Set<CFunction.Declaration> declarations = new TreeSet<>();
-    private final Set<CType> types = new HashSet<>();
+    private final Set<Map.Entry<CType, String>> types = new HashSet<>();
     private final Set<String> structs = new HashSet<>();
     private final CDialect dialect;
-    private final Platform platform;
+    private final Program program;
 
-    Needs(CDialect dialect, Platform platform) {
-        this.dialect = dialect;
-        this.platform = platform;
-    }
+Needs(Program program) { this.program = program; dialect = program.dialect(); }
 
     Set<CFunction.Declaration> all() {
         return declarations;
@@ -36,22 +40,34 @@ final class Needs {
     }
 
     void type(CType type) {
-        if (types.add(type)) {
-            CTypes.declarationsOf(type).forEach(declarations::add);
-        }
-    }
+        if (types.add(Map.entry(type, program.isReadable() ? CText.of(type) : ""))) {
+            if (program.isReadable()) { program.types().declare(type, false, declarations); } else { CTypes.declarationsOf(type).forEach(declarations::add); } } }
+
+/** For an object of the type, or arithmetic on a pointer to one. */
+void whole(CType type) {
+if (program.isReadable()) { if (type.bits() == 0 && structs.add(CText.of(type))) { program.types().declare(type, true, declarations); } }
+else { program.types().flatStructOf(type).ifPresent(this::struct); }
+}
+
+Expr global(Globals.Global global) {
+type(global.type());
+whole(global.type());
+if (structs.add(global.name() + " ")) { declarations.add(new Globals(program).declarationOf(global)); }
+return new Expr.Symbol(CFunction.original(global.name(), global.address()), global.type());
+}
 
     Expr register(Register register) {
         type(register.type());
 
-        if (!dialect.isInHeader(register.name())) {
+        if (program.isReadable()) { program.guess("no other function needs the registers that it keeps in `csv_` variables"); }
+if (program.isReadable() || !dialect.isInHeader(register.name())) {
             declare(
                     CFunction.Section.REGISTERS,
                     "#define csv_%s STATE(%s, %d)"
                             .formatted(
                                     register.name(),
                                     register.type().spelling(),
-                                    platform.stateOffset(register.name())));
+                                    program.architecture().platform().stateOffset(register.name())));
         }
         return new Expr.Symbol("csv_" + register.name(), register.type());
     }
@@ -68,14 +84,14 @@ final class Needs {
         return new Expr.Symbol(name, type);
     }
 
-    void struct(Struct struct) {
+    private void struct(Struct struct) {
         if (!structs.add(struct.name())) {
             return;
         }
         StringBuilder text = new StringBuilder("struct PACKED " + struct.name() + " {\n");
         long end = 0;
         for (Struct.Field field : struct.fields()) {
-            CType type = CTypes.of(field.type());
+            CType type = field.type();
             type(type);
             gap(text, end, field.offset());
             text.append("    ")

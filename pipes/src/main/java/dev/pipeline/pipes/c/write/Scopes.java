@@ -2,7 +2,7 @@ package dev.pipeline.pipes.c.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pipeline.pipes.c.syntax.CType;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import dev.pipeline.pipes.c.syntax.Stmt;

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow.cfg;
 
+import dev.pipeline.pipes.machine.Effect;
+
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
@@ -76,13 +78,13 @@ public final class CollectCfg extends Pipe<Pipe.NoOptions> {
                 architecture.convention().stackedResults().size()));
         NavigableMap<Long, Block> blocks = new TreeMap<>();
         for (DecodedBlock node : nodes.values()) {
-            RegisterSet writes = RegisterSet.NONE;
+            RegisterSet writes = RegisterSet.NONE; RegisterSet unread = RegisterSet.NONE;
             for (Instruction instruction : node.instructions) {
-                writes = writes.or(instruction.semantics().effect().writes());
+                Effect effect = instruction.semantics().effect(); writes = writes.or(effect.writes()); unread = unread.minus(effect.reads()).or(effect.writes());
             }
             blocks.put(
                     node.start,
-                    node.toBlock(types.exitOf(node), flags.at(node.start), flagsOut.applyAsInt(node), writes));
+                    node.toBlock(types.exitOf(node), flags.at(node.start), flagsOut.applyAsInt(node), writes, unread));
         }
         Cfg cfg = new Cfg(outline.entry(), blocks);
         report(cfg, inputs);

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.x86.linux;
 
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Frame;
@@ -22,7 +24,10 @@ final class ProgramAssembly {
     /** Knuth's multiplier, which spreads aligned addresses evenly over the top bits. */
     private static final int HASH_FACTOR = 0x9e3779b1;
 
-    private final StringBuilder text = new StringBuilder();
+    /** Those that have nothing to do with host stacks. */
+private static final Set<String> NATURAL_CROSSINGS = Set.of("tls_address", "signal");
+
+private final StringBuilder text = new StringBuilder();
 
     private ProgramAssembly() {}
 
@@ -56,7 +61,7 @@ final class ProgramAssembly {
         line(
                 ".set",
                 "CHECKS_JUMPS",
-                flag(glue.slots().stream().anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
+                flag(glue.passing() != ObjectCode.Passing.NATURAL && glue.slots().stream().anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
         line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
         StateLayout.OFFSETS.forEach((name, offset) -> line(".set", "state." + name, offset.toString()));
         line(".set", "PLT_GOT", Addresses.hex(glue.pltGot()));
@@ -69,7 +74,7 @@ final class ProgramAssembly {
         line(".cfi_startproc");
         glue.slots().forEach(slot -> importOf(slot, glue));
         glue.bindings().forEach(binding -> line("bind", binding.symbol(), Addresses.hex(binding.address())));
-        glue.thunks().forEach(entry -> line("thunk", ObjectSymbols.thunk(entry), Addresses.hex(entry)));
+        glue.thunks().forEach(entry -> line("thunk", ObjectSymbols.thunk(entry), Addresses.hex(entry), requireNonNull(glue.destinations().get(entry))));
         line(".cfi_endproc");
 
         glue.lazySlots().keySet().forEach(row -> line("bind_lazily", ObjectSymbols.binder(row), row.toString()));
@@ -82,17 +87,17 @@ final class ProgramAssembly {
     }
 
     private void importOf(Platform.Slot slot, Platform.Glue glue) {
-        Import imported = slot.imported();
+        Import imported = slot.imported(); boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
         List<String> operands = new ArrayList<>(List.of(
                 ObjectSymbols.imported(imported.name()),
                 imported.slots().isEmpty() ? "lea" : "mov",
                 Addresses.hex(slot.address()),
-                "pipeline.call_" + crossingFor(slot)));
+                "pipeline.call_" + (isNatural && !NATURAL_CROSSINGS.contains(crossingFor(slot)) ? "out" : crossingFor(slot))));
         imported.definition()
                 .map(Import.Definition::entry)
                 .filter(entry ->
                         glue.destinations().containsKey(entry) && glue.passing() != ObjectCode.Passing.PROGRAM_COUNTER)
-                .filter(unused -> imported.signature().equals(Signature.UNKNOWN))
+                .filter(unused -> imported.signature().equals(Signature.UNKNOWN) && !isNatural)
                 .ifPresent(entry -> operands.addAll(List.of(
                         Addresses.hex(entry), requireNonNull(glue.destinations().get(entry)))));
         line("import", operands.toArray(String[]::new));

@@ -38,3 +38,11 @@ begin memset
     mov %r8, %rax
     ret
 end memset
+
+begin strcpy
+    mov %rdi, %rax
+1:  cmpb $0, (%rsi)
+    movsb
+    jne 1b
+    ret
+end strcpy

@@ -41,6 +41,9 @@
     .type pipeline.call_out, @function
     shared pipeline.call_out
     .cfi_startproc
+.if PASSING == NATURAL
+    jmp *%r11
+.endif
     push %rbx
     .cfi_adjust_cfa_offset 8
     .cfi_rel_offset %rbx, 0

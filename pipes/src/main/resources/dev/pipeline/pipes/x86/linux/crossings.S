@@ -4,7 +4,9 @@
  * keeps its own frames on a host stack, above which lie its CSVs. Each call from native code gets a host stack to itself.
  * So threads, signals, contexts and other recompiled files need no care: none of them shares any state with another.
  *
- * constants.s and program.s are generated. The first sets PASSING to one of the six below, and the offset of each CSV. */
+ * With the passing NATURAL, there is no crossing: compiled C runs on the real stack, as any C does.
+ *
+ * constants.s and program.s are generated. The first sets PASSING to one of the seven below, and the offset of each CSV. */
 #include "layout.h"
 
 .set PROGRAM_COUNTER, 0
@@ -13,12 +15,19 @@
 .set PROMOTED, 3
 .set SEGREGATED, 4
 .set FROM_C, 5
+.set NATURAL, 6
 
 .include "constants.s"
 
 .macro find_state register
+.if PASSING == NATURAL
+    push %rax
+    call pipeline.thread_state
+    pop %\register
+.else
     mov %rsp, %\register
     or $STACK_MASK, %\register
+.endif
 .endm
 
 .macro begin name
@@ -129,11 +138,15 @@
     je \label
 .endm
 
-.macro thunk name, address
+.macro thunk name, address, code
     .type \name, @function
 \name:
+.if PASSING == NATURAL
+    jmp \code
+.else
     movabs $\address, %r11
     jmp pipeline.gate
+.endif
     .size \name, . - \name
 .endm
 
@@ -190,6 +203,8 @@
     .p2align 2
     shared pipeline_code
     .long CODE_START, CODE_END
+    shared pipeline_is_natural
+    .byte PASSING == NATURAL
     shared pipeline_wanted_width
     .byte VECTOR_WIDTH
 

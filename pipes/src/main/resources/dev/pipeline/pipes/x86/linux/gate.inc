@@ -167,3 +167,18 @@ begin pipeline_land
     fldz
     jmp *STACK_RESUME-STATE_START(%rcx)
 end pipeline_land
+
+/* Puts the thread's state in the word above the return address, and changes no register. */
+begin pipeline.thread_state
+.irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+    push %\register
+    .cfi_adjust_cfa_offset 8
+.endr
+    call pipeline_thread_state
+    mov %rax, 80(%rsp)
+.irp register, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+    pop %\register
+    .cfi_adjust_cfa_offset -8
+.endr
+    ret
+end pipeline.thread_state

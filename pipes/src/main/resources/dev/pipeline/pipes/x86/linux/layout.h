@@ -12,6 +12,7 @@
 #define STACK_CHILDREN 24
 #define STACK_RESUME 48
 
+#define STATE_RSP 96
 #define ROOT_BITS 6
 
 /* The low bits of the address to which a library returns, in every recompiled file. */

@@ -38,6 +38,9 @@ extern const struct {
     uint32_t start, end;
 } pipeline_code;
 
+extern const char pipeline_is_natural;
+
+uintptr_t pipeline_thread_state(void);
 void pipeline_construct(int count, char **arguments, char **environment);
 void pipeline_add_stack(struct stack **place);
 int pipeline_is_set_deeper(const uintptr_t *jump_buffer, uintptr_t host_sp);

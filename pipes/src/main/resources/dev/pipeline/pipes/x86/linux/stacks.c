@@ -97,6 +97,22 @@ void pipeline_add_stack(struct stack **place) {
     while ((found = __sync_val_compare_and_swap(place, NULL, stack))) place = found->children;
 }
 
+/* Where C runs on the real stack, a thread has one host stack, for its state and for frames of an unknown size. */
+uintptr_t pipeline_thread_state(void) {
+    uintptr_t thread;
+    __asm__("mov %%fs:0, %0" : "=r"(thread));
+    struct stack **place = pipeline_roots;
+    for (uintptr_t turns = thread / 4096;; turns /= 2) {
+        if (!*place) pipeline_add_stack(place);
+        struct stack *stack = *place;
+        if (!stack->key && __sync_bool_compare_and_swap(&stack->key, 0, thread)) {
+            *(uintptr_t *)((char *)stack + STATE_RSP) = (uintptr_t)stack - 4096 - 8;
+        }
+        if (stack->key == thread) return (uintptr_t)stack + STATE_START;
+        place = &stack->children[turns % 2];
+    }
+}
+
 /* The record of one call site in one frame. Those of deeper frames are dead by now, so the table is a stack. Its first row
  * holds only the end of the mapping, which is above every frame. */
 struct record *pipeline_record(const uintptr_t *host_sp, uintptr_t guest, uintptr_t guest_return) {

@@ -97,7 +97,7 @@ _Unwind_Reason_Code pipeline_personality(
     context[places->start] = start;
     context[places->address] = address;
     if (result == _URC_INSTALL_CONTEXT) {
-        stack_at(context[places->stack_pointer])->resume = address;
+        stack_at(pipeline_is_natural ? pipeline_thread_state() : context[places->stack_pointer])->resume = address;
         context[places->address] = (uintptr_t)pipeline_land;
     }
     return result;

@@ -1,4 +1,4 @@
-/* The declarations that functions.txt is checked against. */
+/* The declarations that functions.txt is checked against, and that types.txt is made from. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <assert.h>

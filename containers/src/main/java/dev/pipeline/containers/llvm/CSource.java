@@ -1,0 +1,59 @@
+package dev.pipeline.containers.llvm;
+
+import dev.pipeline.containers.types.Declarations;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+import static org.bytedeco.llvm.global.clang.*;
+import org.bytedeco.llvm.clang.*;
+import org.bytedeco.javacpp.Loader;
+import org.bytedeco.javacpp.PointerPointer;
+import org.bytedeco.javacpp.BytePointer;
+import dev.pipeline.containers.types.Declarations.Declared;
+/**
+ * The declarations in a text of C, as Clang reads and lays them out.
+ *
+ * @param declarations its types, and by name its functions and variables
+ * @param inText those functions and variables that the text itself declares, each with its place, in their order
+ * @param included every header that it reads
+ */
+public record CSource(Declarations declarations, List<Placed> inText, List<Problem> errors, List<Path> included) {
+    /** A file and a line, as {@code #line} has them. */
+    public record Problem(String file, int line, String message) {}
+
+    /** A declaration and its line in the text. */
+    public record Placed(int line, Declared declared) {}
+
+    private static final String FILE = "model.c";
+
+    /** @param folder where headers are looked for before the system's */
+    public static synchronized CSource parse(String text, Path folder) {
+        LlvmLibrary.require();
+        String[] arguments = {"-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + ownHeaders()};
+        CXIndex index = clang_createIndex(0, 0);
+        try (BytePointer name = Llvm.text(FILE); BytePointer content = Llvm.text(text); CXUnsavedFile file = new CXUnsavedFile()) {
+            file.Filename(name).Contents(content).Length(content.limit());
+            CXTranslationUnit unit = clang_parseTranslationUnit(index, name, new PointerPointer<>(arguments), arguments.length, file, 1, CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord);
+            try {
+                return new CReader().read(unit);
+            } finally {
+                clang_disposeTranslationUnit(unit);
+            }
+        } finally {
+            clang_disposeIndex(index);
+        }
+    }
+
+    /** Such as {@code stddef.h}, which belong to the compiler and not to the C library. */
+    private static Path ownHeaders() {
+        // Clang's handlers for crashes would replace those by which Java runs.
+        clang_toggleCrashRecovery(0);
+        try {
+            return Loader.cacheResource(CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/").toPath();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}
