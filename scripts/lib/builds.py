@@ -32,6 +32,7 @@ VARIANTS = {
     "gold": ("-fuse-ld=gold",),
     "lld": ("-fuse-ld=lld",),
     "mold": ("-fuse-ld=mold",),
+    "debug": ("-g",),
 }
 OTHER_LIBRARIES = {
     "gcc-O2-static": ("gcc", "-O2", "-static"),
@@ -56,7 +57,8 @@ class Build:
         compiler, *options = self.command
         if source.suffix == ".cpp":
             compiler, options = CPP_COMPILERS[compiler], [*options, "-std=gnu++17"]
-        return run([compiler, *options, "-s", "-w", "-o", output, source, *flags], output.parent, limit=300)
+        stripping = [] if "-g" in options else ["-s"]
+        return run([compiler, *options, *stripping, "-w", "-o", output, source, *flags], output.parent, limit=300)
 
 
 def all_builds() -> list[Build]:

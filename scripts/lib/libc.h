@@ -79,6 +79,7 @@
 #include <termios.h>
 #include <time.h>
 #include <uchar.h>
+#include <ucontext.h>
 #include <unistd.h>
 #include <utime.h>
 #include <utmp.h>

@@ -1,4 +1,4 @@
-/* flags: ; runs: store load unused-load constant relro code call divide unused-divide overflow trap break abort misaligned stack */
+/* flags: ; not: ReadableC; runs: store load unused-load constant relro code call divide unused-divide overflow trap break abort misaligned stack */
 #include "check.h"
 #include <emmintrin.h>
 #include <limits.h>

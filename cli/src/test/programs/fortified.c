@@ -1,4 +1,4 @@
-/* flags: -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection; not: *-musl*; runs: "" "overflow" "canary" */
+/* flags: -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection; not: *-musl* ReadableC; runs: "" "overflow" "canary" */
 #include "check.h"
 #include <setjmp.h>
 

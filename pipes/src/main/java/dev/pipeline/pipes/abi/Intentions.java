@@ -164,8 +164,9 @@ results = !handedBack.isEmpty() || !function.pointedTo ? handedBack : integer.is
 // Where both sorts are left unread, one that is so on every path is the result.
 if (!results.minus(classes.vectors).isEmpty() && results.intersects(classes.vectors) && results.intersects(state.alwaysUnread.and(lowest))) { results = results.and(cpu.whole(state.alwaysUnread.and(lowest))); }
         RegisterSet seconds = results.or(function.neededResults).isEmpty() || !isOpen ? RegisterSet.NONE : cpu.whole(state.alwaysUnread.and(lowest)).and(valid).and(classes.secondResults);
-        // Of a vector, the upper half counts only if a caller reads it.
-        return results.or(seconds).minus(cpu.partsAt(classes.convention.vectors(), Long.BYTES)).minus(classes.tops.minus(function.fills));
+        // Of a vector, the upper half counts only if a caller reads it, or the function takes whole vectors.
+RegisterSet uppers = cpu.partsAt(classes.convention.vectors(), Long.BYTES);
+        return results.or(seconds).minus(function.pointedTo && function.needs.intersects(uppers) ? RegisterSet.NONE : uppers).minus(classes.tops.minus(function.fills));
     }
 
     /** What a callee means to take, the functions that hand it on mean too. */

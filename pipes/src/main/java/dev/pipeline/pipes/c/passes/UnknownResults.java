@@ -26,7 +26,7 @@ graph.rewrite((build, node) -> {
 if (!node.calls(Callee.Trait.UNKNOWN_RESULTS)) { return settled.getOrDefault(node, node); }
 List<Node> all = users.get(node.id());
 // The results come in pairs of one sort, and the second of a pair is only given with the first.
-List<Node> used = all.stream().filter(each -> needed[each.id()] > 0 || (each.number() % 2 == 0 && needed[all.get((int) each.number() + 1).id()] > 0)).toList();
+List<Node> used = all.stream().filter(each -> needed[each.id()] > 0 || (each.number() % 2 == 0 && needed[all.get((int) each.number() + 1).id()] > 0)).limit(2).toList();
 List<CType> types = used.stream().map(each -> each.type() instanceof CType.Vector ? (used.size() > 1 ? Basic.F64 : DemandedBits.narrowed(each.type(), needed[each.id()])) : Basic.I64).toList();
 CType result = types.size() > 1 ? program.types().tupleOf(types) : types.stream().findFirst().orElse(Basic.I64);
 Node call = build.call(node.detail(Callee.Routine.class).returning(result), node.inputs());

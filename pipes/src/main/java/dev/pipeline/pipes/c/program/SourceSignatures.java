@@ -86,7 +86,7 @@ places.add(List.of(new Piece(register, 0, 0)));
 for (long word = 0; word < words && !isOpen; word++) { parameters.add(Basic.I64); places.add(List.of(new Piece("", word * Long.BYTES, 0))); }
 List<String> results = prototype.noreturn() ? List.of() : prototype.returns().stream().filter(name -> convention.stackedResults().contains(name) || isIn(source.results(), name)).toList();
 List<String> usual = convention.maximal().returns();
-List<String> given = results.stream().flatMap(name -> usual.indexOf(name) % 2 == 1 ? Stream.of(usual.get(usual.indexOf(name) - 1), name) : Stream.of(name)).distinct().toList();
+List<String> given = results.stream().flatMap(name -> usual.indexOf(name) % 2 == 1 ? Stream.of(usual.get(usual.indexOf(name) - 1), name) : Stream.of(name)).distinct().limit(program.ask(Model.ADDRESS_TAKEN, entry) && usual.containsAll(results) ? 2 : Long.MAX_VALUE).toList();
 CType result = given.size() == 1 ? typeOf(given.get(0), source.results(), targets.targetOf(Origin.RETURNED)) : given.isEmpty() ? Basic.NONE
 : program.types().tupleOf(given.stream().map(name -> typeOf(name, source.results().or(cpu.partsAt(given, 0)).or(cpu.partsAt(given, Integer.BYTES)), Optional.empty())).toList());
 List<Struct.Field> leaves = program.types().leavesOf(result);

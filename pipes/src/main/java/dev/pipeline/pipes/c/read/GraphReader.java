@@ -43,7 +43,8 @@ public final class GraphReader {
         this.function = function;
 SourceSignatures signatures = new SourceSignatures(program);
 boolean isSource = program.isReadable() && LiftedIr.isLifted(function);
-        values = new ValueReader(
+        boolean keepsStack = isSource && function.module().globals().stream().anyMatch(global -> global.name().equals(Symbols.CSV_PREFIX + CallerSide.stackPointerOf(program).name()) && global.usingInstructions().stream().anyMatch(user -> user.function().equals(function)));
+values = new ValueReader(
                 program,
                 new CallerSide(
                         program,
@@ -51,8 +52,8 @@ boolean isSource = program.isReadable() && LiftedIr.isLifted(function);
                         locations,
                         Symbols.entryOf(function.name())
                                 .map(entry -> program.cfgOf(entry).handledCalls())
-                                .orElse(Collections.emptySortedMap()), isSource ? Optional.of(new SourceCaller(program, signatures)) : Optional.empty()));
-        ends = isSource ? new SourceCallee(function, signatures.of(program.entry()), program) : new CalleeSide(function, conventions.of(function), program, locations);
+                                .orElse(Collections.emptySortedMap()), isSource ? Optional.of(new SourceCaller(program, signatures, keepsStack)) : Optional.empty()));
+        ends = isSource ? new SourceCallee(function, signatures.of(program.entry()), program, keepsStack) : new CalleeSide(function, conventions.of(function), program, locations);
     }
 
     public static Graph read(

@@ -1,5 +1,10 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.pipes.c.program.SourceImports;
+import static java.util.Objects.requireNonNull;
+
+import dev.pipeline.pipes.c.graph.Register;
+
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.pipes.arch.CallingConvention;
 import java.util.stream.Stream;
@@ -38,9 +43,12 @@ private final IrFunction function;
 private final SourceSignature signature;
 private final Program program;
 private final CallingConvention convention;
+private final boolean keepsStack;
+/** The second stack as it was on entry, if the stack arguments have been put there. */
+private Optional<Node> top = Optional.empty();
 private Optional<Node> largeResult = Optional.empty();
 
-SourceCallee(IrFunction function, SourceSignature signature, Program program) { this.function = function; this.signature = signature; this.program = program; convention = program.architecture().convention(); }
+SourceCallee(IrFunction function, SourceSignature signature, Program program, boolean keepsStack) { this.keepsStack = keepsStack; this.function = function; this.signature = signature; this.program = program; convention = program.architecture().convention(); }
 
 @Override public List<Node> enter(Graph graph) {
 Builder build = new Builder(graph, graph.entry());
@@ -61,12 +69,24 @@ Node area = build.slot(new Slot(Slot.Role.ARGUMENTS, placement.stackBytes(), 2 *
 words.forEach((offset, value) -> build.store(build.plus(area, offset), build.fitted(value, Basic.U64)));
 values.put("stack_arguments", area);
 }
+if (keepsStack && values.containsKey("stack_arguments")) { push(build, requireNonNull(values.get("stack_arguments")), signature.type().isVariadic() ? SourceCaller.UNSEEN_STACK_BYTES : placement.stackBytes()); }
 if (RegisterSignature.stackParametersOf(function).contains("return_address")) {
 values.put("return_address", build.function("__builtin_return_address", Basic.U64, build.constant(Basic.U32, 0)));
 program.guess("its return address may be any");
 }
 List<String> names = Stream.concat(RegisterSignature.of(function).arguments().stream().map(RegisterSignature.Register::name), RegisterSignature.stackParametersOf(function).stream()).toList();
 return IntStream.range(0, names.size()).mapToObj(i -> fitted(build, values.get(names.get(i)), function.parameters().get(i).type())).toList();
+}
+
+/** A function that keeps an explicit stack looks for its stack arguments on that. */
+private void push(Builder build, Node area, long bytes) {
+if (bytes > 0) {
+Register pointer = CallerSide.stackPointerOf(program);
+top = Optional.of(build.get(pointer));
+Node start = build.plus(top.get(), -(bytes + 2 * Long.BYTES & -2 * Long.BYTES) - 2 * Long.BYTES);
+build.call(new SourceImports(program).standard("memcpy"), List.of(build.plus(start, Long.BYTES), area, build.constant(Basic.U64, bytes)));
+build.set(pointer, start);
+}
 }
 
 /** They are read out of a {@code va_list} of our own, until a pass finds the function's. */
@@ -90,8 +110,7 @@ values.put(convention.vectorCount(), build.constant(Basic.U64, convention.vector
 
 @Override public void leave(Builder build, List<Node> values) {
 List<String> names = RegisterSignature.of(function).returns().stream().map(RegisterSignature.Register::name).toList();
-CType type = signature.type().result();
-if (signature.routine().has(Callee.Trait.NORETURN)) { build.exit(Op.END, List.of()); }
+CType type = signature.type().result(); top.ifPresent(before -> build.set(CallerSide.stackPointerOf(program), before)); if (signature.routine().has(Callee.Trait.NORETURN)) { build.exit(Op.END, List.of()); }
 else if (largeResult.isPresent()) { build.exit(Op.RETURN, List.of(build.load(type, largeResult.get()))); }
 else {
 build.exit(Op.RETURN, type.equals(Basic.NONE) ? List.of() : List.of(new Pieces(build, program.types(), type, signature.placement().result()).join(piece -> names.contains(piece.register()) ? values.get(names.indexOf(piece.register())) : build.junk(type.bits() > 0 ? Builder.carrierOf(type) : Basic.U64))));

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.pipes.c.graph.Slot;
+
 import java.util.function.UnaryOperator;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.model.Model;
@@ -40,7 +42,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Makes a call in readable C, from the registers and stack words that the IR passes. */
 final class SourceCaller {
-private static final int MOST_STACK_WORDS = 512;
+private static final int MOST_STACK_WORDS = 1024; static final int UNSEEN_STACK_BYTES = 96;
 
 private final Program program;
 private final SourceSignatures signatures;
@@ -48,10 +50,16 @@ private final SourceImports imports;
 private final CallingConvention convention;
 private final SetRegisters registers;
 
-SourceCaller(Program program, SourceSignatures signatures) { this.program = program; this.signatures = signatures; imports = new SourceImports(program); convention = program.architecture().convention(); registers = new SetRegisters(program, signatures); }
+private final boolean keepsStack;
+
+/** @param keepsStack whether the function has an explicit stack, on which it is not known where the arguments end */
+SourceCaller(Program program, SourceSignatures signatures, boolean keepsStack) { this.keepsStack = keepsStack; this.program = program; this.signatures = signatures; imports = new SourceImports(program); convention = program.architecture().convention(); registers = new SetRegisters(program, signatures); }
 
 /** One call, with its arguments by their names in the IR. */
 private record Site(long address, Map<String, Node> given, Builder build) {
+/** Whether the caller has moved its stack pointer to make room for stack arguments. */
+boolean pushes() { Node area = given.get("stack_arguments"); return area != null && area.findDetail(Slot.class).filter(slot -> slot.role() == Slot.Role.ARGUMENTS && slot.name().isEmpty()).isPresent(); }
+
 Node valueOf(Piece piece) {
 Node direct = given.get(piece.isOnStack() ? "stack" + piece.stackOffset() : piece.register());
 Node area = given.get("stack_arguments");
@@ -129,7 +137,7 @@ format.orElseThrow().forEach(type -> types.add(signature.tail() == Tail.UNKNOWN 
 places.addAll(placed.subList(all.size() - format.orElseThrow().size(), all.size()));
 return;
 }
-long words = signature.tail() == Tail.STACK || (signature.tail() != Tail.ONE_WORD && (set == integers.size() || realsAt(site, vectors) == vectors.size())) ? Math.min(MOST_STACK_WORDS, (site.stackBytes() - signature.placement().stackBytes()) / Long.BYTES) : 0;
+long words = signature.tail() == Tail.STACK || (signature.tail() != Tail.ONE_WORD && (set == integers.size() || site.pushes() || realsAt(site, vectors) == vectors.size())) ? Math.min(MOST_STACK_WORDS, ((keepsStack ? UNSEEN_STACK_BYTES : site.stackBytes()) - signature.placement().stackBytes()) / Long.BYTES) : 0;
 int count = words > 0 ? integers.size() : signature.tail() == Tail.STACK ? 0 : signature.tail() == Tail.ONE_WORD ? Math.min(1, set) : set;
 integers.stream().limit(count).forEach(name -> { types.add(Basic.I64); places.add(List.of(new Piece(name, 0, 0))); });
 List<String> reals = vectors.subList(0, signature.tail() == Tail.STACK || signature.tail() == Tail.ONE_WORD ? 0 : (int) realsAt(site, vectors));

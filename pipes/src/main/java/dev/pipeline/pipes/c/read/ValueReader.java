@@ -148,8 +148,9 @@ final class ValueReader {
     }
 
     private List<Node> store(IrInstruction store, Builder build) {
-if (program.isReadable() && IrParts.sort(store.operand(0)) == IrParts.Sort.ZERO && !store.isVolatile() && store.operand(1).asInstruction().filter(each -> each.is(Opcode.ALLOCA)).isPresent() && store.address() == 0) {
-// The machine code did not clear it.
+IrType type = store.operand(0).type();
+if (!type.isInteger() && !type.isFloating() && !type.isVector() && !type.isPointer() && program.isReadable()) {
+// This clears an array for the sake of LLVM's promotion, which readable C does without.
 return List.of(); }
         Node value = one(store.operand(0), build);
         Optional<Register> register = registerAt(store.operand(1));
