@@ -1,5 +1,8 @@
 package dev.pipeline.cli.command;
 
+import dev.pipeline.pipes.c.program.PrototypeChoice;
+import dev.pipeline.containers.model.Demangled;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pipeline.cli.project.EngineOptions;
 import dev.pipeline.cli.project.FunctionNames;
@@ -51,12 +54,14 @@ public final class FunctionsCommand implements Action {
     EngineOptions engine = new EngineOptions();
 
     /** @param prototype absent if its analysis failed */
-    private record Row(ModelFunction function, Optional<Prototype> prototype) {
+    private record Row(Model model, ModelFunction function, Optional<Prototype> prototype) {
         Optional<StackArguments> stack() {
             return prototype.map(Prototype::stackArguments);
         }
 
-        boolean noreturn() {
+        Optional<String> demangled() { return Optional.ofNullable(model.demangled().get(function.name())).map(Demangled::text); }
+
+boolean noreturn() {
             return prototype.map(Prototype::noreturn).orElse(function.noreturn());
         }
     }
@@ -109,7 +114,7 @@ public final class FunctionsCommand implements Action {
         Map<Key, Prototype> prototypes = session.readAll(Kinds.PROTOTYPE, session.keys(Kinds.PROTOTYPE));
         return model.functions().values().stream()
                 .map(function ->
-                        new Row(function, Optional.ofNullable(prototypes.get(Addresses.key(function.entry())))))
+                        new Row(model, function, Optional.ofNullable(prototypes.get(Addresses.key(function.entry())))))
                 .toList();
     }
 
@@ -148,6 +153,8 @@ public final class FunctionsCommand implements Action {
                 out.writeObjectField(
                         "stackArguments", row.stack().map(StackArguments::bytes).orElse(null));
                 out.writeBooleanField("noreturn", row.noreturn());
+out.writeStringField("prototype", row.prototype().map(known -> PrototypeChoice.textOf(row.function(), known, row.model())).orElse(null));
+out.writeStringField("demangled", row.demangled().orElse(null));
                 out.writeEndObject();
             }
             out.writeEndArray();

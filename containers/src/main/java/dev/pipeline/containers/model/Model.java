@@ -22,7 +22,7 @@ public record Model(
         long entryPoint,
         NavigableMap<Long, ModelFunction> functions,
         NavigableMap<String, Import> imports,
-        NavigableMap<Long, Outline> outlines, Declarations declarations) {
+        NavigableMap<Long, Outline> outlines, Declarations declarations, Map<String, Demangled> demangled) {
     public static final Selector<Model, Layout> LAYOUT = Codec.selector("layout", (model, unused) -> model.layout);
 
     public static final Selector<Model, Long> ENTRY_POINT =
@@ -32,7 +32,10 @@ public record Model(
     public static final Selector<Model, Optional<String>> NAME =
             Codec.selector("name", (model, key) -> model.function(key).map(ModelFunction::name));
 
-    /** Whether a function has the name in the argument. */
+    /** What the symbol in the argument stands for. */
+public static final Selector<Model, Optional<Demangled>> DEMANGLED = Codec.selector("demangled", (model, symbol) -> Optional.ofNullable(model.demangled.get(symbol)));
+
+/** Whether a function has the name in the argument. */
 public static final Selector<Model, Boolean> IS_NAME = Codec.selector("is-name", (model, name) -> model.functions.values().stream().anyMatch(each -> each.name().equals(name)));
 
 /** Whether anything but a direct call may reach the function whose key is the argument. */
@@ -82,7 +85,7 @@ public static final Selector<Model, Declarations> TYPED = Codec.selector("typed"
 
 public static final Container<Model> CONTAINER = Codec.of(
             Model.class,
-            List.of(LAYOUT, ENTRY_POINT, UNNAMED, SIGNATURES, OUTLINE, NAME, IS_NAME, ADDRESS_TAKEN, IMPORT, ENTRIES, DECLARED, DECLARED_IMPORT, GLOBAL, DEFINITION, NOTES, COMMENTS, TYPED));
+            List.of(LAYOUT, ENTRY_POINT, UNNAMED, SIGNATURES, OUTLINE, NAME, IS_NAME, DEMANGLED, ADDRESS_TAKEN, IMPORT, ENTRIES, DECLARED, DECLARED_IMPORT, GLOBAL, DEFINITION, NOTES, COMMENTS, TYPED));
 
     private Optional<ModelFunction> function(String key) {
         return Optional.ofNullable(functions.get(Addresses.parseDigits(key)));
@@ -111,7 +114,7 @@ private Map<Long, Signature> signatures() {
                 entryPoint,
                 Collections.unmodifiableNavigableMap(unnamed),
                 imports,
-                Collections.emptyNavigableMap(), Declarations.NONE);
+                Collections.emptyNavigableMap(), Declarations.NONE, Map.of());
     }
 
     /** The functions that a recompiled program runs as the original's machine code. */

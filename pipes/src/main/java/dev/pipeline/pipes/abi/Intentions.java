@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.abi;
 
+import dev.pipeline.containers.model.StackArguments;
+
 import java.util.Arrays;
 
 import java.util.HashMap;
@@ -190,7 +192,10 @@ for (int i = 0; i < function.nodes.length; i++) {
 Routine callee = graph.sourceCalleeAt(function, i);
 if (callee != null) {
 RegisterSet taken = meant.getOrDefault(callee, RegisterSet.NONE).or(callee.isExternal() || callee.summary.variadic() ? impliedAt(function, function.nodes[i], callee) : RegisterSet.NONE);
-found = found.or(function.passes.and(taken).and(untouched[i]).and(given.valid));
+// What it pushes before a call is a stack argument, unless it only aligns the stack.
+boolean pushes = callee.isExternal() || !callee.summary.stack().own().equals(StackArguments.NONE);
+RegisterSet pushed = pushes && (atCalls.containsKey(function) || function.needs.intersects(cpu.setOf(classes.convention.integers().subList(2, classes.convention.integers().size())))) ? function.nodes[i].effect().passes().and(classes.integers) : RegisterSet.NONE;
+found = found.or(function.passes.and(taken.and(untouched[i]).or(pushed)).and(given.valid));
 }
 }
 // A register of which only the low end is read is no wider for being handed on, nor is a vector a parameter for its upper lanes.

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c;
 
+import dev.pipeline.containers.model.Demangled;
+import java.util.stream.Stream;
+
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.Map;
@@ -24,7 +27,7 @@ static List<Line> addTo(List<Line> lines, Program program) {
 NavigableMap<Long, Integer> places = new TreeMap<>();
 IntStream.range(1, lines.size()).filter(i -> lines.get(i).address() != 0).forEach(i -> places.putIfAbsent(lines.get(i).address(), i));
 Map<Integer, List<String>> comments = new HashMap<>();
-program.notes().comment().ifPresent(text -> comments.put(0, new ArrayList<>(List.of(text))));
+comments.put(0, new ArrayList<>(Stream.concat(program.notes().comment().stream(), program.ask(Model.NAME, program.entry()).flatMap(program::demangled).map(Demangled::text).stream()).toList()));
 for (Range region : program.cfgOf(program.entry()).regions()) {
 program.ask(Model.COMMENTS, Addresses.digits(region.start()) + "+" + Addresses.digits(region.end())).forEach((address, text) -> comments.computeIfAbsent(Optional.ofNullable(places.ceilingEntry(address)).map(Map.Entry::getValue).orElse(lines.size() - 1), unused -> new ArrayList<>()).add(text));
 }

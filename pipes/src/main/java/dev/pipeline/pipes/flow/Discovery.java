@@ -250,7 +250,7 @@ Set<Long> called = new HashSet<>();
                 program.memory.layout().with(floatEnvironment(imports.values())),
                 entryPoint(),
                 functions,
-                imports, outlines, Declarations.NONE);
+                imports, outlines, Declarations.NONE, Map.of());
     }
 
     private Layout.FloatEnvironment floatEnvironment(Collection<Import> imports) {

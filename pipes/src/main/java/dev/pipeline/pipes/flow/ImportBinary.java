@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.containers.model.Demangled;
+
 import dev.pipeline.engine.bytes.Codec;
 import dev.pipeline.containers.types.Declarations;
 import java.util.OptionalLong;
@@ -48,6 +50,8 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
     private static final Step<Declarations> DWARF = new Step<>("dwarf", Codec.of(Declarations.class), (key, inputs) -> inputs.read(Kinds.DEBUG_INFO, key).read(
  damage -> inputs.report(new Diagnostic(Diagnostic.Severity.WARNING, "debug-info-damaged", OptionalLong.empty(), "some of the debug information cannot be read, and is left out (" + damage + "); write debugInfo: none in the model file to do without it"))));
 
+private static final Step<Declaring.Meanings> DEMANGLE = new Step<>("demangle", Codec.of(Declaring.Meanings.class), (key, inputs) -> Declaring.demangle(inputs.read(Kinds.BINARY, key)));
+
 public ImportBinary() {
         super(
                 "import-binary",
@@ -67,12 +71,13 @@ public ImportBinary() {
                 Declarations debugInfo = inputs.read(DWARF, Key.WHOLE);
 FunctionNames names = FunctionNames.of(found, debugInfo, user);
                 names.clashes().forEach(clash -> inputs.report(clash.warning()));
-                return overlay(found, user, names.byEntry(), Declaring.join(found, names.byEntry(), user.declarations(), debugInfo, inputs.read(Kinds.BINARY, Key.WHOLE)));
+                Map<String, Demangled> demangled = inputs.read(DEMANGLE, Key.WHOLE).bySymbol();
+return overlay(found, user, names.byEntry(), Declaring.join(found, names.byEntry(), user.declarations(), debugInfo, inputs.read(Kinds.BINARY, Key.WHOLE), demangled), demangled);
             }
 
             @Override
             public List<Step<?>> steps() {
-                return List.of(DISCOVER, DISCOVER_MORE, DWARF);
+                return List.of(DISCOVER, DISCOVER_MORE, DWARF, DEMANGLE);
             }
         };
     }
@@ -91,7 +96,7 @@ FunctionNames names = FunctionNames.of(found, debugInfo, user);
         return Discovery.run(image, architecture, user, moreEntries, report);
     }
 
-    private static Model overlay(Model found, UserModel user, Map<Long, String> names, Declarations declarations) {
+    private static Model overlay(Model found, UserModel user, Map<Long, String> names, Declarations declarations, Map<String, Demangled> demangled) {
         Map<Long, Signature> signatures = new HashMap<>();
         user.functions().forEach(facts -> signatures.put(facts.entry(), facts.signature()));
         CallingConvention convention = Architectures.of(found.layout()).convention();
@@ -114,6 +119,6 @@ NavigableMap<Long, ModelFunction> functions = new TreeMap<>();
         for (UserModel.ImportFacts facts : user.imports()) {
             imports.computeIfPresent(facts.name(), (name, old) -> old.with(facts.signature()));
         }
-        return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines(), declarations);
+        return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines(), declarations, demangled);
     }
 }

@@ -79,7 +79,7 @@ return value.is(Op.LOAD) && value.isIn(block) && value.detail(Access.class).equa
 
 private boolean continues(Node first, Node next) {
 boolean isConstant = bytesOf(first.input(1)).isPresent();
-return sharesBase(first.input(0), next.input(0)) && isConstant == bytesOf(next.input(1)).isPresent() && (isConstant ? isZero(first) == isZero(next) || next.input(1).bits() == Byte.SIZE : sharesBase(first.input(1).input(0), next.input(1).input(0)) && distanceOf(first) == distanceOf(next));
+return sharesBase(first.input(0), next.input(0)) && isConstant == bytesOf(next.input(1)).isPresent() && (isConstant ? isZero(first) == isZero(next) || next.input(1).bits() == Byte.SIZE || first.input(1).bits() == Byte.SIZE : sharesBase(first.input(1).input(0), next.input(1).input(0)) && distanceOf(first) == distanceOf(next));
 }
 
 /** Parts the run where it has a hole. */

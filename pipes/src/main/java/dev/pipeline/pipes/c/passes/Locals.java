@@ -65,7 +65,7 @@ if (program.types().sizeOf(variable.type()) > 0 && offset < 0 && offset >= -whol
 static void split(Graph graph, Program program) {
 graph.rewrite(Locals::withOffsetFirst);
 graph.removeDead();
-Set<Node> kept = graph.nodes().stream().filter(node -> node.findDetail(Access.class).filter(Access::isVolatile).isPresent() && node.is(Op.STORE)).map(node -> node.input(0)).collect(Collectors.toSet());
+Set<Node> kept = graph.nodes().stream().filter(node -> node.findDetail(Access.class).filter(Access::isVolatile).isPresent() && node.is(Op.STORE)).map(node -> node.input(0)).filter(address -> address.findDetail(Slot.class).filter(slot -> slot.role() == Slot.Role.LOCAL).isPresent()).collect(Collectors.toSet());
 List<Node> frames = graph.nodes().stream().flatMap(node -> node.inputs().stream()).filter(node -> node.is(Op.SLOT) && node.detail(Slot.class).role() != Slot.Role.VARIABLE && !kept.contains(node)).distinct().toList();
 frames.forEach(frame -> new Locals(graph, program, frame).split());
 if (!frames.isEmpty()) { Simplification.apply(graph); Simplification.apply(graph); }
@@ -82,7 +82,7 @@ return !sum.input(place).base().is(Op.SLOT) || index.is(Op.CONSTANT) || offset =
 }
 
 private void split() {
-if (whole.name().equals(Slot.OWN_ARGUMENTS) && (!escapes.isEmpty() || accesses.stream().anyMatch(node -> FrameCuts.spanOf(node).end() > whole.size()))) { program.guess("it has no more stack arguments than it shows"); }
+if (escapes.stream().anyMatch(each -> each.offset() > whole.size() || each.offset() < 0) || whole.name().equals(Slot.OWN_ARGUMENTS) && (!escapes.isEmpty() || accesses.stream().anyMatch(node -> FrameCuts.spanOf(node).end() > whole.size()))) { program.guess("it has no more stack arguments than it shows"); }
 List<Span> known = declared.entrySet().stream().map(each -> new Span(each.getKey(), each.getKey() + program.types().sizeOf(each.getValue().type()))).toList();
 boolean returnsTwice = graph.nodes().stream().anyMatch(node -> node.calls(Callee.Trait.RETURNS_TWICE));
 NavigableMap<Long, Node> slots = new TreeMap<>();

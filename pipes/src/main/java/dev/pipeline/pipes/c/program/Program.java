@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import dev.pipeline.containers.model.Demangled;
+
 import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.types.Declarations;
 import java.util.TreeSet;
@@ -60,7 +62,7 @@ private final long entry;
 private final ProgramTypes types;
 private final SortedSet<String> guesses = new TreeSet<>();
 
-public Program(Inputs inputs, Flavor flavor, long entry) { this.flavor = flavor; this.entry = entry; types = new ProgramTypes(inputs, inputs.read(Kinds.TYPES, Addresses.key(entry)));
+public Program(Inputs inputs, Flavor flavor, long entry) { this.flavor = flavor; this.entry = entry; types = new ProgramTypes(key -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.DEFINITION, key), inputs.read(Kinds.TYPES, Addresses.key(entry)));
         this.inputs = inputs;
         layout = inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "");
         architecture = Architectures.of(layout);
@@ -115,12 +117,17 @@ public Layout layout() {
                         Model.NAME,
                         Addresses.key(address).text())
                 .map(name -> {
-                    names.put(address, Identifiers.ofFunction(name, address, flavor));
+                    names.put(address, Identifiers.ofFunction(shown(name), address, flavor));
                     return CFunction.mark(address);
                 });
     }
 
-    public Cfg cfgOf(long entry) {
+    /** A symbol, or its meaning as an identifier if it is mangled. */
+String shown(String symbol) { return demangled(symbol).map(Demangled::identifier).orElse(symbol); }
+
+public Optional<Demangled> demangled(String symbol) { return symbol.matches("_[ZR].*") ? ask(Model.DEMANGLED, symbol) : Optional.empty(); }
+
+public Cfg cfgOf(long entry) {
         return inputs.read(Kinds.CFG, Addresses.key(entry));
     }
 

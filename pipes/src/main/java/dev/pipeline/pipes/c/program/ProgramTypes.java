@@ -28,17 +28,17 @@ import java.util.Set;
 public final class ProgramTypes implements TypeTable {
 private static final List<String> ORDINALS = List.of("first", "second");
 
-private final Inputs inputs;
+private final TypeTable declared;
 private final Types found;
 private final Map<String, Optional<TypeDefinition>> known = new HashMap<>();
 private final Map<String, Long> ranks = new HashMap<>();
 
-ProgramTypes(Inputs inputs, Types found) { this.inputs = inputs; this.found = found; found.structs().values().forEach(this::define); }
+ProgramTypes(TypeTable declared, Types found) { this.declared = declared; this.found = found; found.structs().values().forEach(this::define); }
 
 public Types found() { return found; }
 
 @Override public Optional<TypeDefinition> definitionOf(String key) {
-return known.computeIfAbsent(key, unused -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.DEFINITION, key).or(() -> LibraryTypes.ROWS.definitionOf(key)));
+return known.computeIfAbsent(key, unused -> declared.definitionOf(key).or(() -> LibraryTypes.ROWS.definitionOf(key)));
 }
 
 /** Its name must determine its fields. */

@@ -54,7 +54,7 @@ LibraryFunction known = LibraryTable.of(imported);
 Set<Trait> traits = EnumSet.noneOf(Trait.class);
 if (imported.noreturn()) { traits.add(Trait.NORETURN); }
 if (known.has(LibraryFunction.Trait.RETURNS_TWICE)) { traits.add(Trait.RETURNS_TWICE); }
-String shown = declared.map(Declared::name).map(each -> each.replaceFirst("^__isoc\\d+_", "")).filter(each -> imported.standard() && !each.contains("@") && program.importOf(each).isEmpty()).orElse(name);
+String shown = declared.map(Declared::name).map(each -> each.replaceFirst("^__isoc\\d+_", "")).filter(each -> imported.standard() && !each.contains("@") && program.importOf(each).isEmpty()).orElse(name); shown = program.shown(shown);
 String identifier = Identifiers.isFree(shown, Flavor.READABLE) ? shown : Identifiers.ofImport(name);
 String link = " SYMBOL(\"" + ObjectSymbols.imported(name) + "\")" + (traits.contains(Trait.RETURNS_TWICE) ? " RETURNS_TWICE" : "");
 return declared.or(() -> described(imported)).map(each -> declared(identifier, each, imported.standard() && !each.isStated() ? name : "", link, traits, known))

@@ -69,14 +69,14 @@ private static final Callee.Routine STOP = new Callee.Routine(
         if (name.startsWith(Symbols.INITIAL_PREFIX)) {
             return List.of(build.junk(CTypes.of(call.type())));
 
-        } else if (source.isPresent() && name.startsWith(Symbols.HELPER_PREFIX + "pin_")) { return arguments;
+        } else if (source.isPresent() && Identifiers.plain(name).startsWith("helper_pin_")) { return arguments;
 } else if (name.startsWith("llvm.")) {
             return new Intrinsics(build, program.dialect()).read(name, call, arguments);
         } else if (callee.isDeclaration() && name.startsWith(Symbols.HELPER_PREFIX)) {
             return List.of(build.call(
                     Callee.Routine.builtin(Identifiers.plain(name), List.of(), CTypes.of(call.type())), List.of()));
         } else if (name.equals(Symbols.RAISE)) {
-            if (source.isPresent() ? !Set.of(Reason.NORETURN_RETURNED, Reason.UNREACHABLE, Reason.KILLER).contains(Reason.withCode(arguments.get(0).number())) : !followsNoreturn(call)) {
+            if (source.isPresent() ? !Set.of(Reason.NORETURN_RETURNED, Reason.UNREACHABLE, Reason.KILLER, Reason.UNEXPECTED_PC).contains(Reason.withCode(arguments.get(0).number())) : !followsNoreturn(call)) {
                 stop(build, Reason.withCode(arguments.get(0).number()), arguments.get(1), arguments.get(2));
             }
             return List.of();

@@ -59,6 +59,9 @@ private List<Part> partsOf(Piece piece) {
 Optional<CType> field = types.leavesOf(type).stream().filter(leaf -> leaf.offset() == piece.offset() && leaf.type().bits() >= Long.SIZE && type instanceof CType.Tagged).map(Struct.Field::type).filter(leaf -> leaf.bits() == Long.SIZE || pieces.stream().noneMatch(other -> other.offset() == piece.offset() + Long.BYTES)).findFirst();
 if (field.isPresent()) { return List.of(new Part(piece.offset(), Builder.carrierOf(field.get()), 0)); }
 long end = pieces.stream().mapToLong(Piece::offset).filter(offset -> offset > piece.offset()).min().orElse(types.sizeOf(type));
+List<Struct.Field> inside = types.leavesOf(type).stream().filter(leaf -> leaf.offset() >= piece.offset() && leaf.offset() < piece.offset() + Long.BYTES).toList();
+if (type instanceof CType.Tagged && !inside.isEmpty() && inside.stream().allMatch(leaf -> leaf.type().isScalar() && leaf.width() == 0 && leaf.end() <= piece.offset() + Long.BYTES) && inside.stream().map(Struct.Field::offset).distinct().count() == inside.size() && inside.get(0).offset() == piece.offset()) {
+return inside.stream().map(leaf -> new Part(leaf.offset(), Builder.carrierOf(leaf.type()), Byte.SIZE * (int) (leaf.offset() - piece.offset()))).toList(); }
 List<Part> parts = new ArrayList<>();
 for (long at = 0, left = Math.min(Long.BYTES, end - piece.offset()); left > 0; at += Long.highestOneBit(left), left -= Long.highestOneBit(left)) {
 parts.add(new Part(piece.offset() + at, CType.unsigned(Byte.SIZE * (int) Long.highestOneBit(left)), Byte.SIZE * (int) at)); }

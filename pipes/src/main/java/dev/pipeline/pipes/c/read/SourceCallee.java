@@ -58,7 +58,8 @@ Map<Long, Node> words = new TreeMap<>();
 for (CType type : signature.type().parameters()) {
 List<Piece> pieces = placement.parameters().get(graph.parameters().size());
 new Pieces(build, program.types(), type, pieces).split(graph.addParameter(Builder.carrierOf(type))).forEach((piece, value) -> {
-values.put(piece.isOnStack() ? "stack" + piece.stackOffset() : piece.register(), value);
+// Some compilers count on the caller to have promoted it.
+values.put(piece.isOnStack() ? "stack" + piece.stackOffset() : piece.register(), type.signed() && type.bits() < Integer.SIZE ? build.make(Op.SEXT, Basic.U32, value) : value);
 if (piece.isOnStack()) { words.put(piece.stackOffset(), value); } });
 }
 largeResult = placement.resultAddress().map(register -> values.computeIfAbsent(register, unused -> new Pieces(build, program.types(), signature.type().result(), List.of()).variable()));

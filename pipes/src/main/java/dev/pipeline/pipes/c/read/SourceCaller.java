@@ -99,7 +99,7 @@ List<CType> types = new ArrayList<>(signature.type().parameters());
 List<List<Piece>> places = new ArrayList<>(signature.placement().parameters());
 addUnnamed(site, signature, types, places);
 List<Node> arguments = new ArrayList<>(target.stream().toList());
-for (int i = 0; i < types.size(); i++) { arguments.add(places.get(i).isEmpty() ? build.junk(types.get(i)) : new Pieces(build, program.types(), types.get(i), places.get(i)).join(site::valueOf)); }
+for (int i = 0; i < types.size(); i++) { arguments.add(places.get(i).isEmpty() ? build.constant(Basic.U64, 0) : new Pieces(build, program.types(), types.get(i), places.get(i)).join(site::valueOf)); }
 if (arguments.stream().anyMatch(each -> each.is(Op.JUNK))) { program.guess("an argument that nothing seems to set may have any value"); }
 types.addAll(0, target.<CType>map(unused -> new CType.Pointer(Basic.CODE)).stream().toList());
 Callee.Routine plain = signature.routine();
@@ -139,7 +139,7 @@ return;
 }
 long words = signature.tail() == Tail.STACK || (signature.tail() != Tail.ONE_WORD && (set == integers.size() || site.pushes() || realsAt(site, vectors) == vectors.size())) ? Math.min(MOST_STACK_WORDS, ((keepsStack ? UNSEEN_STACK_BYTES : site.stackBytes()) - signature.placement().stackBytes()) / Long.BYTES) : 0;
 int count = words > 0 ? integers.size() : signature.tail() == Tail.STACK ? 0 : signature.tail() == Tail.ONE_WORD ? Math.min(1, set) : set;
-integers.stream().limit(count).forEach(name -> { types.add(Basic.I64); places.add(List.of(new Piece(name, 0, 0))); });
+integers.stream().limit(count).forEach(name -> { types.add(Basic.I64); places.add(registers.isSet(site.address, name) ? List.of(new Piece(name, 0, 0)) : List.of()); });
 List<String> reals = vectors.subList(0, signature.tail() == Tail.STACK || signature.tail() == Tail.ONE_WORD ? 0 : (int) realsAt(site, vectors));
 boolean areWhole = reals.stream().anyMatch(name -> !isNumber(site.valueOf(new Piece(name, 0, 0))) && !site.valueOf(new Piece(name, 0, 0)).is(Op.CONSTANT));
 reals.forEach(name -> { types.add(areWhole ? new CType.Vector(Basic.U64, 2) : Basic.F64); places.add(List.of(new Piece(name, 0, 0))); });

@@ -27,6 +27,9 @@ Expr beside(Expr value, Expr other) { return other instanceof Expr.Symbol symbol
 
 /** For a place in the table of the library's constants. */
 Expr at(String place, Expr value) {
+if (value instanceof Expr.Cast cast && cast.operand() instanceof Expr.Literal literal && literal.value() == 1 && cast.type().alias().equals("__sighandler_t")) {
+needs.add(List.of(new CFunction.Declaration(CFunction.Section.REGISTERS, "#define SIG_IGN ((void (*)(int))1)")));
+return new Expr.Symbol("SIG_IGN", cast.type()); }
 if (value instanceof Expr.Choice choice) { return new Expr.Choice(choice.condition(), at(place, choice.then()), at(place, choice.otherwise()), choice.type()); }
 return value instanceof Expr.Literal literal ? LibraryTypes.familyAt(place).flatMap(family -> named(family, literal.value())).orElse(value) : value;
 }

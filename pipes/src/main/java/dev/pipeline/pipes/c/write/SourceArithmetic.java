@@ -71,7 +71,7 @@ return Exprs.logical(operator, both.get(0), isCharacter(left) ? Exprs.character(
 @Override public Expr choice(Expr condition, Expr then, Expr otherwise, CType type) {
 if (type.bits() == 1 || type.bits() > Long.SIZE) { return exact.choice(condition, then, otherwise, type); }
 Optional<CType> pointer = Stream.of(then, otherwise).filter(SourceArithmetic::isPointer).map(each -> Exprs.decayed(each.type())).min(Comparator.comparing(Basic.ADDRESS::equals));
-if (pointer.isPresent()) { return new Expr.Choice(condition, arm(then, pointer.get()), arm(otherwise, pointer.get()), pointer.get()); }
+if (pointer.isPresent()) { return new Expr.Choice(condition, arm(then, pointer.get()), arm(otherwise, pointer.get()), then.type().equals(Basic.ADDRESS) || otherwise.type().equals(Basic.ADDRESS) ? Basic.ADDRESS : pointer.get()); }
 CType common = Stream.of(then, otherwise).filter(each -> !(each instanceof Expr.Literal)).map(Expr::type).filter(each -> each.bits() == type.bits()).min(Comparator.comparing(CType::signed)).orElse(plain(type));
 Expr first = then instanceof Expr.Literal || type.bits() < Integer.SIZE ? Exprs.exactly(then, common) : then;
 Expr second = otherwise instanceof Expr.Literal || type.bits() < Integer.SIZE ? Exprs.exactly(otherwise, common) : otherwise;
