@@ -1,5 +1,7 @@
 package dev.pipeline.containers.llvm;
 
+import java.io.File;
+
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.SortedMap;
@@ -31,7 +33,11 @@ List<String> mangled = symbols.stream().filter(symbol -> MANGLED.matcher(symbol)
 SortedMap<String, String> meanings = new TreeMap<>();
 if (mangled.isEmpty()) { return meanings; }
 LlvmLibrary.require();
-try { Process filter = new ProcessBuilder(Loader.load(org.bytedeco.llvm.program.llvm.class, "llvm-cxxfilt")).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+try { File program = new File(Loader.load(org.bytedeco.llvm.program.llvm.class, "llvm-cxxfilt"));
+ProcessBuilder command = new ProcessBuilder(program.toString()).directory(program.getParentFile()).redirectError(ProcessBuilder.Redirect.DISCARD);
+// The jar has the library under another name than the one that the program asks for.
+command.environment().put("LD_PRELOAD", "./libLLVM.so");
+Process filter = command.start();
 CompletableFuture<List<String>> lines = CompletableFuture.supplyAsync(() -> filter.inputReader(UTF_8).lines().toList(), task -> new Thread(task).start());
 try (Writer input = filter.outputWriter(UTF_8)) { input.write(String.join("\n", mangled) + "\n"); }
 List<String> found = lines.join();

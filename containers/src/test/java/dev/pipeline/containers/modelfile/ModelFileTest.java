@@ -87,7 +87,7 @@ class ModelFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "# nothing yet", "version:\nfunctions:\nimports: []\njumps: ~\nentryPoint:"})
     void emptyMeansNone(String text) {
-        assertThat(read(text)).isEqualTo(ModelFile.NONE);
+        assertThat(read(text)).isEqualTo(ModelFile.absent(program, Surroundings.NONE));
     }
 
     @Test

@@ -194,7 +194,7 @@ if (callee != null) {
 RegisterSet taken = meant.getOrDefault(callee, RegisterSet.NONE).or(callee.isExternal() || callee.summary.variadic() ? impliedAt(function, function.nodes[i], callee) : RegisterSet.NONE);
 // What it pushes before a call is a stack argument, unless it only aligns the stack.
 boolean pushes = callee.isExternal() || !callee.summary.stack().own().equals(StackArguments.NONE);
-RegisterSet pushed = pushes && (atCalls.containsKey(function) || function.needs.intersects(cpu.setOf(classes.convention.integers().subList(2, classes.convention.integers().size())))) ? function.nodes[i].effect().passes().and(classes.integers) : RegisterSet.NONE;
+RegisterSet pushed = pushes && (atCalls.containsKey(function) || !callee.isExternal() || function.needs.intersects(cpu.setOf(classes.convention.integers().subList(2, classes.convention.integers().size())))) ? function.nodes[i].effect().passes().and(classes.integers) : RegisterSet.NONE;
 found = found.or(function.passes.and(taken.and(untouched[i]).or(pushed)).and(given.valid));
 }
 }
@@ -217,7 +217,7 @@ RegisterSet[] untouched = new RegisterSet[function.nodes.length];
 Arrays.fill(untouched, RegisterSet.NONE);
 untouched[0] = RegisterSet.ALL;
 for (int i = 0; i < untouched.length; i++) {
-untouched[i] = untouched[i].minus(function.nodes[i].effect().writes());
+untouched[i] = untouched[i].minus(function.nodes[i].effect().kills().minus(function.nodes[i].effect().passes()));
 Routine callee = function.callees[i];
 RegisterSet after = callee == null ? untouched[i] : untouched[i].minus(callee.clobbers);
 for (int next : function.nodes[i].successors()) { untouched[next] = next > i ? untouched[next].or(after) : untouched[next]; }

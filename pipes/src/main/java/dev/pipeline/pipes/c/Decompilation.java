@@ -38,7 +38,7 @@ import dev.pipeline.pipes.c.syntax.Definition;
 import dev.pipeline.pipes.c.program.Conventions;
 
 /** The steps from one function's module to its C. */
-final class Decompilation implements Passes.Context {
+final class Decompilation  {
 private final long entry;
 private final Inputs inputs;
 private final EmitC.Options options;
@@ -55,9 +55,7 @@ program = new Program(inputs, flavor, entry);
 conventions = new Conventions(program, entry, program.types().found(), this::helper);
 }
 
-@Override public boolean isReadOnly(long address) { return program.layout().isReadOnly(address); }
 
-@Override public Program program() { return program; }
 
 CFunction of(IrModule module) {
 Preparation.apply(module, inputs, program.flavor());
@@ -83,7 +81,7 @@ private static List<CFunction.Line> print(FunctionWriter.Written written) { retu
 
 private FunctionWriter.Written write(IrFunction function, String storage, RegisterLocations locations) {
 Graph graph = GraphReader.read(function, program, conventions, locations);
-Passes.run(graph, program.flavor(), this, step -> {
+Passes.run(graph, program.flavor(), new Passes.Context(program.layout()::isReadOnly, () -> program), step -> {
 if (options.verify()) { GraphVerifier.verify(graph); }
 if (step.equals(options.dump()) && LiftedIr.isLifted(function)) { dump = GraphText.of(graph); }
 });

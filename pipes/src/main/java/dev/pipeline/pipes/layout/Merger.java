@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.layout;
 
+import java.util.ArrayList;
+
 import dev.pipeline.containers.types.TypeTable;
 
 import java.util.Comparator;
@@ -48,18 +50,23 @@ Merger(Heap heap, TypeTable types) { this.types = types;
 
     /** The functions of a library's interface take one struct that never flows between them. So large structs that agree in most of their fields are one. */
 void mergeAlike() {
-List<Pointee> large = heap.objects.stream().filter(each -> each.leader() == each && each.struct && each.shapes.all().size() >= FEWEST_ALIKE).sorted(Comparator.comparingInt(Pointee::weight).reversed()).toList();
+List<Pointee> large = heap.objects.stream().filter(each -> each.leader() == each && each.struct && each.shapes.all().size() > 2).sorted(Comparator.comparingInt(Pointee::weight).reversed()).toList();
 for (int i = 0; i < large.size(); i++) {
 Pointee part = large.get(i).leader();
-List<Pointee> alike = large.stream().limit(Math.min(i, MOST_COMPARED)).map(Pointee::leader).distinct().filter(whole -> whole != part && isAlike(whole, part)).limit(2).toList();
-if (alike.size() == 1) { ready.add(new Link(part, 0, alike.get(0), Way.MOVE)); drain(); }
+List<Pointee> alike = large.stream().limit(Math.min(i, MOST_COMPARED)).map(Pointee::leader).distinct().filter(whole -> whole != part && isAlike(whole, part)).limit(1).toList(); if (!alike.isEmpty()) { ready.add(new Link(part, 0, alike.get(0), Way.MOVE)); drain(); }
 }
 }
 
-/** Words alone say little, since most structs are made of them. */
+/** What their fields point to counts too. Words alone say little, since most structs are made of them. */
 private static boolean isAlike(Pointee whole, Pointee part) {
 Shapes.Match match = whole.shapes.match(part.shapes, 0);
-return match.clashed() == 0 && match.agreed() >= FEWEST_ALIKE && 5 * match.agreed() >= 4 * part.shapes.all().size() && part.shapes.all().stream().map(Shapes.Shape::bytes).distinct().count() > 1 && fits(whole, part, 0);
+List<Shapes> compared = new ArrayList<>(List.of(part.shapes));
+int agreed = match.agreed();
+for (Map.Entry<Long, Pointee> content : part.contents.entrySet()) {
+Pointee other = whole.contents.get(content.getKey());
+if (other != null && content.getValue().leader().struct) { agreed += other.leader().shapes.match(content.getValue().leader().shapes, 0).agreed(); compared.add(content.getValue().leader().shapes); }
+}
+return match.clashed() == 0 && agreed >= FEWEST_ALIKE && 5 * match.agreed() >= 4 * part.shapes.all().size() && compared.stream().flatMap(each -> each.all().stream()).map(Shapes.Shape::bytes).distinct().count() > 1 && fits(whole, part, 0);
 }
 
 /** Gives an object of which nothing is known the type that all its sources have. */

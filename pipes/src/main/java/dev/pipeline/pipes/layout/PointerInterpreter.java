@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.layout;
 
+import dev.pipeline.pipes.machine.Place;
+
 import java.util.function.UnaryOperator;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -189,9 +191,10 @@ apply(instruction); }
         for (Access access : semantics.accesses()) {
             if (access.isOrdinary()) {
                 note(access, instruction, usesVectors);
-            }
+            } else if (access.place().space() == 0 && access.place().use() != Place.Use.STACK) { evidence.used(evaluate(access.place().address(), instruction), "", ""); }
         }
-        if (!instruction.isCall() && instruction.flow() != Semantics.Flow.RETURN) {
+        if (semantics.changesMemory() && semantics.accesses().stream().noneMatch(Access::writes) && !instruction.isCall()) { Arrays.stream(scratch).forEach(register -> evidence.used(state[register], "", "")); }
+if (!instruction.isCall() && instruction.flow() != Semantics.Flow.RETURN) {
             assign(instruction);
         }
     }

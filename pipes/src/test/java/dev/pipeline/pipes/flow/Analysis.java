@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.containers.elf.DebugInfo;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,7 +51,7 @@ final class Analysis implements Inputs {
     Analysis(byte[] program, UserModel user) {
         elf = ElfFile.parse(program);
         wholes.put(Kinds.BINARY, elf);
-        wholes.put(Kinds.USER_MODEL, user);
+        wholes.put(Kinds.USER_MODEL, user); wholes.put(Kinds.DEBUG_INFO, DebugInfo.NONE);
         ImportBinary importer = new ImportBinary();
         model = stored(Kinds.MODEL, importer.configure(importer.contracts().get(0), new Pipe.NoOptions()), Key.WHOLE);
         wholes.put(Kinds.MODEL, model);

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c.passes;
 
+import java.util.function.Supplier;
+import java.util.function.LongPredicate;
+
 import dev.pipeline.containers.c.Flavor;
 import java.util.Set;
 
@@ -22,13 +25,10 @@ public final class Passes {
     /** One row of the table, with the kinds of C that have it. */
 public record Pass(String name, Set<Flavor> flavors, BiConsumer<Graph, Context> run) {}
 
-/** What a pass may know of the program around the function. */
-public interface Context {
-boolean isReadOnly(long address);
-
-/** Only the passes of readable C need it. */
-Program program();
-}
+/** What a pass may know of the program around the function.
+ *
+ * @param program only the passes of readable C ask for it */
+public record Context(LongPredicate isReadOnly, Supplier<Program> program) {}
 
 private static final Set<Flavor> BOTH = Set.of(Flavor.values());
 
@@ -39,13 +39,13 @@ private static final Set<Flavor> BOTH = Set.of(Flavor.values());
             pass("simplify", Simplification::apply),
             readable("drop-checks", Checks::drop),
 readable("settle-results", UnknownResults::settle),
-readable("find-va-start", (graph, program) -> VariableArguments.find(graph)),
-readable("split-stores", (graph, program) -> Copies.splitPairs(graph)),
+readable("find-va-start", VariableArguments::find),
+readable("split-stores", Copies::splitPairs),
 readable("split-frame", Locals::split),
 readable("find-copies", Copies::find),
 pass("drop-unread-slots", Tidying::dropUnreadSlots),
-            new Pass("recover-switches", BOTH, (graph, context) -> Switches.apply(graph, context::isReadOnly)),
-            pass("narrow", Narrowing::apply), readable("drop-count-masks", (graph, program) -> Tidying.dropCountMasks(graph)),
+            new Pass("recover-switches", BOTH, (graph, context) -> Switches.apply(graph, context.isReadOnly())),
+            pass("narrow", Narrowing::apply), readable("drop-count-masks", Tidying::dropCountMasks),
             pass("split-small-switches", SmallSwitches::toBranches),
             new Pass("fold-checks", Set.of(Flavor.EXACT), (graph, context) -> Checks.fold(graph)),
             pass("join-chains", Tidying::joinChains),
@@ -80,5 +80,7 @@ pass("drop-unread-slots", Tidying::dropUnreadSlots),
     private static Pass pass(String name, Consumer<Graph> run) {
         return new Pass(name, BOTH, (graph, context) -> run.accept(graph)); }
 
-private static Pass readable(String name, BiConsumer<Graph, Program> run) { return new Pass(name, Set.of(Flavor.READABLE), (graph, context) -> run.accept(graph, context.program())); }
+private static Pass readable(String name, Consumer<Graph> run) { return new Pass(name, Set.of(Flavor.READABLE), (graph, context) -> run.accept(graph)); }
+
+private static Pass readable(String name, BiConsumer<Graph, Program> run) { return new Pass(name, Set.of(Flavor.READABLE), (graph, context) -> run.accept(graph, context.program().get())); }
 }

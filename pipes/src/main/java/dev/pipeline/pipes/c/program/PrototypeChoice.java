@@ -65,7 +65,7 @@ for (int i = 0; i < type.parameters().size(); i++) {
 boolean isHalf = types.sizeOf(type.parameters().get(i)) <= Integer.BYTES;
 for (Piece piece : placement.parameters().get(i)) { passed = passed.or(isHalf && convention.integers().contains(piece.register()) ? cpu.setOf(piece.register()).minus(cpu.partsAt(List.of(piece.register()), Integer.BYTES)) : cpu.setOf(piece.register())); }
 }
-return type.isVariadic() || (!prototype.roles().isVariadic() && passed.containsAll(prototype.roles().source().needed()) && prototype.stackArguments().bytes() <= placement.stackBytes());
+return type.isVariadic() || (!prototype.roles().isVariadic() && passed.containsAll(prototype.roles().source().needed().and(prototype.roles().source().arguments())) && prototype.stackArguments().bytes() <= placement.stackBytes());
 }
 
 private Chosen inferred(Prototype prototype, boolean isAddressTaken, Targets targets) {

@@ -126,7 +126,7 @@ if (signature.tail() == Tail.NOTHING) { return; }
 List<String> taken = convention.withoutGaps(Stream.concat(signature.placement().resultAddress().stream(), places.stream().flatMap(List::stream).map(Piece::register)).toList());
 List<String> integers = convention.integers().stream().filter(name -> !taken.contains(name)).toList();
 List<String> vectors = convention.vectors().stream().filter(name -> !taken.contains(name)).toList();
-int set = (int) integers.stream().takeWhile(name -> registers.isSet(site.address, name)).count();
+int set = (int) integers.stream().takeWhile(name -> registers.isSet(site.address, name) || isSecondResult(site, name)).count();
 Optional<List<CType>> format = signature.tail() == Tail.STACK || signature.tail() == Tail.ONE_WORD || places.isEmpty() || places.get(places.size() - 1).size() != 1 ? Optional.empty() : formatIn(site.valueOf(places.get(places.size() - 1).get(0)), signature.tail() == Tail.SCANF);
 if (format.filter(asked -> signature.tail() != Tail.UNKNOWN || explains(site, asked, integers, set, vectors)).isPresent()) {
 List<CType> all = new ArrayList<>(taken.stream().filter(name -> !name.isEmpty()).<CType>map(name -> convention.vectors().contains(name) ? Basic.F64 : Basic.I64).toList());
@@ -137,14 +137,20 @@ format.orElseThrow().forEach(type -> types.add(signature.tail() == Tail.UNKNOWN 
 places.addAll(placed.subList(all.size() - format.orElseThrow().size(), all.size()));
 return;
 }
-long words = signature.tail() == Tail.STACK || (signature.tail() != Tail.ONE_WORD && (set == integers.size() || site.pushes() || realsAt(site, vectors) == vectors.size())) ? Math.min(MOST_STACK_WORDS, ((keepsStack ? UNSEEN_STACK_BYTES : site.stackBytes()) - signature.placement().stackBytes()) / Long.BYTES) : 0;
+long words = signature.tail() == Tail.STACK || (signature.tail() != Tail.ONE_WORD && (set == integers.size() || site.pushes() || site.stackBytes() > Long.BYTES || realsAt(site, vectors) == vectors.size())) ? Math.min(MOST_STACK_WORDS, ((keepsStack ? UNSEEN_STACK_BYTES : site.stackBytes()) - signature.placement().stackBytes()) / Long.BYTES) : 0;
 int count = words > 0 ? integers.size() : signature.tail() == Tail.STACK ? 0 : signature.tail() == Tail.ONE_WORD ? Math.min(1, set) : set;
-integers.stream().limit(count).forEach(name -> { types.add(Basic.I64); places.add(registers.isSet(site.address, name) ? List.of(new Piece(name, 0, 0)) : List.of()); });
+integers.stream().limit(count).forEach(name -> { types.add(Basic.I64); places.add(registers.isSet(site.address, name) || isSecondResult(site, name) ? List.of(new Piece(name, 0, 0)) : List.of()); });
 List<String> reals = vectors.subList(0, signature.tail() == Tail.STACK || signature.tail() == Tail.ONE_WORD ? 0 : (int) realsAt(site, vectors));
 boolean areWhole = reals.stream().anyMatch(name -> !isNumber(site.valueOf(new Piece(name, 0, 0))) && !site.valueOf(new Piece(name, 0, 0)).is(Op.CONSTANT));
 reals.forEach(name -> { types.add(areWhole ? new CType.Vector(Basic.U64, 2) : Basic.F64); places.add(List.of(new Piece(name, 0, 0))); });
 for (long word = 0; word < words; word++) { types.add(Basic.I64); places.add(List.of(new Piece("", signature.placement().stackBytes() + word * Long.BYTES, 0))); }
 if (signature.tail() != Tail.ONE_WORD) { program.guess("a function whose prototype is unknown takes only the arguments that its call seems to set"); }
+}
+
+/** An unknown function may have left a second result there, which is then an argument if the next one is. */
+private boolean isSecondResult(Site site, String register) {
+int next = convention.integers().indexOf(register) + 1;
+return convention.maximal().returns().contains(register) && next < convention.integers().size() && registers.isFresh(site.address, convention.integers().get(next));
 }
 
 /** Whether a string is the format of a function of which that is not known: it asks for what is set, and nothing else is fresh. */

@@ -51,10 +51,16 @@ Expr condition(Expr test) { return program.isReadable() ? Exprs.terse(test) : te
 Expr assigned(Expr place, Expr value) {
 // A word that nothing gives a type takes that of the pointer that is put there.
 boolean adapts = program.isReadable() && Exprs.decayed(value.type()) instanceof CType.Pointer && place.type().equals(Basic.I64) && place instanceof Expr.Unary read && read.operand() instanceof Expr.Cast;
-Expr target = adapts ? retyped((Expr.Cast) ((Expr.Unary) place).operand(), Exprs.decayed(value.type())) : place;
+Expr target = adapts ? retyped((Expr.Cast) ((Expr.Unary) place).operand(), Exprs.decayed(value.type())) : isConstant(place) ? Exprs.read(new Expr.Cast(new CType.Pointer(place.type()), new Expr.Unary("&", place, new CType.Pointer(place.type())))) : place;
 Expr.Assign plain = (Expr.Assign) Exprs.assign(target, target.type() instanceof CType.Pointer ? converted(value, target.type()) : value);
 Expr given = constants.beside(plain.value(), target);
 return !program.isReadable() || !plain.operator().isEmpty() ? plain : new Expr.Assign(target, "", target.type().equals(Basic.CHAR) && !(target instanceof Expr.Local) ? Exprs.character(given) : given);
+}
+
+private static boolean isConstant(Expr place) {
+if (!(place instanceof Expr.Member || place instanceof Expr.Index || place instanceof Expr.Unary)) { return false; }
+Expr owner = place.operands().get(0);
+return owner.type() instanceof CType.Pointer pointer ? pointer.isToConstant() || (owner instanceof Expr.Binary sum && sum.left().type() instanceof CType.Pointer base && base.isToConstant()) : isConstant(owner);
 }
 
 private static Expr retyped(Expr.Cast address, CType type) {

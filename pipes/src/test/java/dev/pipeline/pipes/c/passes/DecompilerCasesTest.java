@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.passes;
 
+import dev.pipeline.containers.c.Flavor;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each file of {@code cases/decompiler} is named after a pass. It has a graph, a line {@code ==>}, and what the pass makes of that. */
 class DecompilerCasesTest {
+private static final Passes.Context ALONE = new Passes.Context(address -> true, () -> { throw new AssertionError("a case has no program"); });
+
     private static final Path CASES = Path.of("src/test/cases/decompiler");
     private static final String ARROW = "==>\n";
 
@@ -40,7 +44,7 @@ class DecompilerCasesTest {
                 .findFirst()
                 .orElseThrow()
                 .run()
-                .accept(graph, address -> true);
+                .accept(graph, ALONE);
         GraphVerifier.verify(graph);
         String after = String.join("\n", GraphText.of(graph)) + "\n";
         if (Boolean.getBoolean("updateCases")) {
@@ -51,11 +55,11 @@ class DecompilerCasesTest {
     }
 
     @Test
-    void everyPassHasACase() throws IOException {
+    void everyPassOfExactCHasACase() throws IOException {
         List<String> names = cases().stream()
                 .map(name -> name.substring(0, name.indexOf('.')))
                 .toList();
-        assertThat(Passes.ALL)
+        assertThat(Passes.ALL).filteredOn(pass -> pass.flavors().contains(Flavor.EXACT))
                 .allSatisfy(pass -> assertThat(names).contains(pass.name().replace("-again", "")));
     }
 
@@ -68,7 +72,7 @@ class DecompilerCasesTest {
             """)
     void aFaultNamesTheStepThatMadeIt(String text, String fault) {
         Graph graph = GraphParser.parse(text.replace(';', '\n'));
-        assertThatThrownBy(() -> Passes.run(graph, address -> true, step -> GraphVerifier.verify(graph)))
+        assertThatThrownBy(() -> Passes.run(graph, Flavor.EXACT, ALONE, step -> GraphVerifier.verify(graph)))
                 .hasMessageContainingAll("step read", fault);
     }
 }
