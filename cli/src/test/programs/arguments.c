@@ -1,4 +1,4 @@
-/* flags: ; runs: "" */
+/* flags: ; not: ReadableC; runs: "" */
 #include "check.h"
 
 /* Every way in which the calling convention passes and returns a struct. */

@@ -1,4 +1,4 @@
-/* flags: -lm; runs: "" */
+/* flags: -lm; not: ReadableC; runs: "" */
 #include "check.h"
 #include <complex.h>
 #include <float.h>

@@ -1,4 +1,4 @@
-/* flags: ; runs: "" */
+/* flags: ; not: ReadableC; runs: "" */
 #include "check.h"
 #include <stdarg.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* flags: -foptimize-sibling-calls; runs: "" */
+/* flags: -foptimize-sibling-calls; not: ReadableC; runs: "" */
 #include "check.h"
 
 /* Only jumps can go this deep. Clang makes them when told to, and GCC only when it optimises. */

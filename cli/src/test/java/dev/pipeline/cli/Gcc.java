@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 final class Gcc {
     private Gcc() {}
 
+static void require(String tool) {
+assumeTrue("true".equals(System.getenv("CI")) || Stream.of(System.getenv("PATH").split(":", -1)).anyMatch(each -> Files.isExecutable(Path.of(each, tool))), "needs " + tool); }
+
     static Path build(Path source, Path program, String... flags) throws IOException, InterruptedException {
         return buildWith("gcc", source, program, flags);
     }
@@ -24,13 +27,7 @@ final class Gcc {
         Stream<String> linkers = Stream.of(flags)
                 .filter(flag -> flag.startsWith("-fuse-ld="))
                 .map(flag -> flag.replace("-fuse-ld=", "ld."));
-        for (String tool : Stream.concat(Stream.of(compiler), linkers).toList()) {
-            assumeTrue(
-                    "true".equals(System.getenv("CI"))
-                            || Stream.of(System.getenv("PATH").split(":", -1))
-                                    .anyMatch(each -> Files.isExecutable(Path.of(each, tool))),
-                    "needs " + tool);
-        }
+        Stream.concat(Stream.of(compiler), linkers).forEach(Gcc::require);
         List<String> command = new ArrayList<>(List.of(compiler, "-o", program.toString(), source.toString()));
         command.addAll(List.of(flags));
         Process gcc = new ProcessBuilder(command).redirectErrorStream(true).start();

@@ -69,7 +69,7 @@ final class DwarfDeclarations {
 
     private static final int ADDRESS_OPERATION = 0x03;
     private static final int INDEXED_ADDRESS_OPERATION = 0xa1;
-    private static final int FRAME_OPERATION = 0x91;
+    private static final int FRAME_OPERATION = 0x91; private static final int STACK_POINTER = 0x57;
 
     /** By the operation that names a frame's base, its offset from the stack pointer on entry: the CFA, and a frame pointer. */
     private static final Map<Integer, Long> FRAME_BASES = Map.of(0x9c, 8L, 0x56, -8L);
@@ -116,8 +116,8 @@ final class DwarfDeclarations {
         boolean isAsWritten = !entry.has(CONVENTION) && own.stream().noneMatch(each -> each.has(VALUE)) && own.stream().map(each -> each.reference(ORIGIN).orElse(each)).toList().equals(written);
         String name = inherited(entry, LINKAGE_NAME).string(LINKAGE_NAME).orElseGet(() -> nameOf(entry));
         found.functions().putIfAbsent(start, new Declared(name, isAsWritten ? functionType(entry.reference(ORIGIN).orElse(entry)) : Basic.NONE, written.stream().map(DwarfDeclarations::nameOf).toList(), false, false));
-        Declarations.Notes notes = found.notes().computeIfAbsent(start, unused -> new Declarations.Notes(Optional.empty(), new TreeMap<>(), new TreeMap<>()));
-        return entry.expression(FRAME_BASE).filter(code -> code.remaining() == 1).map(code -> FRAME_BASES.get(code.u8())).map(base -> new Frame(base, notes.stack()));
+        Declarations.Notes notes = found.notes().computeIfAbsent(start, unused -> new Declarations.Notes(Optional.empty(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>()));
+        return entry.expression(FRAME_BASE).filter(code -> code.remaining() == 1).map(Cursor::u8).flatMap(base -> base == STACK_POINTER ? Optional.of(new Frame(0, notes.frame())) : Optional.ofNullable(FRAME_BASES.get(base)).map(offset -> new Frame(offset, notes.stack())));
     }
 
     private void variable(Entry entry, Cursor code, Optional<Frame> frame) {

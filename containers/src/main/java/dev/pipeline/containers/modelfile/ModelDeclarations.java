@@ -53,7 +53,7 @@ final class ModelDeclarations {
     private void function(Fields fields) {
         long entry = code.read(fields.required("entry", "0x4a10"), "entry");
         fields.optional("prototype").ifPresent(text -> c.declare(text, "prototype", declared -> stated.functions().put(entry, declared)));
-        Declarations.Notes notes = new Declarations.Notes(fields.optional("comment").map(text -> text.text("comment")), new TreeMap<>(), new TreeMap<>());
+        Declarations.Notes notes = new Declarations.Notes(fields.optional("comment").map(text -> text.text("comment")), new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
         for (Node item : fields.list("variables")) {
             Fields variable = item.fields("a variable", List.of("at", "stack", "declaration"));
             if (variable.optional("at").isPresent() == variable.optional("stack").isPresent()) {

@@ -38,12 +38,13 @@ public record Declarations(SortedMap<String, TypeDefinition> types, SortedMap<Lo
      * What is known of the inside of one function.
      *
      * @param written variables by the address of an instruction that writes them
-     * @param stack variables by their offset from the stack pointer on entry
+     * @param frame variables by their offset from the stack pointer once the frame is set up
+* @param stack variables by their offset from the stack pointer on entry
      */
-    public record Notes(Optional<String> comment, SortedMap<Long, Declared> written, SortedMap<Long, Declared> stack) {
-        public static final Notes NONE = new Notes(Optional.empty(), Collections.emptySortedMap(), Collections.emptySortedMap());
+    public record Notes(Optional<String> comment, SortedMap<Long, Declared> written, SortedMap<Long, Declared> stack, SortedMap<Long, Declared> frame) {
+        public static final Notes NONE = new Notes(Optional.empty(), Collections.emptySortedMap(), Collections.emptySortedMap(), Collections.emptySortedMap());
 
-        Notes over(Notes other) { return new Notes(comment.or(other::comment), joined(written, other.written), joined(stack, other.stack)); }
+        Notes over(Notes other) { return new Notes(comment.or(other::comment), joined(written, other.written), joined(stack, other.stack), joined(frame, other.frame)); }
     }
 
     /** One that can be filled. */
@@ -62,7 +63,7 @@ public record Declarations(SortedMap<String, TypeDefinition> types, SortedMap<Lo
 
     /** Without the types that nothing here uses. */
     public Declarations trimmed() {
-        Stream<Declared> variables = notes.values().stream().flatMap(each -> Stream.concat(each.written.values().stream(), each.stack.values().stream()));
+        Stream<Declared> variables = notes.values().stream().flatMap(each -> Stream.of(each.written, each.stack, each.frame).flatMap(some -> some.values().stream()));
         SortedMap<String, TypeDefinition> used = new TreeMap<>();
         closureOf(Stream.concat(Stream.of(functions, named, globals).flatMap(each -> each.values().stream()), variables).map(Declared::type).toList()).forEach(each -> used.put(each.key(), each));
         return new Declarations(used, functions, named, globals, notes, comments);
@@ -75,7 +76,7 @@ public record Declarations(SortedMap<String, TypeDefinition> types, SortedMap<Lo
 
     private Declarations mapped(UnaryOperator<CType> change) {
         Declarations copy = new Declarations(new TreeMap<>(types), changed(functions, change), changed(named, change), changed(globals, change), new TreeMap<>(notes), comments);
-        copy.notes.replaceAll((entry, each) -> new Notes(each.comment, changed(each.written, change), changed(each.stack, change)));
+        copy.notes.replaceAll((entry, each) -> new Notes(each.comment, changed(each.written, change), changed(each.stack, change), changed(each.frame, change)));
         copy.types.replaceAll((key, definition) -> definition instanceof Struct struct
             ? new Struct(struct.name(), struct.isUnion(), struct.size(), struct.fields().stream().map(field -> new Struct.Field(field.declared(), field.offset(), field.size(), change.apply(field.type()), field.firstBit(), field.width())).toList())
             : definition instanceof TypeDefinition.Typedef typedef ? new TypeDefinition.Typedef(key, change.apply(typedef.type())) : definition);

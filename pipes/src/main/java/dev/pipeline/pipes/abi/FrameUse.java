@@ -109,7 +109,7 @@ final class FrameUse implements Tracker.Observer {
 
     private void note(Access access, Instruction instruction, State state, DecodedBlock block) {
         Fact address = state.evaluate(access.place().address(), instruction);
-        unbounded |= address == Fact.Opaque.SOME_STACK; takesArgumentAddress |= address == Fact.Opaque.SOME_STACK;
+        unbounded |= address == Fact.Opaque.SOME_STACK; 
         if (!(address instanceof Fact.Stack slot)) {
             return;
         }

@@ -193,8 +193,10 @@ Routine callee = graph.sourceCalleeAt(function, i);
 if (callee != null) {
 RegisterSet taken = meant.getOrDefault(callee, RegisterSet.NONE).or(callee.isExternal() || callee.summary.variadic() ? impliedAt(function, function.nodes[i], callee) : RegisterSet.NONE);
 // What it pushes before a call is a stack argument, unless it only aligns the stack.
-boolean pushes = callee.isExternal() || !callee.summary.stack().own().equals(StackArguments.NONE);
-RegisterSet pushed = pushes && (atCalls.containsKey(function) || !callee.isExternal() || function.needs.intersects(cpu.setOf(classes.convention.integers().subList(2, classes.convention.integers().size())))) ? function.nodes[i].effect().passes().and(classes.integers) : RegisterSet.NONE;
+List<String> integers = classes.convention.integers();
+boolean fillsRegisters = function.nodes[i].effect().writes().intersects(cpu.setOf(integers.get(integers.size() - 1)));
+boolean pushes = callee.isExternal() || callee.summary.variadic() ? fillsRegisters : callee.summary.stack().own().bytes() > 0;
+RegisterSet pushed = pushes ? function.nodes[i].effect().passes().and(classes.integers) : RegisterSet.NONE;
 found = found.or(function.passes.and(taken.and(untouched[i]).or(pushed)).and(given.valid));
 }
 }

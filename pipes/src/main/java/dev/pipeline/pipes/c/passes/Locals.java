@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.passes;
 
+import java.util.SortedMap;
+
 import java.util.stream.Collectors;
 import java.util.Set;
 
@@ -56,6 +58,9 @@ if (i == 0 && (node.is(Op.LOAD) || node.is(Op.STORE)) && Promotion.typeOf(node).
 else { escapes.add(Escape.of(node.input(i).offset(), node, i, users, program.types())); }
 }
 }
+// Where the stack pointer then is, is not on record. It is at the frame's start if the addresses that are taken fit.
+SortedMap<Long, Declared> above = program.notes().frame();
+if (whole.role() == Slot.Role.FRAME && escapes.stream().anyMatch(each -> above.containsKey(each.offset())) && above.entrySet().stream().allMatch(each -> each.getKey() >= 0 && program.types().sizeOf(each.getValue().type()) > 0 && each.getKey() + program.types().sizeOf(each.getValue().type()) <= whole.size())) { declared.putAll(above); }
 if (whole.role() == Slot.Role.FRAME) {
 program.notes().stack().forEach((offset, variable) -> {
 if (program.types().sizeOf(variable.type()) > 0 && offset < 0 && offset >= -whole.size()) { declared.put(whole.size() + offset, variable); } });

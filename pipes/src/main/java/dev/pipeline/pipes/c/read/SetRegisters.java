@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.containers.cfg.Exit;
+
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.containers.cfg.Edge;
 import java.util.HashMap;
@@ -45,7 +47,11 @@ Block block = cfg.block(pending.pop());
 RegisterSet set = requireNonNull(before.get(block.start())).or(block.writes());
 for (Edge edge : block.exit().edges()) {
 if (edge.called().isPresent()) { atCalls.put(block.last(), set); unread.put(block.last(), block.unread()); }
-if (edge instanceof Edge.DirectBranch branch) { reach(branch.target(), set); }
+if (edge instanceof Edge.DirectBranch branch) {
+// A computed jump may have a target that is only suspected, in the middle of a call's preparation.
+Map.Entry<Long, Block> above = cfg.blocks().lowerEntry(branch.target());
+boolean isFallenInto = block.exit() instanceof Exit.Table && above != null && above.getValue().end() == branch.target() && above.getValue().exit().edges().equals(List.of(new Edge.DirectBranch(branch.target())));
+reach(branch.target(), isFallenInto ? RegisterSet.ALL : set); }
 else if (edge instanceof Edge.FunctionCall call) {
 call.returnsTo().ifPresent(next -> reach(next, after(call.callee(), set, block)));
 call.landingPad().ifPresent(pad -> reach(pad, cpu.setOf(convention.exception())));

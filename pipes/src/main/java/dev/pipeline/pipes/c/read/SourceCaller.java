@@ -112,6 +112,7 @@ List<Node> parts = build.results(node, usual.stream().<CType>map(name -> convent
 IntStream.range(0, usual.size()).forEach(i -> results.put(usual.get(i), parts.get(i)));
 } else if (placement.resultAddress().isPresent()) {
 Node address = site.valueOf(new Piece(placement.resultAddress().get(), 0, 0));
+if (address.is(Op.JUNK)) { program.guess("a large result comes back in memory"); }
 build.store(address, node);
 results.put(placement.result().get(0).register(), address);
 } else if (!placement.result().isEmpty()) {

@@ -36,7 +36,7 @@ Variables variables = new Variables(graph, own, signature, inlining, typing, pro
 Expressions values = new Expressions(program, inlining, variables, typing, needs);
 BlockWriter blocks = new BlockWriter(graph, own.result(), inlining, variables, values, dialect);
         List<Stmt> structured = new ControlWriter(blocks, values).write(Structurer.structure(graph.entry(), blocks));
-List<Stmt> statements = ForLoops.in(program.isReadable() ? Tails.copy(structured, own.result().equals(Basic.NONE)) : structured);
+List<Stmt> statements = ForLoops.in(program.isReadable() ? CommonTails.join(Tails.copy(structured, own.result().equals(Basic.NONE))) : structured);
 
         if (!statements.isEmpty()
                 && statements.get(statements.size() - 1) instanceof Stmt.Return last

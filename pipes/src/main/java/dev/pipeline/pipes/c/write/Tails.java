@@ -19,7 +19,7 @@ import java.util.HashSet;
 /** Undoes a compiler's merging of equal tails: a {@code goto} to a few statements that end in a jump of their own becomes a copy of them. */
 final class Tails {
 /** In nodes of expressions. */
-private static final int LARGEST_COPY = 30;
+private static final int LARGEST_COPY = 40;
 private static final int ROUNDS = 3;
 
 /** Where a list of statements is: what {@code break} and {@code continue} leave there, and what follows its end. */
