@@ -73,7 +73,8 @@ record FuzzSeeds(Path folder) {
         compile(seeds.plain(), "-fexceptions");
         compile(seeds.bare(), "-s -fno-pie -no-pie -fno-asynchronous-unwind-tables");
         compile(seeds.library(), "-s -fPIC -shared -Wl,--hash-style=sysv,-z,pack-relative-relocs,--default-symver");
-        compile(seeds.withDebugInfo(), "-gdwarf-5"); return seeds;
+        compile(seeds.withDebugInfo(), "-gdwarf-5");
+        return seeds;
     }
 
     private static void compile(Path program, String flags) throws IOException, InterruptedException {
@@ -84,9 +85,11 @@ record FuzzSeeds(Path folder) {
         return folder.resolve("plain");
     }
 
-    Path withDebugInfo() { return folder.resolve("debug"); }
+    Path withDebugInfo() {
+        return folder.resolve("debug");
+    }
 
-Path bare() {
+    Path bare() {
         return folder.resolve("bare");
     }
 

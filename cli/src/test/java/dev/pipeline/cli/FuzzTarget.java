@@ -48,12 +48,18 @@ enum FuzzTarget {
     },
 
     /** The debug information of a sound program, up to its C. */
-DWARF('d') {
-@Override List<byte[]> seeds(FuzzSeeds seeds) throws IOException { return List.of(Window.dwarf(seeds).contents()); }
+    DWARF('d') {
+        @Override
+        List<byte[]> seeds(FuzzSeeds seeds) throws IOException {
+            return List.of(Window.dwarf(seeds).contents());
+        }
 
-@Override Reader reader(FuzzSeeds seeds) throws IOException { return Window.dwarf(seeds).reader(seeds, plan(Kinds.READABLE_C)); }
-},
-/** The code and constants of a program with neither symbols nor unwind tables, through the analyses. */
+        @Override
+        Reader reader(FuzzSeeds seeds) throws IOException {
+            return Window.dwarf(seeds).reader(seeds, plan(Kinds.READABLE_C));
+        }
+    },
+    /** The code and constants of a program with neither symbols nor unwind tables, through the analyses. */
     CODE('c') {
         @Override
         List<byte[]> seeds(FuzzSeeds seeds) throws IOException {
@@ -141,9 +147,11 @@ DWARF('d') {
             return of(seeds.plain(), ".eh_frame_hdr", ".eh_frame");
         }
 
-        static Window dwarf(FuzzSeeds seeds) throws IOException { return of(seeds.withDebugInfo(), ".debug_info", ".debug_loclists"); }
+        static Window dwarf(FuzzSeeds seeds) throws IOException {
+            return of(seeds.withDebugInfo(), ".debug_info", ".debug_loclists");
+        }
 
-static Window code(FuzzSeeds seeds) throws IOException {
+        static Window code(FuzzSeeds seeds) throws IOException {
             return of(seeds.bare(), ".text", ".rodata");
         }
 

@@ -15,8 +15,13 @@ import java.util.stream.Stream;
 final class Gcc {
     private Gcc() {}
 
-static void require(String tool) {
-assumeTrue("true".equals(System.getenv("CI")) || Stream.of(System.getenv("PATH").split(":", -1)).anyMatch(each -> Files.isExecutable(Path.of(each, tool))), "needs " + tool); }
+    static void require(String tool) {
+        assumeTrue(
+                "true".equals(System.getenv("CI"))
+                        || Stream.of(System.getenv("PATH").split(":", -1))
+                                .anyMatch(each -> Files.isExecutable(Path.of(each, tool))),
+                "needs " + tool);
+    }
 
     static Path build(Path source, Path program, String... flags) throws IOException, InterruptedException {
         return buildWith("gcc", source, program, flags);

@@ -1,10 +1,8 @@
 package dev.pipeline.engine;
 
-import java.util.function.BiFunction;
-
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** Writes targets of one kind for the user. Like a pipe, it is a pure function of what it reads. */
 public interface Exporter {
@@ -22,10 +20,12 @@ public interface Exporter {
     byte[] export(Key key, Inputs inputs);
 
     /** A file that the folder needs beside those of the targets, made from those that did not fail. */
-default Optional<SharedFile> sharedFile() { return Optional.empty(); }
+    default Optional<SharedFile> sharedFile() {
+        return Optional.empty();
+    }
 
-/** Its name, and how to make its content. */
-record SharedFile(String name, BiFunction<List<Key>, Inputs, byte[]> content) {}
+    /** Its name, and how to make its content. */
+    record SharedFile(String name, BiFunction<List<Key>, Inputs, byte[]> content) {}
 
     /** The file extensions, without the dot, that {@link #join} writes. The first is the text form that is printed. */
     List<String> formats();

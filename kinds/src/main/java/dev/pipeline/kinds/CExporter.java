@@ -1,17 +1,15 @@
 package dev.pipeline.kinds;
 
-import dev.pipeline.containers.c.CFiles;
-import dev.pipeline.containers.c.Flavor;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pipeline.containers.c.CFiles;
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.engine.Exporter;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Kind;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Writes a C file per function beside their header, or one file that has all of them. */
@@ -33,7 +31,15 @@ record CExporter(Kind<CFunction> kind, Flavor flavor) implements Exporter {
 
     @Override
     public Optional<SharedFile> sharedFile() {
-return Optional.of(new SharedFile(flavor.headerName(), (keys, inputs) -> CFiles.header(flavor, flavor == Flavor.EXACT ? List.of() : List.copyOf(inputs.readAll(kind, keys).values())).getBytes(UTF_8))); }
+        return Optional.of(new SharedFile(
+                flavor.headerName(),
+                (keys, inputs) -> CFiles.header(
+                                flavor,
+                                flavor == Flavor.EXACT
+                                        ? List.of()
+                                        : List.copyOf(inputs.readAll(kind, keys).values()))
+                        .getBytes(UTF_8)));
+    }
 
     @Override
     public List<String> formats() {
@@ -42,6 +48,7 @@ return Optional.of(new SharedFile(flavor.headerName(), (keys, inputs) -> CFiles.
 
     @Override
     public byte[] join(List<Key> keys, String format, Inputs inputs) {
-        return CFiles.joined(flavor, List.copyOf(inputs.readAll(kind, keys).values())).getBytes(UTF_8);
+        return CFiles.joined(flavor, List.copyOf(inputs.readAll(kind, keys).values()))
+                .getBytes(UTF_8);
     }
 }

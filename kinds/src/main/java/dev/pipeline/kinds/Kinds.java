@@ -1,11 +1,9 @@
 package dev.pipeline.kinds;
 
-import dev.pipeline.containers.c.Flavor;
-
-import dev.pipeline.containers.elf.DebugInfo;
-
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.cfg.Cfg;
+import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.graph.ScopeGraph;
 import dev.pipeline.containers.image.Image;
@@ -31,9 +29,10 @@ public final class Kinds implements KindProvider {
     public static final Kind<UserModel> USER_MODEL =
             DefinedKind.supplied("UserModel", "what the model file says", UserModel.CONTAINER);
 
-    public static final Kind<DebugInfo> DEBUG_INFO = DefinedKind.supplied("DebugInfo", "the files that hold the program's DWARF", DebugInfo.CONTAINER);
+    public static final Kind<DebugInfo> DEBUG_INFO =
+            DefinedKind.supplied("DebugInfo", "the files that hold the program's DWARF", DebugInfo.CONTAINER);
 
-public static final Kind<Model> MODEL = DefinedKind.of(
+    public static final Kind<Model> MODEL = DefinedKind.of(
                     "Model", "the program's layout, imports and functions", Rank.WHOLE, Model.CONTAINER)
             .verifiedBy(FlowInvariants::model)
             .exportedBy(kind -> PlainExporter.ofTexts("txt", FlowText::model));
@@ -99,9 +98,14 @@ public static final Kind<Model> MODEL = DefinedKind.of(
                     "DecompiledC", "a function as structured C", Rank.FUNCTION, CFunction.CONTAINER)
             .exportedBy(kind -> new CExporter(kind, Flavor.EXACT));
 
-    public static final Kind<CFunction> READABLE_C = DefinedKind.of("ReadableC", "a function as the C that its author might have written", Rank.FUNCTION, CFunction.CONTAINER).exportedBy(kind -> new CExporter(kind, Flavor.READABLE));
+    public static final Kind<CFunction> READABLE_C = DefinedKind.of(
+                    "ReadableC",
+                    "a function as the C that its author might have written",
+                    Rank.FUNCTION,
+                    CFunction.CONTAINER)
+            .exportedBy(kind -> new CExporter(kind, Flavor.READABLE));
 
-public static final Kind<ObjectCode> OBJECT = DefinedKind.of(
+    public static final Kind<ObjectCode> OBJECT = DefinedKind.of(
                     "Object", "a function's recompiled code", Rank.FUNCTION, ObjectCode.CONTAINER)
             .exportedBy(kind -> new PlainExporter("o", List.of("a"), ObjectFiles::write));
     public static final Kind<Image> EXECUTABLE = DefinedKind.of(
@@ -118,7 +122,9 @@ public static final Kind<ObjectCode> OBJECT = DefinedKind.of(
     public List<Kind<?>> kinds() {
         return List.of(
                 BINARY,
-                USER_MODEL, DEBUG_INFO, MODEL,
+                USER_MODEL,
+                DEBUG_INFO,
+                MODEL,
                 CFG,
                 PROTOTYPE,
                 ROOT,
@@ -131,7 +137,9 @@ public static final Kind<ObjectCode> OBJECT = DefinedKind.of(
                 SINGLE_EXIT,
                 SCOPE_GRAPH,
                 TYPES,
-                DECOMPILED_C, READABLE_C, OBJECT,
+                DECOMPILED_C,
+                READABLE_C,
+                OBJECT,
                 EXECUTABLE);
     }
 }

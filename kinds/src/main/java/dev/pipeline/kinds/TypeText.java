@@ -1,10 +1,9 @@
 package dev.pipeline.kinds;
 
-import dev.pipeline.containers.types.CType;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.Types;

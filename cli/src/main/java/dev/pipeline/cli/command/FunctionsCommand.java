@@ -1,8 +1,5 @@
 package dev.pipeline.cli.command;
 
-import dev.pipeline.pipes.c.program.PrototypeChoice;
-import dev.pipeline.containers.model.Demangled;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pipeline.cli.project.EngineOptions;
 import dev.pipeline.cli.project.FunctionNames;
@@ -19,6 +16,7 @@ import dev.pipeline.cli.terminal.ProgressLine;
 import dev.pipeline.cli.terminal.Table;
 import dev.pipeline.cli.terminal.Terminal;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Demangled;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.model.Prototype;
@@ -28,6 +26,7 @@ import dev.pipeline.engine.plan.Plan;
 import dev.pipeline.engine.run.Report;
 import dev.pipeline.engine.run.Session;
 import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.c.program.PrototypeChoice;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -59,9 +58,11 @@ public final class FunctionsCommand implements Action {
             return prototype.map(Prototype::stackArguments);
         }
 
-        Optional<String> demangled() { return Optional.ofNullable(model.demangled().get(function.name())).map(Demangled::text); }
+        Optional<String> demangled() {
+            return Optional.ofNullable(model.demangled().get(function.name())).map(Demangled::text);
+        }
 
-boolean noreturn() {
+        boolean noreturn() {
             return prototype.map(Prototype::noreturn).orElse(function.noreturn());
         }
     }
@@ -153,8 +154,12 @@ boolean noreturn() {
                 out.writeObjectField(
                         "stackArguments", row.stack().map(StackArguments::bytes).orElse(null));
                 out.writeBooleanField("noreturn", row.noreturn());
-out.writeStringField("prototype", row.prototype().map(known -> PrototypeChoice.textOf(row.function(), known, row.model())).orElse(null));
-out.writeStringField("demangled", row.demangled().orElse(null));
+                out.writeStringField(
+                        "prototype",
+                        row.prototype()
+                                .map(known -> PrototypeChoice.textOf(row.function(), known, row.model()))
+                                .orElse(null));
+                out.writeStringField("demangled", row.demangled().orElse(null));
                 out.writeEndObject();
             }
             out.writeEndArray();

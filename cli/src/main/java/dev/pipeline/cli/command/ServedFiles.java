@@ -1,7 +1,5 @@
 package dev.pipeline.cli.command;
 
-import dev.pipeline.containers.modelfile.Surroundings;
-
 import dev.pipeline.cli.project.FunctionNames;
 import dev.pipeline.cli.project.Input;
 import dev.pipeline.cli.project.LiveProject;
@@ -12,6 +10,7 @@ import dev.pipeline.cli.serve.Snapshot;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.Machine;
+import dev.pipeline.containers.modelfile.Surroundings;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.graph.Progress;
@@ -75,9 +74,12 @@ record ServedFiles(LiveProject live, Project project, Program loaded, List<Strin
         return loaded.facts().model();
     }
 
-    @Override public Surroundings surroundings() { return loaded.surroundingsOf(project.model(loaded.files().get(0)), unused -> {}); }
+    @Override
+    public Surroundings surroundings() {
+        return loaded.surroundingsOf(project.model(loaded.files().get(0)), unused -> {});
+    }
 
-@Override
+    @Override
     public Path modelFile() {
         return project.model(loaded.files().get(0)).path();
     }

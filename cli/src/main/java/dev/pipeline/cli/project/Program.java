@@ -1,21 +1,13 @@
 package dev.pipeline.cli.project;
 
-import dev.pipeline.containers.elf.DebugInfo;
-import java.nio.file.Path;
-import java.util.LinkedHashSet;
-import dev.pipeline.pipes.library.LibraryTypes;
-import java.util.function.Consumer;
-import java.util.Set;
-
-import dev.pipeline.pipes.arch.Placement;
-import dev.pipeline.containers.modelfile.Surroundings;
-
 import dev.pipeline.cli.terminal.UserFile;
+import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.elf.MalformedElf;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.Machine;
 import dev.pipeline.containers.modelfile.ModelFile;
+import dev.pipeline.containers.modelfile.Surroundings;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.graph.Supplied;
 import dev.pipeline.engine.plan.Plan;
@@ -26,10 +18,16 @@ import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.arch.CallingConvention;
+import dev.pipeline.pipes.arch.Placement;
+import dev.pipeline.pipes.library.LibraryTypes;
 import dev.pipeline.pipes.link.Linking;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -65,23 +63,39 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
     public static Program load(UserFile input, Optional<UserFile> model) {
         Image binary = parse(input);
         Machine machine = machine(Architectures.forMachine(binary.machine()).orElseThrow());
-        return new Program(binary, Supplied.of(Kinds.BINARY, binary), machine, new ModelFile(UserModel.EMPTY, DebugInfo.NONE, List.of()), List.of(input))
+        return new Program(
+                        binary,
+                        Supplied.of(Kinds.BINARY, binary),
+                        machine,
+                        new ModelFile(UserModel.EMPTY, DebugInfo.NONE, List.of()),
+                        List.of(input))
                 .with(model, unused -> {});
     }
 
     /** The same program, with a model that is read now.
- *
- * @param reads hears of each header and debug file, even if the model is then refused
- */
+     *
+     * @param reads hears of each header and debug file, even if the model is then refused
+     */
     Program with(Optional<UserFile> model, Consumer<Path> reads) {
         Set<UserFile> all = new LinkedHashSet<>(files.subList(0, 1));
-model.ifPresent(all::add);
-Surroundings around = surroundingsOf(model.orElse(files.get(0)), reads.andThen(path -> all.add(new UserFile(path.toString(), path))));
-ModelFile read = model.map(file -> ModelFile.read(file.name(), file.read("a model file", Yaml.MAX_BYTES), binary, machine, around)).orElseGet(() -> ModelFile.absent(binary, around));
-return new Program(binary, image, machine, read, all.stream().filter(UserFile::exists).toList()); }
+        model.ifPresent(all::add);
+        Surroundings around = surroundingsOf(
+                model.orElse(files.get(0)), reads.andThen(path -> all.add(new UserFile(path.toString(), path))));
+        ModelFile read = model.map(file ->
+                        ModelFile.read(file.name(), file.read("a model file", Yaml.MAX_BYTES), binary, machine, around))
+                .orElseGet(() -> ModelFile.absent(binary, around));
+        return new Program(
+                binary,
+                image,
+                machine,
+                read,
+                all.stream().filter(UserFile::exists).toList());
+    }
 
-public Surroundings surroundingsOf(UserFile model, Consumer<Path> reads) {
-return new Surroundings(model.path().toAbsolutePath().resolveSibling("."), files.get(0).path(), reads); }
+    public Surroundings surroundingsOf(UserFile model, Consumer<Path> reads) {
+        return new Surroundings(
+                model.path().toAbsolutePath().resolveSibling("."), files.get(0).path(), reads);
+    }
 
     @Override
     public List<Supplied> supplied() {
@@ -94,9 +108,12 @@ return new Surroundings(model.path().toAbsolutePath().resolveSibling("."), files
         for (Stage stage : plan.stages()) {
             model = stage.pass() instanceof Linking linking ? linking.withHarnessCalls(model, binary) : model;
         }
-        return supplying(model); }
+        return supplying(model);
+    }
 
-private List<Supplied> supplying(UserModel model) { return List.of(image, Supplied.of(Kinds.USER_MODEL, model), Supplied.of(Kinds.DEBUG_INFO, facts.debugInfo())); }
+    private List<Supplied> supplying(UserModel model) {
+        return List.of(image, Supplied.of(Kinds.USER_MODEL, model), Supplied.of(Kinds.DEBUG_INFO, facts.debugInfo()));
+    }
 
     /** No entry made these, so they go by the name of their source. */
     @Override
@@ -115,7 +132,10 @@ private List<Supplied> supplying(UserModel model) { return List.of(image, Suppli
                                 .triple()
                                 .substring(0, architecture.platform().triple().indexOf('-')),
                 usualFirst(convention.maximal().arguments(), convention.argumentRegisters()),
-                usualFirst(convention.maximal().returns(), convention.resultRegisters()), (function, types) -> Placement.of(function, types, convention).signature(function.isVariadic(), convention), LibraryTypes.ROWS);
+                usualFirst(convention.maximal().returns(), convention.resultRegisters()),
+                (function, types) ->
+                        Placement.of(function, types, convention).signature(function.isVariadic(), convention),
+                LibraryTypes.ROWS);
     }
 
     private static List<String> usualFirst(List<String> usual, List<String> allowed) {

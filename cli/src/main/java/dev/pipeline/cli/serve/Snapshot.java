@@ -1,10 +1,9 @@
 package dev.pipeline.cli.serve;
 
-import dev.pipeline.containers.modelfile.Surroundings;
-
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.Machine;
+import dev.pipeline.containers.modelfile.Surroundings;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.graph.Progress;
 import dev.pipeline.engine.plan.Stage;
@@ -31,7 +30,7 @@ public interface Snapshot {
 
     UserModel facts();
 
-Surroundings surroundings();
+    Surroundings surroundings();
 
     /** Where the model is, or would be. */
     Path modelFile();

@@ -57,7 +57,11 @@ final class Views {
             ScopeGraph graph = revision.look(stage, key, inputs -> inputs.read(Kinds.SCOPE_GRAPH, key));
             return new ScopeDrawing(entry, graph).view(layout::draw);
         }
-        for (Kind<CFunction> sort : List.of(Kinds.DECOMPILED_C, Kinds.READABLE_C)) { if (kind.equals(sort)) { return listingOfC(revision.look(stage, key, inputs -> inputs.read(sort, key))); } }
+        for (Kind<CFunction> sort : List.of(Kinds.DECOMPILED_C, Kinds.READABLE_C)) {
+            if (kind.equals(sort)) {
+                return listingOfC(revision.look(stage, key, inputs -> inputs.read(sort, key)));
+            }
+        }
         if (kind.equals(Kinds.OBJECT)) {
             ObjectCode object = revision.look(stage, key, inputs -> inputs.read(Kinds.OBJECT, key));
             return new ObjectListing(Disassembly.disassemblerFor(revision.files.program()), revision.notes())

@@ -1,25 +1,16 @@
 package dev.pipeline.containers.c;
 
-import java.util.regex.Pattern;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -30,11 +21,25 @@ import java.util.stream.Collectors;
  * @param adapter the way in for indirect calls; empty unless the function's address is taken
  * @param names the identifier of each function that is mentioned
  */
-public record CFunction(Flavor flavor, List<Declaration> declarations, List<Line> body, List<Line> adapter, SortedMap<Long, String> names) {
-    
+public record CFunction(
+        Flavor flavor,
+        List<Declaration> declarations,
+        List<Line> body,
+        List<Line> adapter,
+        SortedMap<Long, String> names) {
 
     /** The function as it is compiled: without comments and the names of functions, and bound to the original's data. */
-public static final Selector<CFunction, CFunction> UNNAMED = Codec.selector("unnamed", (code, unused) -> new CFunction(code.flavor, code.declarations, code.body.stream().filter(line -> !line.text().strip().startsWith("/*")).map(CFunction::bound).toList(), code.adapter, Collections.emptySortedMap()));
+    public static final Selector<CFunction, CFunction> UNNAMED = Codec.selector(
+            "unnamed",
+            (code, unused) -> new CFunction(
+                    code.flavor,
+                    code.declarations,
+                    code.body.stream()
+                            .filter(line -> !line.text().strip().startsWith("/*"))
+                            .map(CFunction::bound)
+                            .toList(),
+                    code.adapter,
+                    Collections.emptySortedMap()));
 
     public static final Container<CFunction> CONTAINER = Codec.of(CFunction.class, List.of(UNNAMED));
 
@@ -43,7 +48,7 @@ public static final Selector<CFunction, CFunction> UNNAMED = Codec.selector("unn
 
     private static final Pattern ORIGINAL = Pattern.compile("\2(\\p{XDigit}+)\3([^\2]*)\2");
 
-private static final Line BLANK = new Line("", 0);
+    private static final Line BLANK = new Line("", 0);
 
     /** A line, and the machine address that it comes from, or 0. */
     public record Line(String text, long address) {}
@@ -58,19 +63,22 @@ private static final Line BLANK = new Line("", 0);
         HELPERS,
         FUNCTIONS,
         /** The function itself. */
-DEFINED,
-/** What only the adapter needs. */
+        DEFINED,
+        /** What only the adapter needs. */
         ADAPTER
     }
 
     /** Two that declare one name have the same text, whichever functions they come with.
- *
- * @param rank its place in its section, which is above those of all that it needs */
-public record Declaration(Section section, long rank, String text) implements Comparable<Declaration> {
-public Declaration(Section section, String text) { this(section, 0, text); }
+     *
+     * @param rank its place in its section, which is above those of all that it needs */
+    public record Declaration(Section section, long rank, String text) implements Comparable<Declaration> {
+        public Declaration(Section section, String text) {
+            this(section, 0, text);
+        }
 
-        private static final Comparator<Declaration> ORDER =
-                Comparator.comparing(Declaration::section).thenComparingLong(Declaration::rank).thenComparing(Declaration::text);
+        private static final Comparator<Declaration> ORDER = Comparator.comparing(Declaration::section)
+                .thenComparingLong(Declaration::rank)
+                .thenComparing(Declaration::text);
 
         @Override
         public int compareTo(Declaration other) {
@@ -84,9 +92,13 @@ public Declaration(Section section, String text) { this(section, 0, text); }
     }
 
     /** A string, a global or a function, which is to have the address that it has in the original. */
-public static String original(String text, long address) { return "\2" + Addresses.digits(address) + "\3" + text + "\2"; }
+    public static String original(String text, long address) {
+        return "\2" + Addresses.digits(address) + "\3" + text + "\2";
+    }
 
-private static Line bound(Line line) { return new Line(ORIGINAL.matcher(line.text()).replaceAll("ORIGINAL($2, 0x$1)"), line.address()); }
+    private static Line bound(Line line) {
+        return new Line(ORIGINAL.matcher(line.text()).replaceAll("ORIGINAL($2, 0x$1)"), line.address());
+    }
 
     public static String text(List<Line> lines) {
         return lines.stream().map(line -> line.text() + "\n").collect(Collectors.joining());
@@ -103,7 +115,8 @@ private static Line bound(Line line) { return new Line(ORIGINAL.matcher(line.tex
         lines.addAll(linesOf(namedDeclarations().stream()
                 .filter(each -> flavor == Flavor.EXACT && each.section() != Section.ADAPTER)
                 .toList()));
-        lines.add(BLANK); lines.addAll(definition());
+        lines.add(BLANK);
+        lines.addAll(definition());
         return lines;
     }
 
@@ -120,7 +133,8 @@ private static Line bound(Line line) { return new Line(ORIGINAL.matcher(line.tex
     }
 
     private String named(String text) {
-        String[] parts = (text.indexOf('\2') < 0 ? text : ORIGINAL.matcher(text).replaceAll("$2")).split(String.valueOf(MARK), -1);
+        String[] parts = (text.indexOf('\2') < 0 ? text : ORIGINAL.matcher(text).replaceAll("$2"))
+                .split(String.valueOf(MARK), -1);
         for (int i = 1; i < parts.length; i += 2) {
             parts[i] = names.getOrDefault(Addresses.parseDigits(parts[i]), "fn_" + parts[i]);
         }
@@ -139,6 +153,4 @@ private static Line bound(Line line) { return new Line(ORIGINAL.matcher(line.tex
         }
         return lines;
     }
-
-    
 }

@@ -21,7 +21,8 @@ public record Block(
         Optional<String> standsFor,
         int flagsIn,
         int flagsOut,
-        RegisterSet writes, RegisterSet unread) {
+        RegisterSet writes,
+        RegisterSet unread) {
     public Block(long start, long last, long end, Exit exit) {
         this(start, last, end, exit, Optional.empty(), 0, 0, RegisterSet.ALL, RegisterSet.NONE);
     }

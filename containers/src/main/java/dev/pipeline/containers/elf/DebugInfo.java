@@ -1,21 +1,21 @@
 package dev.pipeline.containers.elf;
 
-import java.io.IOException;
 import dev.pipeline.containers.image.Image;
-import java.util.Optional;
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.engine.Container;
 import dev.pipeline.engine.bytes.Codec;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import dev.pipeline.engine.Container;
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import dev.pipeline.containers.types.Declarations;
-import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.nio.file.InvalidPathException;
-
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
+
 /**
  * The files that hold a program's DWARF.
  *
@@ -37,15 +37,21 @@ public record DebugInfo(List<byte[]> files) {
     public static DebugInfo find(Image program, Path place, Optional<Path> named, Consumer<Path> reads) {
         try {
             byte[] own = program.bytes();
-            Optional<Path> separate = named.or(() -> new DebugSections(own).has(".debug_info") ? Optional.empty() : separateFile(program, own, place));
+            Optional<Path> separate = named.or(() ->
+                    new DebugSections(own).has(".debug_info") ? Optional.empty() : separateFile(program, own, place));
             byte[] main = separate.map(file -> read(file, reads)).orElse(own);
             DebugSections sections = new DebugSections(main);
-            if (!sections.has(".debug_info")) { return NONE; }
+            if (!sections.has(".debug_info")) {
+                return NONE;
+            }
             Optional<byte[]> shared = Optional.empty();
             if (sections.has(".gnu_debugaltlink")) {
                 Cursor link = sections.get(".gnu_debugaltlink");
                 Path file = separate.orElse(place).resolveSibling(link.string());
-                shared = Stream.of(file, byId(HexFormat.of().formatHex(link.bytes(link.remaining())))).filter(DebugInfo::isUsable).findFirst().map(found -> read(found, reads));
+                shared = Stream.of(file, byId(HexFormat.of().formatHex(link.bytes(link.remaining()))))
+                        .filter(DebugInfo::isUsable)
+                        .findFirst()
+                        .map(found -> read(found, reads));
             }
             return new DebugInfo(Stream.concat(Stream.of(main), shared.stream()).toList());
         } catch (MalformedElf | InvalidPathException damaged) {
@@ -70,14 +76,24 @@ public record DebugInfo(List<byte[]> files) {
 
     private static Optional<Path> separateFile(Image program, byte[] bytes, Path place) {
         DebugSections sections = new DebugSections(bytes);
-        return program.buildId().map(DebugInfo::byId).filter(DebugInfo::isUsable).or(() -> {
-            if (!sections.has(".gnu_debuglink")) { return Optional.empty(); }
-            Cursor link = sections.get(".gnu_debuglink");
-            String name = link.string();
-            long checksum = link.skip(link.remaining() - Integer.BYTES).u32();
-            Path beside = place.toAbsolutePath().resolveSibling(name);
-            return Stream.of(beside, beside.resolveSibling(".debug").resolve(name), Path.of(SYSTEM + beside.toString())).filter(file -> isUsable(file) && checksumOf(file) == checksum).findFirst();
-        });
+        return program.buildId()
+                .map(DebugInfo::byId)
+                .filter(DebugInfo::isUsable)
+                .or(() -> {
+                    if (!sections.has(".gnu_debuglink")) {
+                        return Optional.empty();
+                    }
+                    Cursor link = sections.get(".gnu_debuglink");
+                    String name = link.string();
+                    long checksum = link.skip(link.remaining() - Integer.BYTES).u32();
+                    Path beside = place.toAbsolutePath().resolveSibling(name);
+                    return Stream.of(
+                                    beside,
+                                    beside.resolveSibling(".debug").resolve(name),
+                                    Path.of(SYSTEM + beside.toString()))
+                            .filter(file -> isUsable(file) && checksumOf(file) == checksum)
+                            .findFirst();
+                });
     }
 
     private static long checksumOf(Path file) {
@@ -86,9 +102,15 @@ public record DebugInfo(List<byte[]> files) {
         return checksum.getValue();
     }
 
-    private static Path byId(String id) { return SYSTEM.resolve(".build-id/" + id.replaceFirst("^..", "$0/") + ".debug"); }
+    private static Path byId(String id) {
+        return SYSTEM.resolve(".build-id/" + id.replaceFirst("^..", "$0/") + ".debug");
+    }
 
-    public static boolean isUsable(Path file) { return Files.isRegularFile(file) && Files.isReadable(file) && file.toFile().length() <= MAX_BYTES; }
+    public static boolean isUsable(Path file) {
+        return Files.isRegularFile(file)
+                && Files.isReadable(file)
+                && file.toFile().length() <= MAX_BYTES;
+    }
 
     private static byte[] read(Path file, Consumer<Path> reads) {
         reads.accept(file);

@@ -1,19 +1,20 @@
 package dev.pipeline.containers.elf;
 
-import java.util.HashMap;
-import java.util.Deque;
-import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.ArrayList;
-import java.util.OptionalLong;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** The tree of entries in {@code .debug_info}, for DWARF 2 to 5. A unit is parsed when it is first needed. */
 final class Dwarf {
@@ -52,10 +53,14 @@ final class Dwarf {
     }
 
     /** Each unit's own entry. */
-    Stream<Entry> roots() { return units.values().stream().flatMap(unit -> unit.entries().values().stream().limit(1)); }
+    Stream<Entry> roots() {
+        return units.values().stream()
+                .flatMap(unit -> unit.entries().values().stream().limit(1));
+    }
 
     private Optional<Entry> entryAt(long offset) {
-        return Optional.ofNullable(units.floorEntry(offset)).map(found -> found.getValue().entries().get(offset));
+        return Optional.ofNullable(units.floorEntry(offset))
+                .map(found -> found.getValue().entries().get(offset));
     }
 
     private Map<Long, Abbreviation> abbreviationsAt(long offset) {
@@ -64,10 +69,14 @@ final class Dwarf {
             Map<Long, Abbreviation> table = new HashMap<>();
             for (long code = in.uleb(); code != 0; code = in.uleb()) {
                 Abbreviation abbreviation = new Abbreviation((int) in.uleb(), in.u8() != 0, new ArrayList<>());
-                for (int attribute = (int) in.uleb(), form = (int) in.uleb(); form != 0; attribute = (int) in.uleb(), form = (int) in.uleb()) {
+                for (int attribute = (int) in.uleb(), form = (int) in.uleb();
+                        form != 0;
+                        attribute = (int) in.uleb(), form = (int) in.uleb()) {
                     abbreviation.fields.add(new Field(attribute, form, form == IMPLICIT_CONSTANT ? in.sleb() : 0));
                 }
-                if (abbreviation.fields.size() > Byte.MAX_VALUE) { throw new MalformedElf("damaged: an entry has too many attributes"); }
+                if (abbreviation.fields.size() > Byte.MAX_VALUE) {
+                    throw new MalformedElf("damaged: an entry has too many attributes");
+                }
                 table.put(code, abbreviation);
             }
             return table;
@@ -82,10 +91,17 @@ final class Dwarf {
         private final Map<Long, Entry> entries = new LinkedHashMap<>();
         private int version;
 
-        Unit(long start, long bodyStart, int width, Cursor in) { this.start = start; this.bodyStart = bodyStart; this.width = width; this.in = in; }
+        Unit(long start, long bodyStart, int width, Cursor in) {
+            this.start = start;
+            this.bodyStart = bodyStart;
+            this.width = width;
+            this.in = in;
+        }
 
         Map<Long, Entry> entries() {
-            if (in.position() == 0) { parse(); }
+            if (in.position() == 0) {
+                parse();
+            }
             return entries;
         }
 
@@ -93,47 +109,77 @@ final class Dwarf {
             version = in.u16();
             int sort = version >= 5 ? in.u16() & 0xff : 1;
             Map<Long, Abbreviation> table = abbreviationsAt(in.unsigned(width));
-            in.skip(version < 5 ? 1 : sort == 2 || sort == 6 ? Long.BYTES + width : sort == 4 || sort == 5 ? Long.BYTES : 0);
+            in.skip(
+                    version < 5
+                            ? 1
+                            : sort == 2 || sort == 6 ? Long.BYTES + width : sort == 4 || sort == 5 ? Long.BYTES : 0);
             Deque<Entry> parents = new ArrayDeque<>();
             while (in.remaining() > 0) {
                 long offset = bodyStart + in.position();
                 long code = in.uleb();
-                if (code == 0) { parents.poll(); continue; }
-                Abbreviation abbreviation = Optional.ofNullable(table.get(code)).orElseThrow(() -> new MalformedElf("damaged: an entry has no abbreviation"));
-                Entry entry = new Entry(this, abbreviation, abbreviation.fields.stream().map(field -> value(field.form == INDIRECT ? (int) in.uleb() : field.form, field.constant)).toList());
+                if (code == 0) {
+                    parents.poll();
+                    continue;
+                }
+                Abbreviation abbreviation = Optional.ofNullable(table.get(code))
+                        .orElseThrow(() -> new MalformedElf("damaged: an entry has no abbreviation"));
+                Entry entry = new Entry(
+                        this,
+                        abbreviation,
+                        abbreviation.fields.stream()
+                                .map(field ->
+                                        value(field.form == INDIRECT ? (int) in.uleb() : field.form, field.constant))
+                                .toList());
                 entries.put(offset, entry);
                 Optional.ofNullable(parents.peek()).ifPresent(parent -> parent.children.add(entry));
-                if (abbreviation.hasChildren) { parents.push(entry); }
+                if (abbreviation.hasChildren) {
+                    parents.push(entry);
+                }
             }
         }
 
         /** The forms go by their numbers in section 7.5.6 of DWARF 5, and GNU's for dwz. */
         private Value value(int form, long constant) {
             return switch (form) {
-                case 0x03, 0x04, 0x0a -> new Value(form, 0, in.take(in.unsigned(form == 0x0a ? 1 : form == 0x03 ? 2 : 4)));
+                case 0x03, 0x04, 0x0a ->
+                    new Value(form, 0, in.take(in.unsigned(form == 0x0a ? 1 : form == 0x03 ? 2 : 4)));
                 case 0x09, 0x18 -> new Value(form, 0, in.take(in.uleb()));
                 case 0x1e -> new Value(form, 0, in.take(16));
-                case 0x08 -> { Cursor text = in.at(in.position()); in.string(); yield new Value(form, 0, text); }
-                default -> new Value(form, switch (form) {
-                    case 0x0b, 0x0c, 0x11, 0x25, 0x29 -> in.u8();
-                    case 0x05, 0x12, 0x26, 0x2a -> in.u16();
-                    case 0x27, 0x2b -> in.unsigned(3);
-                    case 0x06, 0x13, 0x1c, 0x28, 0x2c -> in.u32();
-                    case 0x01, 0x07, 0x14, 0x20, 0x24 -> in.i64();
-                    case 0x0d -> in.sleb();
-                    case 0x0f, 0x15, 0x1a, 0x1b, 0x22, 0x23 -> in.uleb();
-                    case 0x10 -> in.unsigned(version == 2 ? Long.BYTES : width);
-                    case 0x0e, 0x17, 0x1d, 0x1f, 0x1f20, 0x1f21 -> in.unsigned(width);
-                    case 0x19 -> 1;
-                    case IMPLICIT_CONSTANT -> constant;
-                    default -> throw new MalformedElf("damaged: unknown form " + form);
-                }, null);
+                case 0x08 -> {
+                    Cursor text = in.at(in.position());
+                    in.string();
+                    yield new Value(form, 0, text);
+                }
+                default ->
+                    new Value(
+                            form,
+                            switch (form) {
+                                case 0x0b, 0x0c, 0x11, 0x25, 0x29 -> in.u8();
+                                case 0x05, 0x12, 0x26, 0x2a -> in.u16();
+                                case 0x27, 0x2b -> in.unsigned(3);
+                                case 0x06, 0x13, 0x1c, 0x28, 0x2c -> in.u32();
+                                case 0x01, 0x07, 0x14, 0x20, 0x24 -> in.i64();
+                                case 0x0d -> in.sleb();
+                                case 0x0f, 0x15, 0x1a, 0x1b, 0x22, 0x23 -> in.uleb();
+                                case 0x10 -> in.unsigned(version == 2 ? Long.BYTES : width);
+                                case 0x0e, 0x17, 0x1d, 0x1f, 0x1f20, 0x1f21 -> in.unsigned(width);
+                                case 0x19 -> 1;
+                                case IMPLICIT_CONSTANT -> constant;
+                                default -> throw new MalformedElf("damaged: unknown form " + form);
+                            },
+                            null);
             };
         }
 
-        long ownNumber(int attribute) { return entries.values().iterator().next().number(attribute).orElse(0); }
+        long ownNumber(int attribute) {
+            return entries.values().iterator().next().number(attribute).orElse(0);
+        }
 
-        long addressAt(long index) { return sections.get(".debug_addr").skip(ownNumber(ADDRESS_BASE) + index * Long.BYTES).i64(); }
+        long addressAt(long index) {
+            return sections.get(".debug_addr")
+                    .skip(ownNumber(ADDRESS_BASE) + index * Long.BYTES)
+                    .i64();
+        }
     }
 
     /** A debugging information entry, or DIE. */
@@ -143,29 +189,54 @@ final class Dwarf {
         private final Abbreviation abbreviation;
         private final List<Value> values;
 
-        private Entry(Unit unit, Abbreviation abbreviation, List<Value> values) { this.unit = unit; this.abbreviation = abbreviation; this.values = values; }
+        private Entry(Unit unit, Abbreviation abbreviation, List<Value> values) {
+            this.unit = unit;
+            this.abbreviation = abbreviation;
+            this.values = values;
+        }
 
-        int tag() { return abbreviation.tag; }
+        int tag() {
+            return abbreviation.tag;
+        }
 
-        boolean has(int attribute) { return value(attribute).isPresent(); }
+        boolean has(int attribute) {
+            return value(attribute).isPresent();
+        }
 
         /** A constant, or an address. */
         OptionalLong number(int attribute) {
-            return value(attribute).filter(value -> value.bytes == null).map(value -> OptionalLong.of(value.form == 0x1b || (value.form >= 0x29 && value.form <= 0x2c) ? unit.addressAt(value.number) : value.number)).orElse(OptionalLong.empty());
+            return value(attribute)
+                    .filter(value -> value.bytes == null)
+                    .map(value -> OptionalLong.of(
+                            value.form == 0x1b || (value.form >= 0x29 && value.form <= 0x2c)
+                                    ? unit.addressAt(value.number)
+                                    : value.number))
+                    .orElse(OptionalLong.empty());
         }
 
-        Optional<Cursor> expression(int attribute) { return value(attribute).map(Value::bytes).map(bytes -> bytes.at(0)); }
+        Optional<Cursor> expression(int attribute) {
+            return value(attribute).map(Value::bytes).map(bytes -> bytes.at(0));
+        }
 
-        long addressAt(long index) { return unit.addressAt(index); }
+        long addressAt(long index) {
+            return unit.addressAt(index);
+        }
 
         Optional<String> string(int attribute) {
-            return value(attribute).map(value -> switch (value.form) {
-                case 0x08 -> requireNonNull(value.bytes).at(value.bytes.position());
-                case 0x0e -> sections.get(".debug_str").skip(value.number);
-                case 0x1d, 0x1f21 -> sharedFile().sections.get(".debug_str").skip(value.number);
-                case 0x1a, 0x25, 0x26, 0x27, 0x28 -> sections.get(".debug_str").skip(sections.get(".debug_str_offsets").skip(unit.ownNumber(STRING_OFFSETS_BASE) + value.number * unit.width).unsigned(unit.width));
-                default -> null;
-            }).map(Cursor::string);
+            return value(attribute)
+                    .map(value -> switch (value.form) {
+                        case 0x08 -> requireNonNull(value.bytes).at(value.bytes.position());
+                        case 0x0e -> sections.get(".debug_str").skip(value.number);
+                        case 0x1d, 0x1f21 ->
+                            sharedFile().sections.get(".debug_str").skip(value.number);
+                        case 0x1a, 0x25, 0x26, 0x27, 0x28 ->
+                            sections.get(".debug_str")
+                                    .skip(sections.get(".debug_str_offsets")
+                                            .skip(unit.ownNumber(STRING_OFFSETS_BASE) + value.number * unit.width)
+                                            .unsigned(unit.width));
+                        default -> null;
+                    })
+                    .map(Cursor::string);
         }
 
         Optional<Entry> reference(int attribute) {
@@ -180,12 +251,22 @@ final class Dwarf {
         /** Where its code starts. Of a function with a cold part, compilers list the part with the entry first. */
         OptionalLong start() {
             Value ranges = value(RANGES).orElse(null);
-            if (ranges == null) { return number(LOW_PC); }
+            if (ranges == null) {
+                return number(LOW_PC);
+            }
             long base = unit.ownNumber(LOW_PC);
-            if (unit.version < 5) { return OptionalLong.of(base + sections.get(".debug_ranges").skip(ranges.number).i64()); }
+            if (unit.version < 5) {
+                return OptionalLong.of(
+                        base + sections.get(".debug_ranges").skip(ranges.number).i64());
+            }
             Cursor lists = sections.get(".debug_rnglists");
             long table = unit.ownNumber(RANGE_LISTS_BASE);
-            lists.skip(ranges.form == 0x23 ? table + lists.at(table + ranges.number * unit.width).unsigned(unit.width) : ranges.number);
+            lists.skip(
+                    ranges.form == 0x23
+                            ? table
+                                    + lists.at(table + ranges.number * unit.width)
+                                            .unsigned(unit.width)
+                            : ranges.number);
             int sort = lists.u8();
             if (sort == 1 || sort == 5) {
                 base = sort == 1 ? unit.addressAt(lists.uleb()) : lists.i64();
@@ -201,13 +282,16 @@ final class Dwarf {
 
         private Optional<Value> value(int attribute) {
             for (int i = 0; i < values.size(); i++) {
-                if (abbreviation.fields.get(i).attribute == attribute) { return Optional.of(values.get(i)); }
+                if (abbreviation.fields.get(i).attribute == attribute) {
+                    return Optional.of(values.get(i));
+                }
             }
             return Optional.empty();
         }
 
         private Dwarf sharedFile() {
-            return Optional.ofNullable(shared).orElseThrow(() -> new MalformedElf("the file that its .gnu_debugaltlink names is missing"));
+            return Optional.ofNullable(shared)
+                    .orElseThrow(() -> new MalformedElf("the file that its .gnu_debugaltlink names is missing"));
         }
     }
 }

@@ -1,26 +1,26 @@
 package dev.pipeline.containers.elf;
 
-import java.util.HashMap;
-import java.util.TreeMap;
-import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.containers.elf.Dwarf.Entry;
 import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.Struct;
-import java.util.Set;
-import java.util.Deque;
-import java.util.SortedMap;
-import java.util.ArrayDeque;
-import java.util.Optional;
-import java.util.ArrayList;
 import dev.pipeline.containers.types.CType;
-import java.util.Map;
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.TypeNames;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Comparator;
-import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
-import dev.pipeline.containers.types.Declarations.Declared;
-import dev.pipeline.containers.elf.Dwarf.Entry;
 /** Turns DWARF's entries into C's types, functions and variables. Of C++, a class is a struct and a reference a pointer. */
 final class DwarfDeclarations {
     private static final int ARRAY = 0x01;
@@ -69,7 +69,9 @@ final class DwarfDeclarations {
 
     private static final int ADDRESS_OPERATION = 0x03;
     private static final int INDEXED_ADDRESS_OPERATION = 0xa1;
-    private static final int FRAME_OPERATION = 0x91; private static final int STACK_POINTER = 0x57;
+    private static final int FRAME_OPERATION = 0x91; private static final int INLINED = 0x1d; private static final int LANGUAGE = 0x13; private static final Set<Long> C_DIALECTS = Set.of(0x1L, 0x2L, 0xcL, 0x1dL, 0x2cL, 0x3eL);
+
+    private static final int STACK_POINTER = 0x57;
 
     /** By the operation that names a frame's base, its offset from the stack pointer on entry: the CFA, and a frame pointer. */
     private static final Map<Integer, Long> FRAME_BASES = Map.of(0x9c, 8L, 0x56, -8L);
@@ -86,12 +88,18 @@ final class DwarfDeclarations {
     private final Deque<Runnable> unfilled = new ArrayDeque<>();
     private int depth;
 
-    DwarfDeclarations(Declarations found) { this.found = found; }
+    DwarfDeclarations(Declarations found) {
+        this.found = found;
+    }
 
-    void addAll(Dwarf dwarf) {
-        dwarf.roots().forEachOrdered(root -> {
+    private boolean isC;
+
+void addAll(Dwarf dwarf) {
+        dwarf.roots().forEachOrdered(root -> { isC = C_DIALECTS.contains(root.number(LANGUAGE).orElse(0));
             visit(root, Optional.empty(), 0);
-            while (!unfilled.isEmpty()) { unfilled.poll().run(); }
+            while (!unfilled.isEmpty()) {
+                unfilled.poll().run();
+            }
         });
     }
 
@@ -101,9 +109,15 @@ final class DwarfDeclarations {
     private void visit(Entry scope, Optional<Frame> frame, int level) {
         for (Entry entry : level > MAX_DEPTH ? List.<Entry>of() : scope.children) {
             switch (entry.tag()) {
-                case FUNCTION -> entry.start().stream().filter(start -> start != 0).forEach(start -> visit(entry, function(entry, start), level + 1));
-                case VARIABLE -> entry.expression(LOCATION).filter(code -> code.remaining() > 0).ifPresent(code -> variable(entry, code, frame));
-                case BLOCK, NAMESPACE -> visit(entry, frame, level + 1);
+                case FUNCTION ->
+                    entry.start().stream()
+                            .filter(start -> start != 0)
+                            .forEach(start -> visit(entry, function(entry, start), level + 1));
+                case VARIABLE ->
+                    entry.expression(LOCATION)
+                            .filter(code -> code.remaining() > 0)
+                            .ifPresent(code -> variable(entry, code, frame));
+                case BLOCK, INLINED, NAMESPACE -> visit(entry, frame, level + 1);
                 default -> {}
             }
         }
@@ -111,36 +125,70 @@ final class DwarfDeclarations {
 
     private Optional<Frame> function(Entry entry, long start) {
         List<Entry> own = parametersOf(entry);
-        List<Entry> written = entry.reference(ORIGIN).map(DwarfDeclarations::parametersOf).orElse(own);
+        List<Entry> written =
+                entry.reference(ORIGIN).map(DwarfDeclarations::parametersOf).orElse(own);
         // A copy that the compiler has specialised no longer takes what the source says.
-        boolean isAsWritten = !entry.has(CONVENTION) && own.stream().noneMatch(each -> each.has(VALUE)) && own.stream().map(each -> each.reference(ORIGIN).orElse(each)).toList().equals(written);
+        boolean isAsWritten = !entry.has(CONVENTION)
+                && own.stream().noneMatch(each -> each.has(VALUE))
+                && own.stream()
+                        .map(each -> each.reference(ORIGIN).orElse(each))
+                        .toList()
+                        .equals(written);
         String name = inherited(entry, LINKAGE_NAME).string(LINKAGE_NAME).orElseGet(() -> nameOf(entry));
-        found.functions().putIfAbsent(start, new Declared(name, isAsWritten ? functionType(entry.reference(ORIGIN).orElse(entry)) : Basic.NONE, written.stream().map(DwarfDeclarations::nameOf).toList(), false, false));
-        Declarations.Notes notes = found.notes().computeIfAbsent(start, unused -> new Declarations.Notes(Optional.empty(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>()));
-        return entry.expression(FRAME_BASE).filter(code -> code.remaining() == 1).map(Cursor::u8).flatMap(base -> base == STACK_POINTER ? Optional.of(new Frame(0, notes.frame())) : Optional.ofNullable(FRAME_BASES.get(base)).map(offset -> new Frame(offset, notes.stack())));
+        found.functions()
+                .putIfAbsent(
+                        start,
+                        new Declared(
+                                name,
+                                isAsWritten
+                                        ? functionType(entry.reference(ORIGIN).orElse(entry))
+                                        : Basic.NONE,
+                                written.stream().map(DwarfDeclarations::nameOf).toList(),
+                                false,
+                                false));
+        Declarations.Notes notes = found.notes()
+                .computeIfAbsent(
+                        start,
+                        unused -> new Declarations.Notes(
+                                Optional.empty(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>()));
+        // Other languages have temporaries, which no entry describes and which may lie over variables.
+return entry.expression(FRAME_BASE).filter(code -> isC && code.remaining() == 1)
+                .map(Cursor::u8)
+                .flatMap(base -> base == STACK_POINTER
+                        ? Optional.of(new Frame(0, notes.frame()))
+                        : Optional.ofNullable(FRAME_BASES.get(base)).map(offset -> new Frame(offset, notes.stack())));
     }
 
     private void variable(Entry entry, Cursor code, Optional<Frame> frame) {
         int operation = code.u8();
         boolean isFixed = operation == ADDRESS_OPERATION || operation == INDEXED_ADDRESS_OPERATION;
-        if (!isFixed && operation != FRAME_OPERATION) { return; }
+        if (!isFixed && operation != FRAME_OPERATION) {
+            return;
+        }
         long place = operation == ADDRESS_OPERATION ? code.i64() : isFixed ? entry.addressAt(code.uleb()) : code.sleb();
         if (code.remaining() == 0 && !nameOf(entry).isEmpty()) {
             Declared declared = new Declared(TypeNames.plain(nameOf(entry)), typeIn(entry));
             if (!isFixed) {
-                frame.ifPresent(known -> known.variables.putIfAbsent(known.base + place, declared));
+                frame.ifPresent(known -> known.variables.merge(known.base + place, declared, (one, other) -> { unfilled.add(() -> known.variables.merge(known.base + place, other, (kept, next) -> found.sizeOf(next.type()) > found.sizeOf(kept.type()) ? next : kept)); return one; }));
             } else if (place != 0) {
                 found.globals().putIfAbsent(place, declared);
             }
         }
     }
 
-    private CType typeIn(Entry entry) { return inherited(entry, TYPE).reference(TYPE).map(type -> typeOf(type, "")).orElse(Basic.NONE); }
+    private CType typeIn(Entry entry) {
+        return inherited(entry, TYPE)
+                .reference(TYPE)
+                .map(type -> typeOf(type, ""))
+                .orElse(Basic.NONE);
+    }
 
     private CType typeOf(Entry entry, String typedef) {
         CType type = types.get(entry);
         if (type == null) {
-            if (++depth > MAX_DEPTH) { throw new MalformedElf("damaged: a type is made of itself"); }
+            if (++depth > MAX_DEPTH) {
+                throw new MalformedElf("damaged: a type is made of itself");
+            }
             type = read(entry, typedef);
             depth--;
             types.put(entry, type);
@@ -152,9 +200,21 @@ final class DwarfDeclarations {
         long size = Math.max(0, Math.min(MAX_SIZE, entry.number(SIZE).orElse(0)));
         return switch (entry.tag()) {
             case BASE -> base((int) entry.number(ENCODING).orElse(0), size);
-            case POINTER, REFERENCE, MOVED_REFERENCE -> new CType.Pointer(typeIn(entry), entry.reference(TYPE).filter(target -> target.tag() == CONST).isPresent(), "");
+            case POINTER, REFERENCE, MOVED_REFERENCE ->
+                new CType.Pointer(
+                        typeIn(entry),
+                        entry.reference(TYPE)
+                                .filter(target -> target.tag() == CONST)
+                                .isPresent(),
+                        "");
             case CONST, VOLATILE, RESTRICT, ATOMIC -> typeIn(entry);
-            case TYPEDEF -> TypeNames.typedef(nameOf(entry), entry.reference(TYPE).map(meant -> typeOf(meant, nameOf(entry))).orElse(Basic.NONE), found);
+            case TYPEDEF ->
+                TypeNames.typedef(
+                        nameOf(entry),
+                        entry.reference(TYPE)
+                                .map(meant -> typeOf(meant, nameOf(entry)))
+                                .orElse(Basic.NONE),
+                        found);
             case STRUCT, CLASS, UNION -> struct(entry, size, typedef);
             case ENUMERATION -> enumeration(entry, size, typedef);
             case ARRAY -> array(entry);
@@ -165,22 +225,36 @@ final class DwarfDeclarations {
 
     /** The encodings are 2 for a truth value, 3 for a complex number, 4 for a real one, and 5 and 6 for those with a sign. */
     private static CType base(int encoding, long size) {
-        if (Long.bitCount(size) != 1 || size > 16 || encoding == 3 || (encoding == 4 && size < Float.BYTES)) { return new CType.Array(Basic.U8, size); }
+        if (Long.bitCount(size) != 1 || size > 16 || encoding == 3 || (encoding == 4 && size < Float.BYTES)) {
+            return new CType.Array(Basic.U8, size);
+        }
         int bits = Byte.SIZE * (int) size;
-        return encoding == 4 ? new CType.Real(Math.min(bits, 80)) : encoding == 2 && size == 1 ? Basic.BOOL : new CType.Int(bits, encoding == 5 || encoding == 6);
+        return encoding == 4
+                ? new CType.Real(Math.min(bits, 80))
+                : encoding == 2 && size == 1 ? Basic.BOOL : new CType.Int(bits, encoding == 5 || encoding == 6);
     }
 
     private CType array(Entry entry) {
         CType type = typeIn(entry);
         for (int i = Math.min(entry.children.size(), Byte.SIZE) - 1; i >= 0; i--) {
             Entry range = entry.children.get(i);
-            type = new CType.Array(type, Math.max(0, Math.min(Integer.MAX_VALUE, range.number(COUNT).orElse(range.number(UPPER_BOUND).orElse(-1) + 1))));
+            type = new CType.Array(
+                    type,
+                    Math.max(
+                            0,
+                            Math.min(
+                                    Integer.MAX_VALUE,
+                                    range.number(COUNT)
+                                            .orElse(range.number(UPPER_BOUND).orElse(-1) + 1))));
         }
         return entry.has(IS_VECTOR) && found.sizeOf(type) == 2 * Long.BYTES ? new CType.Vector(Basic.U64, 2) : type;
     }
 
     private CType functionType(Entry entry) {
-        return new CType.Function(typeIn(entry), parametersOf(entry).stream().map(this::typeIn).toList(), entry.children.stream().anyMatch(child -> child.tag() == ELLIPSIS));
+        return new CType.Function(
+                typeIn(entry),
+                parametersOf(entry).stream().map(this::typeIn).toList(),
+                entry.children.stream().anyMatch(child -> child.tag() == ELLIPSIS));
     }
 
     private CType enumeration(Entry entry, long size, String typedef) {
@@ -193,9 +267,14 @@ final class DwarfDeclarations {
     /** Its fields are read later, since through pointers they may lead to every other struct. */
     private CType struct(Entry entry, long size, String typedef) {
         boolean isUnion = entry.tag() == UNION;
-        if (entry.has(DECLARATION)) { return new CType.Tagged(TypeNames.plain(nameOf(entry)), isUnion, ""); }
-        Struct struct = new Struct(tagOf(entry, isUnion ? "union " : "struct ", size, typedef), isUnion, size, new ArrayList<>());
-        if (found.types().putIfAbsent(struct.key(), struct) == null) { unfilled.add(() -> fill(struct, entry)); }
+        if (entry.has(DECLARATION)) {
+            return new CType.Tagged(TypeNames.plain(nameOf(entry)), isUnion, "");
+        }
+        Struct struct = new Struct(
+                tagOf(entry, isUnion ? "union " : "struct ", size, typedef), isUnion, size, new ArrayList<>());
+        if (found.types().putIfAbsent(struct.key(), struct) == null) {
+            unfilled.add(() -> fill(struct, entry));
+        }
         return struct.type();
     }
 
@@ -203,14 +282,32 @@ final class DwarfDeclarations {
         List<Struct.Field> fields = new ArrayList<>();
         Set<String> names = new HashSet<>();
         for (Entry member : entry.children) {
-            if ((member.tag() == MEMBER || member.tag() == INHERITANCE) && !member.has(DECLARATION) && member.expression(MEMBER_OFFSET).isEmpty()) {
+            if ((member.tag() == MEMBER || member.tag() == INHERITANCE)
+                    && !member.has(DECLARATION)
+                    && member.expression(MEMBER_OFFSET).isEmpty()) {
                 CType type = typeIn(member);
                 int width = (int) member.number(BIT_SIZE).orElse(0);
-                long bit = member.number(DATA_BIT_OFFSET).orElse(Byte.SIZE * member.number(MEMBER_OFFSET).orElse(0) + (member.has(BIT_OFFSET) ? Byte.SIZE * member.number(SIZE).orElse(0) - member.number(BIT_OFFSET).orElse(0) - width : 0));
-                String name = nameOf(member).isEmpty() ? (member.tag() == MEMBER ? "anonymous_" : "base_") + fields.size() : TypeNames.plain(nameOf(member));
-                boolean isSound = width == 0 ? type.isScalar() || found.sizeOf(type) > 0 || type instanceof CType.Array : type instanceof CType.Int && width > 0 && width <= type.bits();
+                long bit = member.number(DATA_BIT_OFFSET)
+                        .orElse(Byte.SIZE * member.number(MEMBER_OFFSET).orElse(0)
+                                + (member.has(BIT_OFFSET)
+                                        ? Byte.SIZE * member.number(SIZE).orElse(0)
+                                                - member.number(BIT_OFFSET).orElse(0)
+                                                - width
+                                        : 0));
+                String name = nameOf(member).isEmpty()
+                        ? (member.tag() == MEMBER ? "anonymous_" : "base_") + fields.size()
+                        : TypeNames.plain(nameOf(member));
+                boolean isSound = width == 0
+                        ? type.isScalar() || found.sizeOf(type) > 0 || type instanceof CType.Array
+                        : type instanceof CType.Int && width > 0 && width <= type.bits();
                 if (isSound && bit >= 0 && names.add(name)) {
-                    fields.add(new Struct.Field(name, bit / Byte.SIZE, width > 0 ? 1 : found.sizeOf(type), type, (int) (bit % Byte.SIZE), width));
+                    fields.add(new Struct.Field(
+                            name,
+                            bit / Byte.SIZE,
+                            width > 0 ? 1 : found.sizeOf(type),
+                            type,
+                            (int) (bit % Byte.SIZE),
+                            width));
                 }
             }
         }
@@ -218,22 +315,42 @@ final class DwarfDeclarations {
         fields.sort(Comparator.comparingLong(Struct.Field::offset));
         for (int i = 0; i < fields.size(); i++) {
             Struct.Field field = fields.get(i);
-            long limit = struct.isUnion() || field.width() > 0 || i + 1 == fields.size() ? struct.size() : fields.get(i + 1).offset();
-            if (field.size() >= 0 && field.end() <= limit && !field.type().equals(struct.type())) { struct.fields().add(field); }
+            long limit = struct.isUnion() || field.width() > 0 || i + 1 == fields.size()
+                    ? struct.size()
+                    : fields.get(i + 1).offset();
+            if (field.size() >= 0 && field.end() <= limit && !field.type().equals(struct.type())) {
+                struct.fields().add(field);
+            }
         }
     }
 
     private String tagOf(Entry entry, String keyword, long size, String typedef) {
-        String madeUp = TypeNames.tagFor(entry.children.stream().filter(child -> entry.tag() == ENUMERATION || child.tag() == MEMBER).map(DwarfDeclarations::nameOf).filter(TypeNames::isIdentifier).toList(), size);
+        String madeUp = TypeNames.tagFor(
+                entry.children.stream()
+                        .filter(child -> entry.tag() == ENUMERATION || child.tag() == MEMBER)
+                        .map(DwarfDeclarations::nameOf)
+                        .filter(TypeNames::isIdentifier)
+                        .toList(),
+                size);
         String name = nameOf(entry).isEmpty() ? typedef : nameOf(entry);
-        if (name.isEmpty()) { return madeUp; }
+        if (name.isEmpty()) {
+            return madeUp;
+        }
         String tag = TypeNames.plain(name);
-        return madeUpTagByKey.computeIfAbsent(keyword + tag, unused -> madeUp).equals(madeUp) ? tag : tag + madeUp.substring(madeUp.indexOf('_'));
+        return madeUpTagByKey.computeIfAbsent(keyword + tag, unused -> madeUp).equals(madeUp)
+                ? tag
+                : tag + madeUp.substring(madeUp.indexOf('_'));
     }
 
-    private static List<Entry> parametersOf(Entry function) { return function.children.stream().filter(child -> child.tag() == PARAMETER).toList(); }
+    private static List<Entry> parametersOf(Entry function) {
+        return function.children.stream()
+                .filter(child -> child.tag() == PARAMETER)
+                .toList();
+    }
 
-    private static String nameOf(Entry entry) { return inherited(entry, NAME).string(NAME).orElse(""); }
+    private static String nameOf(Entry entry) {
+        return inherited(entry, NAME).string(NAME).orElse("");
+    }
 
     /** The entry itself if it has the attribute, or else the one that it is an instance or the definition of. */
     private static Entry inherited(Entry entry, int attribute) {

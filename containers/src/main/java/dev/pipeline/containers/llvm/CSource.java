@@ -1,17 +1,18 @@
 package dev.pipeline.containers.llvm;
 
+import static org.bytedeco.llvm.global.clang.*;
+
 import dev.pipeline.containers.types.Declarations;
-import java.io.UncheckedIOException;
+import dev.pipeline.containers.types.Declarations.Declared;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-
-import static org.bytedeco.llvm.global.clang.*;
-import org.bytedeco.llvm.clang.*;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Loader;
 import org.bytedeco.javacpp.PointerPointer;
-import org.bytedeco.javacpp.BytePointer;
-import dev.pipeline.containers.types.Declarations.Declared;
+import org.bytedeco.llvm.clang.*;
+
 /**
  * The declarations in a text of C, as Clang reads and lays them out.
  *
@@ -28,14 +29,27 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
 
     private static final String FILE = "model.c";
 
-    /** @param folder where headers are looked for before the system's */
+    /** Headers are looked for in the folder, and then among the system's. */
     public static synchronized CSource parse(String text, Path folder) {
         LlvmLibrary.require();
-        String[] arguments = {"-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + ownHeaders()};
+        String[] arguments = {
+            "-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + ownHeaders()
+        };
         CXIndex index = clang_createIndex(0, 0);
-        try (BytePointer name = Llvm.text(FILE); BytePointer content = Llvm.text(text); CXUnsavedFile file = new CXUnsavedFile()) {
+        try (BytePointer name = Llvm.text(FILE);
+                BytePointer content = Llvm.text(text);
+                CXUnsavedFile file = new CXUnsavedFile()) {
             file.Filename(name).Contents(content).Length(content.limit());
-            CXTranslationUnit unit = clang_parseTranslationUnit(index, name, new PointerPointer<>(arguments), arguments.length, file, 1, CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord);
+            CXTranslationUnit unit = clang_parseTranslationUnit(
+                    index,
+                    name,
+                    new PointerPointer<>(arguments),
+                    arguments.length,
+                    file,
+                    1,
+                    CXTranslationUnit_SkipFunctionBodies
+                            | CXTranslationUnit_KeepGoing
+                            | CXTranslationUnit_DetailedPreprocessingRecord);
             try {
                 return new CReader().read(unit);
             } finally {
@@ -51,7 +65,9 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
         // Clang's handlers for crashes would replace those by which Java runs.
         clang_toggleCrashRecovery(0);
         try {
-            return Loader.cacheResource(CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/").toPath();
+            return Loader.cacheResource(
+                            CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/")
+                    .toPath();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

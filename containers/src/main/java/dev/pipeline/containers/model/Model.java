@@ -1,11 +1,8 @@
 package dev.pipeline.containers.model;
 
-import java.util.SortedMap;
 import dev.pipeline.containers.types.Declarations;
-import dev.pipeline.containers.types.TypeDefinition;
-
 import dev.pipeline.containers.types.Declarations.Declared;
-
+import dev.pipeline.containers.types.TypeDefinition;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
@@ -14,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What is known of a program once the user's facts are laid over what was found in it. */
@@ -22,7 +20,9 @@ public record Model(
         long entryPoint,
         NavigableMap<Long, ModelFunction> functions,
         NavigableMap<String, Import> imports,
-        NavigableMap<Long, Outline> outlines, Declarations declarations, Map<String, Demangled> demangled) {
+        NavigableMap<Long, Outline> outlines,
+        Declarations declarations,
+        Map<String, Demangled> demangled) {
     public static final Selector<Model, Layout> LAYOUT = Codec.selector("layout", (model, unused) -> model.layout);
 
     public static final Selector<Model, Long> ENTRY_POINT =
@@ -33,12 +33,16 @@ public record Model(
             Codec.selector("name", (model, key) -> model.function(key).map(ModelFunction::name));
 
     /** What the symbol in the argument stands for. */
-public static final Selector<Model, Optional<Demangled>> DEMANGLED = Codec.selector("demangled", (model, symbol) -> Optional.ofNullable(model.demangled.get(symbol)));
+    public static final Selector<Model, Optional<Demangled>> DEMANGLED =
+            Codec.selector("demangled", (model, symbol) -> Optional.ofNullable(model.demangled.get(symbol)));
 
-/** Whether a function has the name in the argument. */
-public static final Selector<Model, Boolean> IS_NAME = Codec.selector("is-name", (model, name) -> model.functions.values().stream().anyMatch(each -> each.name().equals(name)));
+    /** Whether a function has the name in the argument. */
+    public static final Selector<Model, Boolean> IS_NAME = Codec.selector(
+            "is-name",
+            (model, name) -> model.functions.values().stream()
+                    .anyMatch(each -> each.name().equals(name)));
 
-/** Whether anything but a direct call may reach the function whose key is the argument. */
+    /** Whether anything but a direct call may reach the function whose key is the argument. */
     public static final Selector<Model, Boolean> ADDRESS_TAKEN = Codec.selector(
             "address-taken",
             (model, key) ->
@@ -63,39 +67,86 @@ public static final Selector<Model, Boolean> IS_NAME = Codec.selector("is-name",
             Codec.selector("signatures", (model, unused) -> model.signatures());
 
     /** What is declared of the function whose key is the argument. */
-public static final Selector<Model, Optional<Declared>> DECLARED = Codec.selector("declared", (model, key) -> Optional.ofNullable(model.declarations.functions().get(Addresses.parseDigits(key))));
+    public static final Selector<Model, Optional<Declared>> DECLARED = Codec.selector(
+            "declared",
+            (model, key) -> Optional.ofNullable(model.declarations.functions().get(Addresses.parseDigits(key))));
 
-/** The declaration of the import whose name is the argument. */
-public static final Selector<Model, Optional<Declared>> DECLARED_IMPORT = Codec.selector("declared-import", (model, name) -> Optional.ofNullable(model.declarations.named().get(name)));
+    /** The declaration of the import whose name is the argument. */
+    public static final Selector<Model, Optional<Declared>> DECLARED_IMPORT = Codec.selector(
+            "declared-import",
+            (model, name) -> Optional.ofNullable(model.declarations.named().get(name)));
 
-/** The declared variable that holds the address in the argument, by its own address. */
-public static final Selector<Model, Map<Long, Declared>> GLOBAL = Codec.selector("global", (model, digits) -> model.globalAt(Addresses.parseDigits(digits)));
+    /** The declared variable that holds the address in the argument, by its own address. */
+    public static final Selector<Model, Map<Long, Declared>> GLOBAL =
+            Codec.selector("global", (model, digits) -> model.globalAt(Addresses.parseDigits(digits)));
 
-/** The definition whose key is the argument. */
-public static final Selector<Model, Optional<TypeDefinition>> DEFINITION = Codec.selector("definition", (model, key) -> model.declarations.definitionOf(key));
+    /** The definition whose key is the argument. */
+    public static final Selector<Model, Optional<TypeDefinition>> DEFINITION =
+            Codec.selector("definition", (model, key) -> model.declarations.definitionOf(key));
 
-/** What is said of the inside of the function whose key is the argument. */
-public static final Selector<Model, Declarations.Notes> NOTES = Codec.selector("notes", (model, key) -> model.declarations.notes().getOrDefault(Addresses.parseDigits(key), Declarations.Notes.NONE));
+    /** What is said of the inside of the function whose key is the argument. */
+    public static final Selector<Model, Declarations.Notes> NOTES = Codec.selector(
+            "notes",
+            (model, key) ->
+                    model.declarations.notes().getOrDefault(Addresses.parseDigits(key), Declarations.Notes.NONE));
 
-/** The comments on the instructions from one address to another, which a plus sign parts. */
-public static final Selector<Model, SortedMap<Long, String>> COMMENTS = Codec.selector("comments", (model, range) -> model.declarations.comments().subMap(Addresses.parseDigits(range.substring(0, range.indexOf('+'))), Addresses.parseDigits(range.substring(range.indexOf('+') + 1))));
+    /** The comments on the instructions from one address to another, which a plus sign parts. */
+    public static final Selector<Model, SortedMap<Long, String>> COMMENTS = Codec.selector(
+            "comments",
+            (model, range) -> model.declarations
+                    .comments()
+                    .subMap(
+                            Addresses.parseDigits(range.substring(0, range.indexOf('+'))),
+                            Addresses.parseDigits(range.substring(range.indexOf('+') + 1))));
 
-/** The types and the declarations of functions and globals, which an edit to a comment or a variable leaves as they are. */
-public static final Selector<Model, Declarations> TYPED = Codec.selector("typed", (model, unused) -> new Declarations(model.declarations.types(), model.declarations.functions(), model.declarations.named(), model.declarations.globals(), Collections.emptySortedMap(), Collections.emptySortedMap()));
+    /** The types and the declarations of functions and globals, which an edit to a comment or a variable leaves as they are. */
+    public static final Selector<Model, Declarations> TYPED = Codec.selector(
+            "typed",
+            (model, unused) -> new Declarations(
+                    model.declarations.types(),
+                    model.declarations.functions(),
+                    model.declarations.named(),
+                    model.declarations.globals(),
+                    Collections.emptySortedMap(),
+                    Collections.emptySortedMap()));
 
-public static final Container<Model> CONTAINER = Codec.of(
+    public static final Container<Model> CONTAINER = Codec.of(
             Model.class,
-            List.of(LAYOUT, ENTRY_POINT, UNNAMED, SIGNATURES, OUTLINE, NAME, IS_NAME, DEMANGLED, ADDRESS_TAKEN, IMPORT, ENTRIES, DECLARED, DECLARED_IMPORT, GLOBAL, DEFINITION, NOTES, COMMENTS, TYPED));
+            List.of(
+                    LAYOUT,
+                    ENTRY_POINT,
+                    UNNAMED,
+                    SIGNATURES,
+                    OUTLINE,
+                    NAME,
+                    IS_NAME,
+                    DEMANGLED,
+                    ADDRESS_TAKEN,
+                    IMPORT,
+                    ENTRIES,
+                    DECLARED,
+                    DECLARED_IMPORT,
+                    GLOBAL,
+                    DEFINITION,
+                    NOTES,
+                    COMMENTS,
+                    TYPED));
 
     private Optional<ModelFunction> function(String key) {
         return Optional.ofNullable(functions.get(Addresses.parseDigits(key)));
     }
 
     private Map<Long, Declared> globalAt(long address) {
-Map.Entry<Long, Declared> below = declarations.globals().floorEntry(address);
-return below != null && address - below.getKey() < Math.max(1, declarations.sizeOf(below.getValue().type())) ? Map.ofEntries(below) : Map.of(); }
+        Map.Entry<Long, Declared> below = declarations.globals().floorEntry(address);
+        return below != null
+                        && address - below.getKey()
+                                < Math.max(
+                                        1, declarations.sizeOf(below.getValue().type()))
+                ? Map.ofEntries(below)
+                : Map.of();
+    }
 
-private Map<Long, Signature> signatures() {
+    private Map<Long, Signature> signatures() {
         Map<Long, Signature> stated = new TreeMap<>();
         functions.forEach((entry, function) -> {
             if (!function.signature().equals(Signature.UNKNOWN)) {
@@ -114,7 +165,9 @@ private Map<Long, Signature> signatures() {
                 entryPoint,
                 Collections.unmodifiableNavigableMap(unnamed),
                 imports,
-                Collections.emptyNavigableMap(), Declarations.NONE, Map.of());
+                Collections.emptyNavigableMap(),
+                Declarations.NONE,
+                Map.of());
     }
 
     /** The functions that a recompiled program runs as the original's machine code. */

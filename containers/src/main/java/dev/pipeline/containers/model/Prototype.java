@@ -31,12 +31,28 @@ public record Prototype(
             (prototype, unused) -> new Prototype(prototype.arguments, prototype.returns, StackArguments.NONE, false));
 
     /** Its registers, and which of them the source seems to have had. */
-public static final Selector<Prototype, Prototype> SOURCE = Codec.selector("source", (prototype, unused) -> new Prototype(prototype.arguments, prototype.returns, StackArguments.NONE, false, new RegisterRoles(RegisterSet.ALL, RegisterSet.ALL, RegisterSet.ALL, RegisterSet.NONE, RegisterSet.ALL, false, prototype.roles.source), Extras.NONE));
+    public static final Selector<Prototype, Prototype> SOURCE = Codec.selector(
+            "source",
+            (prototype, unused) -> new Prototype(
+                    prototype.arguments,
+                    prototype.returns,
+                    StackArguments.NONE,
+                    false,
+                    new RegisterRoles(
+                            RegisterSet.ALL,
+                            RegisterSet.ALL,
+                            RegisterSet.ALL,
+                            RegisterSet.NONE,
+                            RegisterSet.ALL,
+                            false,
+                            prototype.roles.source),
+                    Extras.NONE));
 
-public static final Selector<Prototype, StackArguments> STACK =
+    public static final Selector<Prototype, StackArguments> STACK =
             Codec.selector("stack", (prototype, unused) -> prototype.stackArguments);
 
-    public static final Container<Prototype> CONTAINER = Codec.of(Prototype.class, List.of(REGISTERS, SOURCE, STACK, EXTRAS));
+    public static final Container<Prototype> CONTAINER =
+            Codec.of(Prototype.class, List.of(REGISTERS, SOURCE, STACK, EXTRAS));
 
     public Prototype(List<String> arguments, List<String> returns, StackArguments stackArguments, boolean noreturn) {
         this(arguments, returns, stackArguments, noreturn, RegisterRoles.UNKNOWN, Extras.NONE);
@@ -57,16 +73,29 @@ public static final Selector<Prototype, StackArguments> STACK =
             RegisterSet results,
             RegisterSet clobbered,
             RegisterSet written,
-            boolean isVariadic, Source source) {
+            boolean isVariadic,
+            Source source) {
         public static final RegisterRoles UNKNOWN = new RegisterRoles(
-                RegisterSet.ALL, RegisterSet.ALL, RegisterSet.ALL, RegisterSet.NONE, RegisterSet.ALL, false, new Source(RegisterSet.NONE, RegisterSet.ALL, RegisterSet.ALL, false, true)); }
+                RegisterSet.ALL,
+                RegisterSet.ALL,
+                RegisterSet.ALL,
+                RegisterSet.NONE,
+                RegisterSet.ALL,
+                false,
+                new Source(RegisterSet.NONE, RegisterSet.ALL, RegisterSet.ALL, false, true));
+    }
 
-/**
- * A guess at the registers of the prototype that the source had. It may lack one that the code needs.
- *
- * @param needed the parts of its arguments that it is known to read
-* @param usesArgumentArea whether it takes the address of its stack arguments
- * @param isDoubtful whether a register is left out that unknown code may give or take
- */
-public record Source(RegisterSet needed, RegisterSet arguments, RegisterSet results, boolean usesArgumentArea, boolean isDoubtful) {}
+    /**
+     * A guess at the registers of the prototype that the source had. It may lack one that the code needs.
+     *
+     * @param needed the parts of its arguments that it is known to read
+     * @param usesArgumentArea whether it takes the address of its stack arguments
+     * @param isDoubtful whether a register is left out that unknown code may give or take
+     */
+    public record Source(
+            RegisterSet needed,
+            RegisterSet arguments,
+            RegisterSet results,
+            boolean usesArgumentArea,
+            boolean isDoubtful) {}
 }

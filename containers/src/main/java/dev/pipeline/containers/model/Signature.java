@@ -6,11 +6,21 @@ import java.util.Optional;
 /** What is known of a prototype before any analysis. Each field that is present overrides the detected one.
  * The likely registers, which headers and debug information give, are only added to those that are detected, since an optimiser may have changed the function.
  */
-public record Signature(Optional<List<String>> arguments, Optional<List<String>> returns, Optional<Long> stackArguments, List<String> likelyArguments, List<String> likelyReturns) {
-public Signature(Optional<List<String>> arguments, Optional<List<String>> returns, Optional<Long> stackArguments) { this(arguments, returns, stackArguments, List.of(), List.of()); }
+public record Signature(
+        Optional<List<String>> arguments,
+        Optional<List<String>> returns,
+        Optional<Long> stackArguments,
+        List<String> likelyArguments,
+        List<String> likelyReturns) {
+    public Signature(Optional<List<String>> arguments, Optional<List<String>> returns, Optional<Long> stackArguments) {
+        this(arguments, returns, stackArguments, List.of(), List.of());
+    }
 
-/** This one, with the other's registers as likely ones. */
-public Signature expecting(Signature other) { return new Signature(arguments, returns, stackArguments, other.arguments.orElse(List.of()), other.returns.orElse(List.of())); }
+    /** This one, with the other's registers as likely ones. */
+    public Signature expecting(Signature other) {
+        return new Signature(
+                arguments, returns, stackArguments, other.arguments.orElse(List.of()), other.returns.orElse(List.of()));
+    }
 
     public static final Signature UNKNOWN = new Signature(Optional.empty(), Optional.empty(), Optional.empty());
 }

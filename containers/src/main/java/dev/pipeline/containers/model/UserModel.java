@@ -1,7 +1,6 @@
 package dev.pipeline.containers.model;
 
 import dev.pipeline.containers.types.Declarations;
-
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
@@ -15,8 +14,16 @@ public record UserModel(
         List<Long> extraCodeAddresses,
         List<FunctionFacts> functions,
         List<ImportFacts> imports,
-        List<JumpFacts> jumps, Declarations declarations) {
-public UserModel(Optional<Long> entryPoint, List<Long> extraCodeAddresses, List<FunctionFacts> functions, List<ImportFacts> imports, List<JumpFacts> jumps) { this(entryPoint, extraCodeAddresses, functions, imports, jumps, Declarations.NONE); }
+        List<JumpFacts> jumps,
+        Declarations declarations) {
+    public UserModel(
+            Optional<Long> entryPoint,
+            List<Long> extraCodeAddresses,
+            List<FunctionFacts> functions,
+            List<ImportFacts> imports,
+            List<JumpFacts> jumps) {
+        this(entryPoint, extraCodeAddresses, functions, imports, jumps, Declarations.NONE);
+    }
 
     public static final UserModel EMPTY = new UserModel(Optional.empty(), List.of(), List.of(), List.of(), List.of());
 
@@ -44,9 +51,13 @@ public UserModel(Optional<Long> entryPoint, List<Long> extraCodeAddresses, List<
         return new UserModel(
                 entryPoint,
                 Stream.concat(extraCodeAddresses.stream(), addresses.stream()).toList(),
-                functions, imports, jumps, declarations); }
+                functions,
+                imports,
+                jumps,
+                declarations);
+    }
 
-private UserModel controlFlow() {
+    private UserModel controlFlow() {
         return new UserModel(
                 entryPoint,
                 extraCodeAddresses,

@@ -1,12 +1,11 @@
 package dev.pipeline.containers.modelfile;
 
-import dev.pipeline.containers.types.TypeTable;
-import dev.pipeline.containers.types.Declarations;
-import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.model.Signature;
-import java.util.function.BiFunction;
-
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.containers.types.TypeTable;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /**
  * The words that a model file may use for one instruction set.
@@ -15,6 +14,13 @@ import java.util.List;
  * @param argumentRegisters in the ABI's order
  * @param returnRegisters in the ABI's order
  */
-public record Machine(String addressTag, List<String> argumentRegisters, List<String> returnRegisters, BiFunction<CType.Function, TypeTable, Signature> placement, TypeTable libraryTypes) {
-public Machine(String addressTag, List<String> argumentRegisters, List<String> returnRegisters) { this(addressTag, argumentRegisters, returnRegisters, (function, types) -> Signature.UNKNOWN, Declarations.NONE); }
+public record Machine(
+        String addressTag,
+        List<String> argumentRegisters,
+        List<String> returnRegisters,
+        BiFunction<CType.Function, TypeTable, Signature> placement,
+        TypeTable libraryTypes) {
+    public Machine(String addressTag, List<String> argumentRegisters, List<String> returnRegisters) {
+        this(addressTag, argumentRegisters, returnRegisters, (function, types) -> Signature.UNKNOWN, Declarations.NONE);
+    }
 }

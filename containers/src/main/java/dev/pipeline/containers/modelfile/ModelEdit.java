@@ -100,7 +100,13 @@ public record ModelEdit(String file, Image program, Machine machine, Surrounding
                         model.functions().stream().filter(other -> other.entry() != facts.entry()), Stream.of(facts))
                 .sorted(Comparator.comparingLong(FunctionFacts::entry))
                 .toList();
-        return new UserModel(model.entryPoint(), model.extraCodeAddresses(), functions, model.imports(), model.jumps(), model.declarations());
+        return new UserModel(
+                model.entryPoint(),
+                model.extraCodeAddresses(),
+                functions,
+                model.imports(),
+                model.jumps(),
+                model.declarations());
     }
 
     /** Writes only the keys that differ. */

@@ -1,20 +1,18 @@
 package dev.pipeline.containers.modelfile;
 
-import dev.pipeline.containers.elf.DebugInfo;
-import dev.pipeline.containers.types.Declarations;
-import dev.pipeline.containers.model.Signature;
-
-import dev.pipeline.containers.types.Declarations.Declared;
-
 import static dev.pipeline.containers.model.Addresses.hex;
 import static dev.pipeline.engine.yaml.Suggestions.quote;
 
+import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.model.UserModel.FunctionFacts;
 import dev.pipeline.containers.model.UserModel.ImportFacts;
 import dev.pipeline.containers.model.UserModel.JumpFacts;
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.yaml.Fields;
 import dev.pipeline.engine.yaml.Node;
@@ -43,24 +41,38 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
 
     private static final int VERSION = 1;
     private static final int MOST_SUGGESTIONS = 10;
-    private static final List<String> KEYS =
-            List.of("version", "buildId", "entryPoint", "extraCodeAddresses", "functions", "imports", "jumps", "debugInfo", "headers", "types", "globals", "comments");
-    private static final List<String> FUNCTION_KEYS =
-            List.of("entry", "name", "arguments", "returns", "stackArguments", "noreturn", "prototype", "comment", "variables");
+    private static final List<String> KEYS = List.of(
+            "version",
+            "buildId",
+            "entryPoint",
+            "extraCodeAddresses",
+            "functions",
+            "imports",
+            "jumps",
+            "debugInfo",
+            "headers",
+            "types",
+            "globals",
+            "comments");
+    private static final List<String> FUNCTION_KEYS = List.of(
+            "entry", "name", "arguments", "returns", "stackArguments", "noreturn", "prototype", "comment", "variables");
     private static final List<String> IMPORT_KEYS = FUNCTION_KEYS.subList(1, FUNCTION_KEYS.indexOf("comment"));
 
     /** What holds without a file. */
-public static ModelFile absent(Image program, Surroundings surroundings) { return new ModelFile(UserModel.EMPTY, surroundings.debugInfoOf(program, Optional.empty()), List.of()); }
+    public static ModelFile absent(Image program, Surroundings surroundings) {
+        return new ModelFile(UserModel.EMPTY, surroundings.debugInfoOf(program, Optional.empty()), List.of());
+    }
 
-public static ModelFile read(String file, byte[] bytes, Image program, Machine machine, Surroundings surroundings) {
+    public static ModelFile read(String file, byte[] bytes, Image program, Machine machine, Surroundings surroundings) {
         Node document = Yaml.parse(file, bytes);
         checkVersion(document);
         Fields fields = document.fields("the model", KEYS);
         fields.optional("buildId").ifPresent(id -> checkBuildId(id, program));
         CodeAddresses code = new CodeAddresses(program, machine);
         DebugInfo debugInfo = surroundings.debugInfoOf(program, fields.optional("debugInfo"));
-Declarations declarations = new ModelDeclarations(code, surroundings).read(fields, debugInfo, FUNCTION_KEYS, IMPORT_KEYS);
-UserModel model = new UserModel(
+        Declarations declarations =
+                new ModelDeclarations(code, surroundings).read(fields, debugInfo, FUNCTION_KEYS, IMPORT_KEYS);
+        UserModel model = new UserModel(
                 fields.optional("entryPoint").map(entry -> code.read(entry, "entryPoint")),
                 code.readAll(fields.list("extraCodeAddresses"), "the address"),
                 distinct(
@@ -73,8 +85,8 @@ UserModel model = new UserModel(
                         item -> imported(item, declarations, machine),
                         ImportFacts::name,
                         name -> "the import " + quote(name)),
-                distinct(
-                        fields.list("jumps"), item -> jump(item, code), JumpFacts::at, at -> "the jump at " + hex(at)), declarations);
+                distinct(fields.list("jumps"), item -> jump(item, code), JumpFacts::at, at -> "the jump at " + hex(at)),
+                declarations);
         List<Diagnostic> warnings = entriesInsideFunctions(fields.list("functions"), code);
         warnings.addAll(unknownImports(fields.list("imports"), program));
         return new ModelFile(model, debugInfo, List.copyOf(warnings));
@@ -155,18 +167,36 @@ UserModel model = new UserModel(
     }
 
     /** A prototype names its function and implies its registers. */
-private static FunctionFacts withPrototype(FunctionFacts facts, Node item, Declarations declarations, Machine machine) {
-Declared declared = declarations.functions().get(facts.entry());
-if (declared == null) { return facts; }
-if (facts.name().filter(name -> !name.equals(declared.name())).isPresent()) { throw item.error("the prototype names the function " + quote(declared.name()) + ", and `name` does not", "remove `name`, or make the two agree"); }
-return new FunctionFacts(facts.entry(), Optional.of(declared.name()), Signatures.implied(declared, facts.signature(), item, declarations, machine), facts.noreturn().or(() -> Optional.of(true).filter(unused -> declared.isNoreturn())));
-}
+    private static FunctionFacts withPrototype(
+            FunctionFacts facts, Node item, Declarations declarations, Machine machine) {
+        Declared declared = declarations.functions().get(facts.entry());
+        if (declared == null) {
+            return facts;
+        }
+        if (facts.name().filter(name -> !name.equals(declared.name())).isPresent()) {
+            throw item.error(
+                    "the prototype names the function " + quote(declared.name()) + ", and `name` does not",
+                    "remove `name`, or make the two agree");
+        }
+        return new FunctionFacts(
+                facts.entry(),
+                Optional.of(declared.name()),
+                Signatures.implied(declared, facts.signature(), item, declarations, machine),
+                facts.noreturn().or(() -> Optional.of(true).filter(unused -> declared.isNoreturn())));
+    }
 
-private static ImportFacts imported(Node item, Declarations declarations, Machine machine) {
-Fields fields = item.fields("an import", IMPORT_KEYS);
-Signature stated = Signatures.read(fields, machine);
-Optional<Declared> declared = Optional.ofNullable(declarations.named().get(importName(item))).filter(Declared::isStated);
-return new ImportFacts(importName(item), declared.map(each -> Signatures.implied(each, stated, item, declarations, machine)).orElse(stated), Signatures.noreturn(fields).or(() -> declared.map(Declared::isNoreturn).filter(is -> is))); }
+    private static ImportFacts imported(Node item, Declarations declarations, Machine machine) {
+        Fields fields = item.fields("an import", IMPORT_KEYS);
+        Signature stated = Signatures.read(fields, machine);
+        Optional<Declared> declared =
+                Optional.ofNullable(declarations.named().get(importName(item))).filter(Declared::isStated);
+        return new ImportFacts(
+                importName(item),
+                declared.map(each -> Signatures.implied(each, stated, item, declarations, machine))
+                        .orElse(stated),
+                Signatures.noreturn(fields)
+                        .or(() -> declared.map(Declared::isNoreturn).filter(is -> is)));
+    }
 
     private static String importName(Node item) {
         return item.fields("an import", IMPORT_KEYS).required("name", "exit").text("name");

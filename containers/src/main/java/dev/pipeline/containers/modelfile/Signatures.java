@@ -1,13 +1,10 @@
 package dev.pipeline.containers.modelfile;
 
-import java.util.stream.Stream;
-import dev.pipeline.containers.types.TypeTable;
-import dev.pipeline.containers.types.CType;
-import dev.pipeline.containers.types.CText;
-
-import dev.pipeline.containers.types.Declarations.Declared;
-
 import dev.pipeline.containers.model.Signature;
+import dev.pipeline.containers.types.CText;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.engine.yaml.Fields;
 import dev.pipeline.engine.yaml.Node;
 import dev.pipeline.engine.yaml.Suggestions;
@@ -16,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads the keys that functions and imports share. */
 final class Signatures {
@@ -32,19 +30,35 @@ final class Signatures {
     }
 
     /** The registers of a prototype, with which those that are listed beside it must agree. */
-static Signature implied(Declared declared, Signature listed, Node item, TypeTable types, Machine machine) {
-CType.Function function = declared.function().orElseThrow();
-Stream.concat(Stream.of(function.result()), function.parameters().stream()).filter(type -> type instanceof CType.Tagged && types.structOf(type).isEmpty()).findFirst().ifPresent(type -> { throw item.error("the prototype passes " + CText.of(type) + ", which is not defined", "define it under `types`, or pass a pointer"); });
-Signature implied = machine.placement().apply(function, types);
-return new Signature(agreed(implied.arguments(), listed.arguments(), "arguments", item), agreed(implied.returns(), listed.returns(), "returns", item), agreed(implied.stackArguments(), listed.stackArguments(), "stackArguments", item));
-}
+    static Signature implied(Declared declared, Signature listed, Node item, TypeTable types, Machine machine) {
+        CType.Function function = declared.function().orElseThrow();
+        Stream.concat(Stream.of(function.result()), function.parameters().stream())
+                .filter(type ->
+                        type instanceof CType.Tagged && types.structOf(type).isEmpty())
+                .findFirst()
+                .ifPresent(type -> {
+                    throw item.error(
+                            "the prototype passes " + CText.of(type) + ", which is not defined",
+                            "define it under `types`, or pass a pointer");
+                });
+        Signature implied = machine.placement().apply(function, types);
+        return new Signature(
+                agreed(implied.arguments(), listed.arguments(), "arguments", item),
+                agreed(implied.returns(), listed.returns(), "returns", item),
+                agreed(implied.stackArguments(), listed.stackArguments(), "stackArguments", item));
+    }
 
-private static <T> Optional<T> agreed(Optional<T> implied, Optional<T> listed, String key, Node item) {
-if (implied.isPresent() && listed.isPresent() && !implied.equals(listed)) { throw item.error("the prototype implies " + key + ": " + implied.get() + ", but " + listed.get() + " is written beside it", "remove `" + key + "`, or make the two agree"); }
-return implied.or(() -> listed);
-}
+    private static <T> Optional<T> agreed(Optional<T> implied, Optional<T> listed, String key, Node item) {
+        if (implied.isPresent() && listed.isPresent() && !implied.equals(listed)) {
+            throw item.error(
+                    "the prototype implies " + key + ": " + implied.get() + ", but " + listed.get()
+                            + " is written beside it",
+                    "remove `" + key + "`, or make the two agree");
+        }
+        return implied.or(() -> listed);
+    }
 
-static Optional<Boolean> noreturn(Fields fields) {
+    static Optional<Boolean> noreturn(Fields fields) {
         return fields.optional("noreturn").map(value -> value.bool("noreturn"));
     }
 

@@ -29,8 +29,8 @@ public record ObjectCode(byte[] bytes, Passing passing, List<Entry> entries, Lis
         SEGREGATED,
         /** The same, as C can say it: only the first result is in a register, and the others are in CSVs. */
         FROM_C,
-/** As any C does, on the thread's real stack. */
-NATURAL;
+        /** As any C does, on the thread's real stack. */
+        NATURAL;
 
         public boolean usesPrototypes() {
             return this != PROGRAM_COUNTER && this != CSVS;

@@ -21,7 +21,7 @@ public final class Basic {
     public static final CType.Function CODE = new CType.Function(I64, List.of(), true);
 
     /** {@code va_list}. */
-public static final CType.Array VARIABLE_ARGUMENTS = new CType.Array(new CType.Tagged("__va_list_tag"), 1);
+    public static final CType.Array VARIABLE_ARGUMENTS = new CType.Array(new CType.Tagged("__va_list_tag"), 1);
 
-private Basic() {}
+    private Basic() {}
 }

@@ -1,7 +1,7 @@
 package dev.pipeline.containers.types;
 
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 
 /** Writes types as a C programmer does. */
 public final class CText {
@@ -9,27 +9,34 @@ public final class CText {
 
     private CText() {}
 
-    public static String of(CType type) { return declare(type, ""); }
+    public static String of(CType type) {
+        return declare(type, "");
+    }
 
     /** A declarator is read from the name outwards, so this wraps the name in each part of the type in turn. */
     public static String declare(CType type, String name) {
         if (!type.alias().isEmpty()) {
             return joined(type.alias(), name);
-        
-} else if (type instanceof CType.Pointer pointer) {
+
+        } else if (type instanceof CType.Pointer pointer) {
             CType target = pointer.target();
-            boolean binds = target instanceof CType.Array || (target instanceof CType.Function && !target.equals(Basic.CODE));
-            boolean followsStar = pointer.isToConstant() && target instanceof CType.Pointer && target.alias().isEmpty();
+            boolean binds =
+                    target instanceof CType.Array || hasPrototype(target);
+            boolean followsStar = pointer.isToConstant()
+                    && target instanceof CType.Pointer
+                    && target.alias().isEmpty();
             String text = declare(target, followsStar ? "const *" + name : binds ? "(*" + name + ")" : "*" + name);
             return pointer.isToConstant() && !followsStar && !binds ? "const " + text : text;
-        } else if (type.equals(Basic.VARIABLE_ARGUMENTS) ) { return joined("va_list", name);
-} else if (type instanceof CType.Array array) {
+        } else if (type.equals(Basic.VARIABLE_ARGUMENTS)) {
+            return joined("va_list", name);
+        } else if (type instanceof CType.Array array) {
             return declare(array.element(), name + "[" + array.count() + "]");
-        } else if (type instanceof CType.Function function && !type.equals(Basic.CODE)) {
+        } else if (type instanceof CType.Function function && hasPrototype(type)) {
             return head(function, name, List.of());
         } else if (type instanceof CType.Spaced spaced) {
             return declare(spaced.value(), spaced.qualifier() + " " + name);
-        } else if (type instanceof CType.Aligned) { return declare(type.value(), "volatile " + name);
+        } else if (type instanceof CType.Aligned) {
+            return declare(type.value(), "volatile " + name);
         }
         return joined(base(type), name);
     }
@@ -37,7 +44,12 @@ public final class CText {
     /** A function's result, name and parameters. Those past the names have none. */
     public static String head(CType.Function type, String name, List<String> names) {
         List<String> parameters = new ArrayList<>();
-        type.parameters().forEach(each -> parameters.add(declare(each.equals(new CType.Pointer(Basic.VARIABLE_ARGUMENTS.element())) ? Basic.VARIABLE_ARGUMENTS : each, parameters.size() < names.size() ? names.get(parameters.size()) : "")));
+        type.parameters()
+                .forEach(each -> parameters.add(declare(
+                        each.equals(new CType.Pointer(Basic.VARIABLE_ARGUMENTS.element()))
+                                ? Basic.VARIABLE_ARGUMENTS
+                                : each,
+                        parameters.size() < names.size() ? names.get(parameters.size()) : "")));
         if (parameters.isEmpty() != type.isVariadic()) {
             parameters.add(type.isVariadic() ? "..." : "void");
         }
@@ -54,21 +66,35 @@ public final class CText {
         TypeDefinition.Enumeration values = (TypeDefinition.Enumeration) definition;
         StringBuilder text = new StringBuilder(values.key()).append(" {\n");
         values.constants().forEach((name, value) -> text.append(INDENT + name + " = " + value + ",\n"));
-        return text + (values.type().bits() == Integer.SIZE ? "};" : "} __attribute__((mode(" + "QHSD".charAt(Integer.numberOfTrailingZeros(values.type().bits() / Byte.SIZE)) + "I)));");
+        return text
+                + (values.type().bits() == Integer.SIZE
+                        ? "};"
+                        : "} __attribute__((mode("
+                                + "QHSD"
+                                        .charAt(Integer.numberOfTrailingZeros(
+                                                values.type().bits() / Byte.SIZE)) + "I)));");
     }
 
     private static String define(Struct struct, TypeTable table) {
         long alignment = table.alignmentOf(struct.type());
-        boolean isPacked = struct.fields().stream().anyMatch(field -> field.width() > 0 || (field.offset() | struct.size()) % table.alignmentOf(field.type()) != 0);
+        boolean isPacked = struct.fields().stream()
+                .anyMatch(field ->
+                        field.width() > 0 || (field.offset() | struct.size()) % table.alignmentOf(field.type()) != 0);
         StringBuilder text = new StringBuilder(struct.key()).append(" {\n");
         long bit = 0;
         for (Struct.Field field : struct.fields()) {
             long start = Byte.SIZE * field.offset() + field.firstBit();
             pad(text, struct.isUnion() ? start : bit, start, isPacked ? 1 : table.alignmentOf(field.type()), 0);
-            text.append(INDENT + declare(field.type(), field.name()) + (field.width() > 0 ? " : " + field.width() : "") + ";\n");
+            text.append(INDENT + declare(field.type(), field.name()) + (field.width() > 0 ? " : " + field.width() : "")
+                    + ";\n");
             bit = Math.max(bit, start + (field.width() > 0 ? field.width() : Byte.SIZE * field.size()));
         }
-        pad(text, roundedUp(bit, 1), Byte.SIZE * struct.size(), alignment, struct.isUnion() ? roundedUp(bit, 1) / Byte.SIZE : 0);
+        pad(
+                text,
+                roundedUp(bit, 1),
+                Byte.SIZE * struct.size(),
+                alignment,
+                struct.isUnion() ? roundedUp(bit, 1) / Byte.SIZE : 0);
         return text + (isPacked ? "} __attribute__((packed, aligned(" + alignment + ")));" : "};");
     }
 
@@ -79,7 +105,8 @@ public final class CText {
         }
         long firstByte = roundedUp(from, 1) / Byte.SIZE;
         if (to / Byte.SIZE > firstByte) {
-            text.append(INDENT + "char gap_" + Long.toHexString(firstByte) + "[" + (to / Byte.SIZE - firstByte + overlapped) + "];\n");
+            text.append(INDENT + "char gap_" + Long.toHexString(firstByte) + "["
+                    + (to / Byte.SIZE - firstByte + overlapped) + "];\n");
         }
         long left = to - (to / Byte.SIZE > firstByte ? to / Byte.SIZE * Byte.SIZE : from);
         if (left > 0) {
@@ -106,10 +133,15 @@ public final class CText {
         } else if (type instanceof CType.Real) {
             return type.bits() == Float.SIZE ? "float" : type.bits() == Double.SIZE ? "double" : "long double";
         }
-        return type instanceof CType.Tagged tagged ? tagged.key() : type instanceof CType.Function ? "code" : type.spelling();
+        return type instanceof CType.Tagged tagged
+                ? tagged.key()
+                : type instanceof CType.Function ? "code" : type.spelling();
     }
 
-    private static String joined(String base, String name) {
+    /** An array among its parts stands for a complex number, which is not written. */
+private static boolean hasPrototype(CType type) { return type instanceof CType.Function && !type.equals(Basic.CODE) && type.parts().stream().noneMatch(CType.Array.class::isInstance); }
+
+private static String joined(String base, String name) {
         return name.isEmpty() || name.startsWith("[") ? base + name : base + " " + name;
     }
 }

@@ -1,8 +1,8 @@
 package dev.pipeline.containers.types;
 
-import java.util.function.UnaryOperator;
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +18,19 @@ public sealed interface CType {
 
     /** An integer; one of a single bit is {@code bool}. */
     record Int(int bits, boolean signed, String alias) implements CType {
-        public Int(int bits, boolean signed) { this(bits, signed, ""); }
-        @Override public boolean equals(@Nullable Object other) { return other instanceof Int it && bits == it.bits && signed == it.signed; }
-        @Override public int hashCode() { return signed ? -bits : bits; }
+        public Int(int bits, boolean signed) {
+            this(bits, signed, "");
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Int it && bits == it.bits && signed == it.signed;
+        }
+
+        @Override
+        public int hashCode() {
+            return signed ? -bits : bits;
+        }
     }
 
     /** A floating-point number. */
@@ -31,19 +41,41 @@ public sealed interface CType {
 
     /** A pointer into the program's memory. */
     record Pointer(CType target, boolean isToConstant, String alias) implements CType {
-        public Pointer(CType target) { this(target, false, ""); }
-        @Override public boolean equals(@Nullable Object other) { return other instanceof Pointer it && target.equals(it.target); }
-        @Override public int hashCode() { return 31 * target.hashCode() + 1; }
+        public Pointer(CType target) {
+            this(target, false, "");
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Pointer it && target.equals(it.target);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * target.hashCode() + 1;
+        }
     }
 
     /** A struct or a union, by its tag. */
     record Tagged(String tag, boolean isUnion, String alias) implements CType {
-        public Tagged(String tag) { this(tag, false, ""); }
-        @Override public boolean equals(@Nullable Object other) { return other instanceof Tagged it && tag.equals(it.tag); }
-        @Override public int hashCode() { return tag.hashCode(); }
+        public Tagged(String tag) {
+            this(tag, false, "");
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Tagged it && tag.equals(it.tag);
+        }
+
+        @Override
+        public int hashCode() {
+            return tag.hashCode();
+        }
 
         /** Its name among a program's definitions. */
-        public String key() { return (isUnion ? "union " : "struct ") + tag; }
+        public String key() {
+            return (isUnion ? "union " : "struct ") + tag;
+        }
     }
 
     /** An array in the program's memory. Where an analysis found it, the count is a guess that an index may exceed. */
@@ -58,55 +90,93 @@ public sealed interface CType {
     /** The target of a pointer into another address space. */
     record Spaced(String qualifier, CType value) implements CType {}
 
-    static Int unsigned(int bits) { return new Int(bits, false); }
+    static Int unsigned(int bits) {
+        return new Int(bits, false);
+    }
 
-    default String alias() { return ""; }
+    default String alias() {
+        return "";
+    }
 
     /** The same type by another name. Those that cannot have an alias are spelled out wherever they are used. */
     default CType named(String name) {
-        if (this instanceof Int it) { return new Int(it.bits(), it.signed(), name); }
-        if (this instanceof Pointer it) { return new Pointer(it.target(), it.isToConstant(), name); }
+        if (this instanceof Int it) {
+            return new Int(it.bits(), it.signed(), name);
+        }
+        if (this instanceof Pointer it) {
+            return new Pointer(it.target(), it.isToConstant(), name);
+        }
         return this instanceof Tagged it ? new Tagged(it.tag(), it.isUnion(), name) : this;
     }
 
     /** The types that it is directly made of. */
     default List<CType> parts() {
-        if (this instanceof Pointer it) { return List.of(it.target()); }
-        if (this instanceof Array it) { return List.of(it.element()); }
-        if (this instanceof Function it) { return Stream.concat(Stream.of(it.result()), it.parameters().stream()).toList(); }
+        if (this instanceof Pointer it) {
+            return List.of(it.target());
+        }
+        if (this instanceof Array it) {
+            return List.of(it.element());
+        }
+        if (this instanceof Function it) {
+            return Stream.concat(Stream.of(it.result()), it.parameters().stream())
+                    .toList();
+        }
         return equals(value()) ? List.of() : List.of(value());
     }
 
     /** The same type with each of those changed. */
     default CType withParts(UnaryOperator<CType> change) {
-        if (this instanceof Pointer it) { return new Pointer(change.apply(it.target()), it.isToConstant(), it.alias()); }
-        if (this instanceof Array it) { return new Array(change.apply(it.element()), it.count()); }
-        return this instanceof Function it ? new Function(change.apply(it.result()), it.parameters().stream().map(change).toList(), it.isVariadic()) : this;
+        if (this instanceof Pointer it) {
+            return new Pointer(change.apply(it.target()), it.isToConstant(), it.alias());
+        }
+        if (this instanceof Array it) {
+            return new Array(change.apply(it.element()), it.count());
+        }
+        return this instanceof Function it
+                ? new Function(
+                        change.apply(it.result()),
+                        it.parameters().stream().map(change).toList(),
+                        it.isVariadic())
+                : this;
     }
 
     /** The width of a number, a vector or a pointer; 0 for any other type. */
     default int bits() {
-        if (this instanceof Vector vector) { return vector.lanes() * vector.lane().bits(); }
+        if (this instanceof Vector vector) {
+            return vector.lanes() * vector.lane().bits();
+        }
         return this instanceof Pointer ? Long.SIZE : 0;
     }
 
-    default boolean signed() { return false; }
+    default boolean signed() {
+        return false;
+    }
 
     /** The same type with signed integers. */
     default CType toSigned() {
-        if (this instanceof Vector vector) { return new Vector(vector.lane().toSigned(), vector.lanes()); }
+        if (this instanceof Vector vector) {
+            return new Vector(vector.lane().toSigned(), vector.lanes());
+        }
         return this instanceof Int && bits() > 1 && !signed() ? new Int(bits(), true) : this;
     }
 
     /** The type that reading an object of this type gives. */
-    default CType value() { return this; }
+    default CType value() {
+        return this;
+    }
 
-    default boolean isScalar() { return this instanceof Int || this instanceof Real || this instanceof Pointer; }
+    default boolean isScalar() {
+        return this instanceof Int || this instanceof Real || this instanceof Pointer;
+    }
 
     /** Whether it is a floating-point number, or a vector of those. */
-    default boolean isReal() { return this instanceof Real || (this instanceof Vector vector && vector.lane() instanceof Real); }
+    default boolean isReal() {
+        return this instanceof Real || (this instanceof Vector vector && vector.lane() instanceof Real);
+    }
 
-    default boolean pointsTo(Class<? extends CType> sort) { return this instanceof Pointer pointer && sort.isInstance(pointer.target()); }
+    default boolean pointsTo(Class<? extends CType> sort) {
+        return this instanceof Pointer pointer && sort.isInstance(pointer.target());
+    }
 
     /** In the short names of {@code pipeline.h}. {@link CText} has C's own. */
     default String spelling() {

@@ -1,13 +1,13 @@
 package dev.pipeline.containers.types;
 
-import java.util.function.UnaryOperator;
-import java.util.TreeMap;
 import java.util.Collections;
-import java.util.NavigableMap;
 import java.util.List;
-import java.util.stream.Stream;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * What is declared of a program in C: by the model file, by headers, by debug information or by the C library.
@@ -17,7 +17,14 @@ import java.util.Optional;
  * @param globals by address
  * @param comments by the address of an instruction
  */
-public record Declarations(SortedMap<String, TypeDefinition> types, SortedMap<Long, Declared> functions, SortedMap<String, Declared> named, NavigableMap<Long, Declared> globals, SortedMap<Long, Notes> notes, SortedMap<Long, String> comments) implements TypeTable {
+public record Declarations(
+        SortedMap<String, TypeDefinition> types,
+        SortedMap<Long, Declared> functions,
+        SortedMap<String, Declared> named,
+        NavigableMap<Long, Declared> globals,
+        SortedMap<Long, Notes> notes,
+        SortedMap<Long, String> comments)
+        implements TypeTable {
     public static final Declarations NONE = empty();
 
     /**
@@ -27,11 +34,17 @@ public record Declarations(SortedMap<String, TypeDefinition> types, SortedMap<Lo
      * @param isStated whether the model file says so, which makes it hold whatever the code shows
      */
     public record Declared(String name, CType type, List<String> parameters, boolean isNoreturn, boolean isStated) {
-        public Declared(String name, CType type) { this(name, type, List.of(), false, false); }
+        public Declared(String name, CType type) {
+            this(name, type, List.of(), false, false);
+        }
 
-        public Declared with(CType other) { return new Declared(name, other, parameters, isNoreturn, isStated); }
+        public Declared with(CType other) {
+            return new Declared(name, other, parameters, isNoreturn, isStated);
+        }
 
-        public Optional<CType.Function> function() { return type instanceof CType.Function it ? Optional.of(it) : Optional.empty(); }
+        public Optional<CType.Function> function() {
+            return type instanceof CType.Function it ? Optional.of(it) : Optional.empty();
+        }
     }
 
     /**
@@ -39,47 +52,103 @@ public record Declarations(SortedMap<String, TypeDefinition> types, SortedMap<Lo
      *
      * @param written variables by the address of an instruction that writes them
      * @param frame variables by their offset from the stack pointer once the frame is set up
-* @param stack variables by their offset from the stack pointer on entry
+     * @param stack variables by their offset from the stack pointer on entry
      */
-    public record Notes(Optional<String> comment, SortedMap<Long, Declared> written, SortedMap<Long, Declared> stack, SortedMap<Long, Declared> frame) {
-        public static final Notes NONE = new Notes(Optional.empty(), Collections.emptySortedMap(), Collections.emptySortedMap(), Collections.emptySortedMap());
+    public record Notes(
+            Optional<String> comment,
+            SortedMap<Long, Declared> written,
+            SortedMap<Long, Declared> stack,
+            SortedMap<Long, Declared> frame) {
+        public static final Notes NONE = new Notes(
+                Optional.empty(),
+                Collections.emptySortedMap(),
+                Collections.emptySortedMap(),
+                Collections.emptySortedMap());
 
-        Notes over(Notes other) { return new Notes(comment.or(other::comment), joined(written, other.written), joined(stack, other.stack), joined(frame, other.frame)); }
+        Notes over(Notes other) {
+            return new Notes(
+                    comment.or(other::comment),
+                    joined(written, other.written),
+                    joined(stack, other.stack),
+                    joined(frame, other.frame));
+        }
     }
 
     /** One that can be filled. */
-    public static Declarations empty() { return new Declarations(new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>()); }
+    public static Declarations empty() {
+        return new Declarations(
+                new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+    }
 
-    @Override public Optional<TypeDefinition> definitionOf(String key) { return Optional.ofNullable(types.get(key)); }
+    @Override
+    public Optional<TypeDefinition> definitionOf(String key) {
+        return Optional.ofNullable(types.get(key));
+    }
 
     /** These, and those of the others that they do not contradict. */
     public Declarations over(Declarations weaker) {
-        boolean redefines = types.values().stream().anyMatch(own -> own instanceof TypeDefinition.Typedef && !own.equals(weaker.types.getOrDefault(own.key(), own)));
+        boolean redefines = types.values().stream()
+                .anyMatch(own -> own instanceof TypeDefinition.Typedef
+                        && !own.equals(weaker.types.getOrDefault(own.key(), own)));
         Declarations other = redefines ? weaker.mapped(this::withOwnTypedefs) : weaker;
         SortedMap<Long, Notes> allNotes = new TreeMap<>(other.notes);
         notes.forEach((entry, own) -> allNotes.merge(entry, own, (old, unused) -> own.over(old)));
-        return new Declarations(joined(types, other.types), joined(functions, other.functions), joined(named, other.named), joined(globals, other.globals), allNotes, joined(comments, other.comments));
+        return new Declarations(
+                joined(types, other.types),
+                joined(functions, other.functions),
+                joined(named, other.named),
+                joined(globals, other.globals),
+                allNotes,
+                joined(comments, other.comments));
     }
 
     /** Without the types that nothing here uses. */
     public Declarations trimmed() {
-        Stream<Declared> variables = notes.values().stream().flatMap(each -> Stream.of(each.written, each.stack, each.frame).flatMap(some -> some.values().stream()));
+        Stream<Declared> variables = notes.values().stream()
+                .flatMap(each ->
+                        Stream.of(each.written, each.stack, each.frame).flatMap(some -> some.values().stream()));
         SortedMap<String, TypeDefinition> used = new TreeMap<>();
-        closureOf(Stream.concat(Stream.of(functions, named, globals).flatMap(each -> each.values().stream()), variables).map(Declared::type).toList()).forEach(each -> used.put(each.key(), each));
+        closureOf(Stream.concat(Stream.of(functions, named, globals).flatMap(each -> each.values().stream()), variables)
+                        .map(Declared::type)
+                        .toList())
+                .forEach(each -> used.put(each.key(), each));
         return new Declarations(used, functions, named, globals, notes, comments);
     }
 
     /** A type holds what each of its typedefs stood for when it was read. */
     private CType withOwnTypedefs(CType type) {
-        return types.get(type.alias()) instanceof TypeDefinition.Typedef typedef ? typedef.type().named(type.alias()) : type.withParts(this::withOwnTypedefs);
+        return types.get(type.alias()) instanceof TypeDefinition.Typedef typedef
+                ? typedef.type().named(type.alias())
+                : type.withParts(this::withOwnTypedefs);
     }
 
     private Declarations mapped(UnaryOperator<CType> change) {
-        Declarations copy = new Declarations(new TreeMap<>(types), changed(functions, change), changed(named, change), changed(globals, change), new TreeMap<>(notes), comments);
-        copy.notes.replaceAll((entry, each) -> new Notes(each.comment, changed(each.written, change), changed(each.stack, change), changed(each.frame, change)));
+        Declarations copy = new Declarations(
+                new TreeMap<>(types),
+                changed(functions, change),
+                changed(named, change),
+                changed(globals, change),
+                new TreeMap<>(notes),
+                comments);
+        copy.notes.replaceAll((entry, each) -> new Notes(
+                each.comment, changed(each.written, change), changed(each.stack, change), changed(each.frame, change)));
         copy.types.replaceAll((key, definition) -> definition instanceof Struct struct
-            ? new Struct(struct.name(), struct.isUnion(), struct.size(), struct.fields().stream().map(field -> new Struct.Field(field.declared(), field.offset(), field.size(), change.apply(field.type()), field.firstBit(), field.width())).toList())
-            : definition instanceof TypeDefinition.Typedef typedef ? new TypeDefinition.Typedef(key, change.apply(typedef.type())) : definition);
+                ? new Struct(
+                        struct.name(),
+                        struct.isUnion(),
+                        struct.size(),
+                        struct.fields().stream()
+                                .map(field -> new Struct.Field(
+                                        field.declared(),
+                                        field.offset(),
+                                        field.size(),
+                                        change.apply(field.type()),
+                                        field.firstBit(),
+                                        field.width()))
+                                .toList())
+                : definition instanceof TypeDefinition.Typedef typedef
+                        ? new TypeDefinition.Typedef(key, change.apply(typedef.type()))
+                        : definition);
         return copy;
     }
 

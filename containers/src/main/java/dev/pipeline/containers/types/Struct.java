@@ -7,7 +7,9 @@ import java.util.List;
  * but may have gaps, and neither an offset nor the size need be aligned.
  */
 public record Struct(String name, boolean isUnion, long size, List<Field> fields) implements TypeDefinition {
-    public Struct(String name, long size, List<Field> fields) { this(name, false, size, fields); }
+    public Struct(String name, long size, List<Field> fields) {
+        this(name, false, size, fields);
+    }
 
     /**
      * One member.
@@ -16,18 +18,34 @@ public record Struct(String name, boolean isUnion, long size, List<Field> fields
      * @param width of a bit field, or else 0. It starts so many bits into the byte at the offset
      */
     public record Field(String declared, long offset, long size, CType type, int firstBit, int width) {
-        public Field(long offset, long size, CType type) { this("", offset, size, type, 0, 0); }
+        public Field(long offset, long size, CType type) {
+            this("", offset, size, type, 0, 0);
+        }
 
-        public String name() { return declared.isEmpty() ? (type instanceof CType.Array ? "array_" : "field_") + Long.toHexString(offset) : declared; }
+        public String name() {
+            return declared.isEmpty()
+                    ? (type instanceof CType.Array ? "array_" : "field_") + Long.toHexString(offset)
+                    : declared;
+        }
 
-        public long end() { return offset + size; }
+        public long end() {
+            return offset + size;
+        }
     }
 
-    public CType.Tagged type() { return new CType.Tagged(name, isUnion, ""); }
+    public CType.Tagged type() {
+        return new CType.Tagged(name, isUnion, "");
+    }
 
-    @Override public String key() { return type().key(); }
+    @Override
+    public String key() {
+        return type().key();
+    }
 
-    @Override public List<CType> types() { return fields.stream().map(Field::type).toList(); }
+    @Override
+    public List<CType> types() {
+        return fields.stream().map(Field::type).toList();
+    }
 
     /** The fields that hold the byte at this offset, other than bit fields. An array with no length reaches on for ever. */
     public List<Field> fieldsAt(long offset) {
@@ -35,8 +53,15 @@ public record Struct(String name, boolean isUnion, long size, List<Field> fields
         int high = fields.size();
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (fields.get(middle).offset <= offset) { low = middle + 1; } else { high = middle; }
+            if (fields.get(middle).offset <= offset) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
-        return fields.subList(isUnion ? 0 : Math.max(0, low - 1), low).stream().filter(field -> field.width == 0 && (offset < field.end() || (field.size == 0 && field.type instanceof CType.Array))).toList();
+        return fields.subList(isUnion ? 0 : Math.max(0, low - 1), low).stream()
+                .filter(field -> field.width == 0
+                        && (offset < field.end() || (field.size == 0 && field.type instanceof CType.Array)))
+                .toList();
     }
 }

@@ -12,11 +12,17 @@ public sealed interface TypeDefinition permits Struct, TypeDefinition.Typedef, T
 
     /** Another name for a type. */
     record Typedef(String key, CType type) implements TypeDefinition {
-        @Override public List<CType> types() { return List.of(type); }
+        @Override
+        public List<CType> types() {
+            return List.of(type);
+        }
     }
 
     /** Named constants, in the order in which they were declared. */
     record Enumeration(String key, CType type, Map<String, Long> constants) implements TypeDefinition {
-        @Override public List<CType> types() { return List.of(); }
+        @Override
+        public List<CType> types() {
+            return List.of();
+        }
     }
 }

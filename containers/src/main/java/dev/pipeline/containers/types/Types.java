@@ -23,8 +23,7 @@ public record Types(Targets targets, SortedMap<String, Struct> structs, SortedMa
     }
 
     public Optional<Struct> frame() {
-        return targetOf(Origin.FRAME)
-                .map(type -> type instanceof CType.Tagged named ? structs.get(named.tag()) : null);
+        return targetOf(Origin.FRAME).map(type -> type instanceof CType.Tagged named ? structs.get(named.tag()) : null);
     }
 
     public Targets signatureOf(long entry) {
@@ -32,9 +31,9 @@ public record Types(Targets targets, SortedMap<String, Struct> structs, SortedMa
     }
 
     /** What each of a function's pointers points to. For the frame and a global, that is their own type.
- *
- * @param reaches for a parameter that is never kept or indexed, how many bytes are accessed through it
- */
+     *
+     * @param reaches for a parameter that is never kept or indexed, how many bytes are accessed through it
+     */
     public record Targets(SortedMap<Origin, CType> byOrigin, SortedMap<Origin, Long> reaches) {
         public static final Targets NONE = new Targets(Collections.emptySortedMap(), Collections.emptySortedMap());
 

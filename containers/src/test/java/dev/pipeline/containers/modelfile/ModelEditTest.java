@@ -30,8 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ModelEditTest {
     private static final Machine MACHINE = new Machine("Code_toy", List.of("rdi", "rsi", "rdx"), List.of("rax"));
 
-    private final ModelEdit edit =
-            new ModelEdit("m.yml", ElfFile.parse(Files.readAllBytes(Path.of("../examples/sample"))), MACHINE, Surroundings.NONE);
+    private final ModelEdit edit = new ModelEdit(
+            "m.yml", ElfFile.parse(Files.readAllBytes(Path.of("../examples/sample"))), MACHINE, Surroundings.NONE);
 
     ModelEditTest() throws IOException {}
 

@@ -1,7 +1,5 @@
 package dev.pipeline.engine.run;
 
-import java.util.stream.Stream;
-
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Exporter;
@@ -29,6 +27,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Takes a plan's targets to one destination. Exports are traced like targets, but only their digests are stored. */
 public interface Delivery {
@@ -110,7 +109,10 @@ public interface Delivery {
                         files.add(file.decoded());
                     }
                 }
-                exporter.sharedFile().flatMap(shared -> exportShared(shared, files.stream().map(OutputFile::key).toList(), order, demands)).ifPresent(files::add);
+                exporter.sharedFile()
+                        .flatMap(shared -> exportShared(
+                                shared, files.stream().map(OutputFile::key).toList(), order, demands))
+                        .ifPresent(files::add);
                 // An export that failed early may not have asked for its target.
                 demands.settleAll(order.targets().nodes(order.keys()));
                 return Optional.of(folder.commit(files, order.covered()));
@@ -119,15 +121,30 @@ public interface Delivery {
             }
         }
 
-        private Optional<OutputFile> exportShared(Exporter.SharedFile shared, List<Key> written, Order order, Demands demands) {
-// It must also serve the files that earlier runs left here.
-List<Key> keys = Stream.concat(written.stream(), folder.listed().stream().map(OutputFile::key).filter(key -> !key.equals(Key.WHOLE) && !order.covered().test(key))).distinct().sorted().toList();
-Producer.Work<OutputFile> work = new Producer.Work<>(order.scope(), order.recipe().withAll("keys", keys.stream().map(Key::text).toList()), (whole, inputs) -> folder.stage(whole, shared.name(), shared.content().apply(keys, inputs)), Optional.of(folder::holds));
-Producer<OutputFile> producer = new Producer<>("export-shared", Producer.Role.HIDDEN, OutputFile.container(), work);
-return Optional.ofNullable(demands.load(producer.node(Key.WHOLE))).map(TargetValue::decoded);
-}
+        private Optional<OutputFile> exportShared(
+                Exporter.SharedFile shared, List<Key> written, Order order, Demands demands) {
+            // It must also serve the files that earlier runs left here.
+            List<Key> keys = Stream.concat(
+                            written.stream(),
+                            folder.listed().stream()
+                                    .map(OutputFile::key)
+                                    .filter(key -> !key.equals(Key.WHOLE)
+                                            && !order.covered().test(key)))
+                    .distinct()
+                    .sorted()
+                    .toList();
+            Producer.Work<OutputFile> work = new Producer.Work<>(
+                    order.scope(),
+                    order.recipe().withAll("keys", keys.stream().map(Key::text).toList()),
+                    (whole, inputs) ->
+                            folder.stage(whole, shared.name(), shared.content().apply(keys, inputs)),
+                    Optional.of(folder::holds));
+            Producer<OutputFile> producer =
+                    new Producer<>("export-shared", Producer.Role.HIDDEN, OutputFile.container(), work);
+            return Optional.ofNullable(demands.load(producer.node(Key.WHOLE))).map(TargetValue::decoded);
+        }
 
-private OutputFile export(Key key, Inputs inputs) {
+        private OutputFile export(Key key, Inputs inputs) {
             byte[] content = exporter.export(key, inputs);
             return folder.stage(key, exporter.fileName(key, inputs), content);
         }

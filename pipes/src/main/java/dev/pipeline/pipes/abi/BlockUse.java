@@ -23,19 +23,21 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
     static final BlockUse EMPTY = of(Effect.NONE);
 
     static BlockUse of(Effect effect) {
-        return new BlockUse(effect, RegisterSet.NONE, RegisterSet.NONE, RegisterSet.NONE, RegisterSet.NONE); }
+        return new BlockUse(effect, RegisterSet.NONE, RegisterSet.NONE, RegisterSet.NONE, RegisterSet.NONE);
+    }
 
     /** @param savable the registers that a move to the frame may only save. Compilers push any register, to align the stack */
     static BlockUse of(DecodedBlock block, RegisterClasses classes, RegisterSet savable) {
         Effect sum = Effect.NONE;
         RegisterSet stored = RegisterSet.NONE;
         RegisterSet reloaded = RegisterSet.NONE;
-        RegisterSet fresh = RegisterSet.NONE; RegisterSet leftover = RegisterSet.NONE;
+        RegisterSet fresh = RegisterSet.NONE;
+        RegisterSet leftover = RegisterSet.NONE;
         for (Instruction instruction : block.instructions) {
             Effect effect = instruction.semantics().effect();
             fresh = fresh.minus(effect.reads()).or(effect.writes());
             reloaded = reloaded.minus(effect.writes());
-leftover = leftover.minus(effect.writes()).or(leftoverOf(instruction, classes));
+            leftover = leftover.minus(effect.writes()).or(leftoverOf(instruction, classes));
             for (Access access : instruction.semantics().accesses()) {
                 boolean isPushed = access.place().use() == Place.Use.STACK;
                 if (!isPushed && !isInFrame(access, classes)) {
@@ -68,15 +70,18 @@ leftover = leftover.minus(effect.writes()).or(leftoverOf(instruction, classes));
     }
 
     private static RegisterSet leftoverOf(Instruction instruction, RegisterClasses classes) {
-Semantics semantics = instruction.semantics();
-RegisterSet writes = semantics.effect().writes();
-for (Access access : semantics.accesses()) {
- if (access.place().use() == Place.Use.STACK || (access.place().space() != 0 && semantics.flags().written() != 0)) { return writes; }
-}
-return writes.containsAll(classes.integerResults) ? classes.secondResults.and(writes) : RegisterSet.NONE;
-}
+        Semantics semantics = instruction.semantics();
+        RegisterSet writes = semantics.effect().writes();
+        for (Access access : semantics.accesses()) {
+            if (access.place().use() == Place.Use.STACK
+                    || (access.place().space() != 0 && semantics.flags().written() != 0)) {
+                return writes;
+            }
+        }
+        return writes.containsAll(classes.integerResults) ? classes.secondResults.and(writes) : RegisterSet.NONE;
+    }
 
-/** The register that an instruction only loads, whole. */
+    /** The register that an instruction only loads, whole. */
     static RegisterSet loadedBy(Instruction instruction, Access access, RegisterClasses classes) {
         for (Semantics.Assignment assignment : instruction.semantics().assignments()) {
             if (assignment.value().op() == Value.Op.RESULT) {

@@ -1,12 +1,10 @@
 package dev.pipeline.pipes.abi;
 
-import org.jspecify.annotations.Nullable;
-import dev.pipeline.containers.model.Import;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.graph.DepthFirst;
+import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
@@ -20,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The program's routines, linked to their callees and callers. */
 final class CallGraph {
@@ -39,7 +38,7 @@ final class CallGraph {
 
     private final Map<String, Long> definitions = new HashMap<>();
 
-/** What an indirect call reaches. */
+    /** What an indirect call reaches. */
     final Routine unknown;
 
     private CallGraph(Model model, Architecture architecture, Prototype.Extras extras) {
@@ -49,8 +48,11 @@ final class CallGraph {
         conventionalArguments = classes.cpu.setOf(indirect.arguments()).and(inputs.or(classes.vectorCount));
         conventionalResults = classes.cpu.setOf(indirect.returns());
         model.imports().forEach((name, imported) -> imports.put(name, external(classes.effectOf(imported, extras))));
-        model.imports().forEach((name, imported) -> imported.definition().filter(unused -> name.endsWith(Import.REPLACEABLE)).ifPresent(own -> definitions.put(name, own.entry())));
-unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults));
+        model.imports()
+                .forEach((name, imported) -> imported.definition()
+                        .filter(unused -> name.endsWith(Import.REPLACEABLE))
+                        .ifPresent(own -> definitions.put(name, own.entry())));
+        unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults));
     }
 
     static CallGraph of(Model model, Map<Long, Summary> summaries, Architecture architecture, Prototype.Extras extras) {
@@ -131,12 +133,15 @@ unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, convention
     }
 
     /** What the source called at a node: a library's call through its own slot counts as one of its own function. */
-@Nullable Routine sourceCalleeAt(Routine function, int node) {
-Long entry = function.nodes[node].callee().orElse(null) instanceof Callee.Imported imported ? definitions.get(imported.name()) : null;
-return entry == null ? function.callees[node] : functions.getOrDefault(entry, unknown);
-}
+    @Nullable
+    Routine sourceCalleeAt(Routine function, int node) {
+        Long entry = function.nodes[node].callee().orElse(null) instanceof Callee.Imported imported
+                ? definitions.get(imported.name())
+                : null;
+        return entry == null ? function.callees[node] : functions.getOrDefault(entry, unknown);
+    }
 
-private void sort() {
+    private void sort() {
         List<Routine> all = List.copyOf(functions.values());
         Map<Routine, Integer> indexes = new HashMap<>();
         all.forEach(function -> indexes.put(function, indexes.size()));

@@ -33,7 +33,8 @@ record Detected(List<Function> functions, Prototype.Extras extras) {
             RegisterSet needs,
             RegisterSet passes,
             RegisterSet neededResults,
-            RegisterSet passedResults, Prototype.Source source) {
+            RegisterSet passedResults,
+            Prototype.Source source) {
         static Function of(Routine routine) {
             return new Function(
                     routine.entry,
@@ -48,7 +49,8 @@ record Detected(List<Function> functions, Prototype.Extras extras) {
                     routine.needs,
                     routine.passes,
                     routine.neededResults,
-                    routine.passedResults, routine.source);
+                    routine.passedResults,
+                    routine.source);
         }
 
         /** It still lacks its callers and its code. */
@@ -62,7 +64,8 @@ record Detected(List<Function> functions, Prototype.Extras extras) {
             routine.needs = needs;
             routine.passes = passes;
             routine.neededResults = neededResults;
-            routine.passedResults = passedResults; routine.source = source;
+            routine.passedResults = passedResults;
+            routine.source = source;
             return routine;
         }
     }

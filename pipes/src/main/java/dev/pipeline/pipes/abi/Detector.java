@@ -42,7 +42,8 @@ final class Detector {
             detector.solve();
             detector.exposeFrames();
             Prototype.Extras found = detector.extras(extras);
-            if (found.equals(extras)) { Intentions.find(detector.graph);
+            if (found.equals(extras)) {
+                Intentions.find(detector.graph);
                 return new Detected(
                         detector.graph.functions.values().stream()
                                 .map(Detected.Function::of)

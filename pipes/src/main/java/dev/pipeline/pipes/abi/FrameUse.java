@@ -41,7 +41,8 @@ final class FrameUse implements Tracker.Observer {
 
     private RegisterSet disturbed = RegisterSet.NONE;
     private long bytes;
-    private boolean unbounded; private boolean takesArgumentAddress;
+    private boolean unbounded;
+    private boolean takesArgumentAddress;
     private boolean readsReturnAddress;
     private boolean walksFrames;
 
@@ -59,9 +60,11 @@ final class FrameUse implements Tracker.Observer {
         return use;
     }
 
-    boolean takesArgumentAddress() { return takesArgumentAddress; }
+    boolean takesArgumentAddress() {
+        return takesArgumentAddress;
+    }
 
-/** It counts as exposed if it follows the chain of frame pointers, or lets the start of that out of sight. */
+    /** It counts as exposed if it follows the chain of frame pointers, or lets the start of that out of sight. */
     StackArguments stackArguments() {
         return new StackArguments((bytes + word - 1) & -word, unbounded, readsReturnAddress, walksFrames);
     }
@@ -96,7 +99,9 @@ final class FrameUse implements Tracker.Observer {
         for (Semantics.Assignment assignment : instruction.semantics().assignments()) {
             Fact value = state.evaluate(assignment.value(), instruction);
             if (value instanceof Fact.Stack stack) {
-                unbounded |= stack.offset() > 0; takesArgumentAddress |= stack.offset() > 0 && assignment.register().role() == Csv.Role.GENERAL;
+                unbounded |= stack.offset() > 0;
+                takesArgumentAddress |=
+                        stack.offset() > 0 && assignment.register().role() == Csv.Role.GENERAL;
                 if (assignment.register().role() == Csv.Role.GENERAL) {
                     disturb(stack.offset(), RegisterSet.NONE);
                 }
@@ -109,7 +114,7 @@ final class FrameUse implements Tracker.Observer {
 
     private void note(Access access, Instruction instruction, State state, DecodedBlock block) {
         Fact address = state.evaluate(access.place().address(), instruction);
-        unbounded |= address == Fact.Opaque.SOME_STACK; 
+        unbounded |= address == Fact.Opaque.SOME_STACK;
         if (!(address instanceof Fact.Stack slot)) {
             return;
         }

@@ -1,19 +1,17 @@
 package dev.pipeline.pipes.abi;
 
-import dev.pipeline.containers.model.StackArguments;
+import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
-
-import java.util.HashMap;
-import java.util.stream.Stream;
 import dev.pipeline.containers.model.Prototype;
-import dev.pipeline.pipes.machine.Effect;
+import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.CpuState;
+import dev.pipeline.pipes.machine.Effect;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.pipeline.containers.model.RegisterSet;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Guesses which registers the source's prototypes had, once liveness has found those that may matter. A compiler sets a
@@ -23,9 +21,14 @@ import static java.util.Objects.requireNonNull;
 final class Intentions {
     /** What holds at one place. */
     private record State(RegisterSet valid, RegisterSet unread, RegisterSet alwaysUnread) {
-State(RegisterSet valid, RegisterSet unread) { this(valid, unread, valid); }
+        State(RegisterSet valid, RegisterSet unread) {
+            this(valid, unread, valid);
+        }
 
-State join(State other) { return new State(valid.and(other.valid), unread.or(other.unread), alwaysUnread.and(other.alwaysUnread)); } }
+        State join(State other) {
+            return new State(valid.and(other.valid), unread.or(other.unread), alwaysUnread.and(other.alwaysUnread));
+        }
+    }
 
     private final CallGraph graph;
     private final RegisterClasses classes;
@@ -38,22 +41,23 @@ State join(State other) { return new State(valid.and(other.valid), unread.or(oth
     private final Map<Routine, RegisterSet> setByAllCallers = new HashMap<>();
 
     private final Map<Routine, RegisterSet> meant = new HashMap<>();
-private final Map<Routine, RegisterSet> unused = new HashMap<>();
-/** The lowest part of each register. An instruction that writes that may leave the others unread by chance. */
-private final RegisterSet lowest;
+    private final Map<Routine, RegisterSet> unused = new HashMap<>();
+    /** The lowest part of each register. An instruction that writes that may leave the others unread by chance. */
+    private final RegisterSet lowest;
 
-private Intentions(CallGraph graph) {
+    private Intentions(CallGraph graph) {
         this.graph = graph;
         classes = graph.classes;
-        cpu = classes.cpu; lowest = cpu.partsAt(classes.convention.maximal().arguments(), 0);
+        cpu = classes.cpu;
+        lowest = cpu.partsAt(classes.convention.maximal().arguments(), 0);
     }
 
     /** Sets each function's {@link Routine#source}, and adds those registers to the ones that it hands on. */
     static void find(CallGraph graph) {
         Intentions intentions = new Intentions(graph);
         graph.solve(intentions::follow);
-// A call through a slot makes no caller, so what was found of its callee may have come too late.
-graph.solve(intentions::follow);
+        // A call through a slot makes no caller, so what was found of its callee may have come too late.
+        graph.solve(intentions::follow);
         graph.functions.values().forEach(intentions::noteFreshArguments);
         intentions.spread();
     }
@@ -63,41 +67,77 @@ graph.solve(intentions::follow);
         State returned = new State(graph.conventionalResults, RegisterSet.NONE);
         for (int i = 0; i < before.length; i++) {
             Routine callee = function.callees[i];
-            if (before[i] == null) { continue; }
+            if (before[i] == null) {
+                continue;
+            }
             State state = afterCode(function.nodes[i], before[i]);
             if (callee != null && !callee.isExternal()) {
                 State old = atCalls.get(callee);
-                callee.stale |= !atCalls.merge(callee, new State(state.valid.and(classes.inputs), state.unread.and(classes.inputs)), State::join).equals(old);
+                callee.stale |= !atCalls.merge(
+                                callee,
+                                new State(state.valid.and(classes.inputs), state.unread.and(classes.inputs)),
+                                State::join)
+                        .equals(old);
             }
-            if (function.nodes[i].fate() == Summary.Fate.RETURNS) { returned = returned.join(afterCall(graph.sourceCalleeAt(function, i), state)); }
+            if (function.nodes[i].fate() == Summary.Fate.RETURNS) {
+                returned = returned.join(afterCall(graph.sourceCalleeAt(function, i), state));
+            }
         }
         State old = atReturns.get(function);
-        if (!atReturns.merge(function, new State(returned.valid, returned.unread.and(graph.conventionalResults), returned.alwaysUnread), State::join).equals(old)) { function.markCallersStale(); }
+        if (!atReturns
+                .merge(
+                        function,
+                        new State(
+                                returned.valid, returned.unread.and(graph.conventionalResults), returned.alwaysUnread),
+                        State::join)
+                .equals(old)) {
+            function.markCallersStale();
+        }
     }
 
     /** A parameter that is not used shows where every caller sets its register all the same. */
     private void noteFreshArguments(Routine function) {
         for (int i = 0; i < function.nodes.length; i++) {
             Routine callee = function.callees[i];
-            if (callee != null) { setByAllCallers.merge(callee, function.nodes[i].fresh().minus(function.nodes[i].leftover()).and(classes.integers).and(callee.clobbers.or(deadAfter(function, i))), RegisterSet::and); }
+            if (callee != null) {
+                setByAllCallers.merge(
+                        callee,
+                        function.nodes[i]
+                                .fresh()
+                                .minus(function.nodes[i].leftover())
+                                .and(classes.integers)
+                                .and(callee.clobbers.or(deadAfter(function, i))),
+                        RegisterSet::and);
+            }
         }
     }
 
     /** The registers that the code right after a call overwrites. A compiler may keep a value in one that the callee leaves alone. */
-private static RegisterSet deadAfter(Routine function, int node) {
-RegisterSet dead = RegisterSet.ALL;
-for (int next : function.nodes[node].successors()) { dead = dead.and(function.nodes[next].effect().writes().minus(function.nodes[next].effect().reads())); }
-return dead;
-}
+    private static RegisterSet deadAfter(Routine function, int node) {
+        RegisterSet dead = RegisterSet.ALL;
+        for (int next : function.nodes[node].successors()) {
+            dead = dead.and(function.nodes[next]
+                    .effect()
+                    .writes()
+                    .minus(function.nodes[next].effect().reads()));
+        }
+        return dead;
+    }
 
-private State[] statesOf(Routine function) {
+    private State[] statesOf(Routine function) {
         State[] before = new State[function.nodes.length];
         State given = atCalls.getOrDefault(function, new State(classes.inputs, RegisterSet.NONE));
-        before[0] = new State(given.valid.minus(graph.conventionalResults.minus(classes.integers).minus(function.needs)), given.unread, RegisterSet.NONE);
+        before[0] = new State(
+                given.valid.minus(
+                        graph.conventionalResults.minus(classes.integers).minus(function.needs)),
+                given.unread,
+                RegisterSet.NONE);
         for (boolean again = true; again; ) {
             again = false;
             for (int i = 0; i < before.length; i++) {
-                if (before[i] == null) { continue; }
+                if (before[i] == null) {
+                    continue;
+                }
                 State after = afterCall(graph.sourceCalleeAt(function, i), afterCode(function.nodes[i], before[i]));
                 for (int next : function.nodes[i].successors()) {
                     State joined = before[next] == null ? after : before[next].join(after);
@@ -111,14 +151,39 @@ private State[] statesOf(Routine function) {
 
     private static State afterCode(Summary.Node node, State before) {
         Effect effect = node.effect();
-        return new State(before.valid.or(effect.writes()).minus(node.leftover()), before.unread.minus(effect.reads()).minus(effect.writes()).or(node.fresh().minus(node.leftover())), before.alwaysUnread.minus(effect.reads()).minus(effect.writes()).or(node.fresh().minus(node.leftover()))); }
+        return new State(
+                before.valid.or(effect.writes()).minus(node.leftover()),
+                before.unread
+                        .minus(effect.reads())
+                        .minus(effect.writes())
+                        .or(node.fresh().minus(node.leftover())),
+                before.alwaysUnread
+                        .minus(effect.reads())
+                        .minus(effect.writes())
+                        .or(node.fresh().minus(node.leftover())));
+    }
 
     private State afterCall(@Nullable Routine callee, State before) {
-        if (callee == null) { return before; }
-        RegisterSet results = callee.isExternal() ? callee.writes : atReturns.getOrDefault(callee, new State(graph.conventionalResults, RegisterSet.NONE)).valid.and(callee.writes);
+        if (callee == null) {
+            return before;
+        }
+        RegisterSet results = callee.isExternal()
+                ? callee.writes
+                : atReturns
+                        .getOrDefault(callee, new State(graph.conventionalResults, RegisterSet.NONE))
+                        .valid
+                        .and(callee.writes);
         RegisterSet lost = callee.clobbers.or(callee.needs);
-        RegisterSet handedBack = callee.isExternal() ? results.minus(callee.passes.isEmpty() ? RegisterSet.NONE : classes.secondResults.or(classes.vectors)) : atReturns.getOrDefault(callee, new State(graph.conventionalResults, RegisterSet.NONE)).alwaysUnread.and(results);
-return new State(before.valid.minus(callee.clobbers).or(results), before.unread.minus(lost).minus(classes.inputs), before.alwaysUnread.minus(lost).minus(classes.inputs).or(handedBack));
+        RegisterSet handedBack = callee.isExternal()
+                ? results.minus(callee.passes.isEmpty() ? RegisterSet.NONE : classes.secondResults.or(classes.vectors))
+                : atReturns
+                        .getOrDefault(callee, new State(graph.conventionalResults, RegisterSet.NONE))
+                        .alwaysUnread
+                        .and(results);
+        return new State(
+                before.valid.minus(callee.clobbers).or(results),
+                before.unread.minus(lost).minus(classes.inputs),
+                before.alwaysUnread.minus(lost).minus(classes.inputs).or(handedBack));
     }
 
     /** What a function means to return, its callees may have to. So liveness runs once more with the guesses as needs. */
@@ -129,10 +194,17 @@ return new State(before.valid.minus(callee.clobbers).or(results), before.unread.
             needs.put(function, function.needs);
             neededResults.put(function, function.neededResults);
             RegisterSet results = resultsOf(function);
-            RegisterSet idle = function.summary.variadic() || function.addressTaken ? RegisterSet.NONE : cpu.whole(setByAllCallers.getOrDefault(function, RegisterSet.NONE).and(lowest)).minus(cpu.whole(function.needs.or(function.passes)));
+            RegisterSet idle = function.summary.variadic() || function.addressTaken
+                    ? RegisterSet.NONE
+                    : cpu.whole(setByAllCallers
+                                    .getOrDefault(function, RegisterSet.NONE)
+                                    .and(lowest))
+                            .minus(cpu.whole(function.needs.or(function.passes)));
             function.stale = !function.neededResults.containsAll(results);
             function.neededResults = function.neededResults.or(results);
-            if (!idle.isEmpty()) { unused.put(function, idle); function.passes = function.passes.or(idle);
+            if (!idle.isEmpty()) {
+                unused.put(function, idle);
+                function.passes = function.passes.or(idle);
                 function.markCallersStale();
             }
         }
@@ -142,10 +214,11 @@ return new State(before.valid.minus(callee.clobbers).or(results), before.unread.
             liveness.updateResultsOfCallees();
         });
         findArguments();
-for (Routine function : graph.functions.values()) {
+        for (Routine function : graph.functions.values()) {
             function.source = sourceOf(function, requireNonNull(needs.get(function)));
             function.passes = function.passes.or(function.needs.minus(requireNonNull(needs.get(function))));
-            function.passedResults = function.passedResults.or(function.neededResults.minus(requireNonNull(neededResults.get(function))));
+            function.passedResults = function.passedResults.or(
+                    function.neededResults.minus(requireNonNull(neededResults.get(function))));
             function.needs = requireNonNull(needs.get(function));
             function.neededResults = requireNonNull(neededResults.get(function));
         }
@@ -157,84 +230,151 @@ for (Routine function : graph.functions.values()) {
         RegisterSet valid = state.valid.and(function.writes);
         RegisterSet plain = cpu.whole(valid.and(state.unread).and(lowest)).and(valid);
         RegisterSet firsts = graph.conventionalResults.minus(classes.secondResults);
-        RegisterSet results = plain.and(firsts); boolean isOpen = function.pointedTo || !atCalls.containsKey(function);
-if (results.isEmpty() && function.neededResults.isEmpty() && isOpen) {
-RegisterSet handedBack = cpu.whole(valid.and(state.alwaysUnread).and(lowest)).and(valid).and(firsts);
-RegisterSet integer = valid.and(firsts).minus(classes.vectors);
-results = !handedBack.isEmpty() || !function.pointedTo ? handedBack : integer.isEmpty() && function.needs.intersects(classes.vectors) ? valid.and(firsts) : integer;
-}
-// Where both sorts are left unread, one that is so on every path is the result.
-if (!results.minus(classes.vectors).isEmpty() && results.intersects(classes.vectors) && results.intersects(state.alwaysUnread.and(lowest))) { results = results.and(cpu.whole(state.alwaysUnread.and(lowest))); }
-        RegisterSet seconds = results.or(function.neededResults).isEmpty() || !isOpen ? RegisterSet.NONE : cpu.whole(state.alwaysUnread.and(lowest)).and(valid).and(classes.secondResults);
+        RegisterSet results = plain.and(firsts);
+        boolean isOpen = function.pointedTo || !atCalls.containsKey(function);
+        if (results.isEmpty() && function.neededResults.isEmpty() && isOpen) {
+            RegisterSet handedBack = cpu.whole(valid.and(state.alwaysUnread).and(lowest))
+                    .and(valid)
+                    .and(firsts);
+            RegisterSet integer = valid.and(firsts).minus(classes.vectors);
+            results = !handedBack.isEmpty() || !function.pointedTo
+                    ? handedBack
+                    : integer.isEmpty() && function.needs.intersects(classes.vectors) ? valid.and(firsts) : integer;
+        }
+        // Where both sorts are left unread, one that is so on every path is the result.
+        if (!results.minus(classes.vectors).isEmpty()
+                && results.intersects(classes.vectors)
+                && results.intersects(state.alwaysUnread.and(lowest))) {
+            results = results.and(cpu.whole(state.alwaysUnread.and(lowest)));
+        }
+        RegisterSet seconds = results.or(function.neededResults).isEmpty() || !isOpen
+                ? RegisterSet.NONE
+                : cpu.whole(state.alwaysUnread.and(lowest)).and(valid).and(classes.secondResults);
         // Of a vector, the upper half counts only if a caller reads it, or the function takes whole vectors.
-RegisterSet uppers = cpu.partsAt(classes.convention.vectors(), Long.BYTES);
-        return results.or(seconds).minus(function.pointedTo && function.needs.intersects(uppers) ? RegisterSet.NONE : uppers).minus(classes.tops.minus(function.fills));
+        RegisterSet uppers = cpu.partsAt(classes.convention.vectors(), Long.BYTES);
+        return results.or(seconds)
+                .minus(function.pointedTo && function.needs.intersects(uppers) ? RegisterSet.NONE : uppers)
+                .minus(classes.tops.minus(function.fills));
     }
 
     /** What a callee means to take, the functions that hand it on mean too. */
-private void findArguments() {
-Map<Routine, RegisterSet[]> untouched = new HashMap<>();
-graph.functions.values().forEach(function -> { untouched.put(function, untouchedIn(function)); meant.put(function, RegisterSet.NONE); });
-for (boolean changed = true; changed; ) {
-changed = false;
-for (Routine function : graph.functions.values()) {
-RegisterSet now = argumentsOf(function,  requireNonNull(untouched.get(function))).or(meant.getOrDefault(function, RegisterSet.NONE));
-changed |= !now.equals(meant.put(function, now));
-}
-}
-}
+    private void findArguments() {
+        Map<Routine, RegisterSet[]> untouched = new HashMap<>();
+        graph.functions.values().forEach(function -> {
+            untouched.put(function, untouchedIn(function));
+            meant.put(function, RegisterSet.NONE);
+        });
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (Routine function : graph.functions.values()) {
+                RegisterSet now = argumentsOf(function, requireNonNull(untouched.get(function)))
+                        .or(meant.getOrDefault(function, RegisterSet.NONE));
+                changed |= !now.equals(meant.put(function, now));
+            }
+        }
+    }
 
-private RegisterSet argumentsOf(Routine function, RegisterSet[] untouched) {
-State given = atCalls.getOrDefault(function, new State(RegisterSet.ALL, RegisterSet.NONE));
-RegisterSet found = function.needs.and(classes.inputs.or(function.intended).or(function.summary.readFirst())).or(unused.getOrDefault(function, RegisterSet.NONE));
-RegisterSet handedOn = function.passes.and(cpu.whole(given.unread.and(lowest))).minus(classes.vectors);
-for (int i = 0; i < function.nodes.length; i++) {
-Routine callee = graph.sourceCalleeAt(function, i);
-if (callee != null) {
-RegisterSet taken = meant.getOrDefault(callee, RegisterSet.NONE).or(callee.isExternal() || callee.summary.variadic() ? impliedAt(function, function.nodes[i], callee) : RegisterSet.NONE);
-// What it pushes before a call is a stack argument, unless it only aligns the stack.
-List<String> integers = classes.convention.integers();
-boolean fillsRegisters = function.nodes[i].effect().writes().intersects(cpu.setOf(integers.get(integers.size() - 1)));
-boolean pushes = callee.isExternal() || callee.summary.variadic() ? fillsRegisters : callee.summary.stack().own().bytes() > 0;
-RegisterSet pushed = pushes ? function.nodes[i].effect().passes().and(classes.integers) : RegisterSet.NONE;
-found = found.or(function.passes.and(taken.and(untouched[i]).or(pushed)).and(given.valid));
-}
-}
-// A register of which only the low end is read is no wider for being handed on, nor is a vector a parameter for its upper lanes.
-found = found.or(handedOn.and(given.valid).minus(cpu.whole(found)));
-found = found.minus(classes.vectors.minus(cpu.whole(found.and(lowest).and(given.valid))));
-return function.summary.variadic() ? classes.integers.minus(function.summary.unnamed()).and(found.or(lowest)).or(found.and(classes.vectors).minus(function.summary.unnamed())) : found;
-}
+    private RegisterSet argumentsOf(Routine function, RegisterSet[] untouched) {
+        State given = atCalls.getOrDefault(function, new State(RegisterSet.ALL, RegisterSet.NONE));
+        RegisterSet found = function.needs
+                .and(classes.inputs.or(function.intended).or(function.summary.readFirst()))
+                .or(unused.getOrDefault(function, RegisterSet.NONE));
+        RegisterSet handedOn =
+                function.passes.and(cpu.whole(given.unread.and(lowest))).minus(classes.vectors);
+        for (int i = 0; i < function.nodes.length; i++) {
+            Routine callee = graph.sourceCalleeAt(function, i);
+            if (callee != null) {
+                RegisterSet taken = meant.getOrDefault(callee, RegisterSet.NONE)
+                        .or(
+                                callee.isExternal() || callee.summary.variadic()
+                                        ? impliedAt(function, function.nodes[i], callee)
+                                        : RegisterSet.NONE);
+                // What it pushes before a call is a stack argument, unless it only aligns the stack.
+                List<String> integers = classes.convention.integers();
+                boolean fillsRegisters =
+                        function.nodes[i].effect().writes().intersects(cpu.setOf(integers.get(integers.size() - 1)));
+                boolean pushes = (callee.isExternal() || callee.summary.variadic())
+                        ? fillsRegisters
+                        : callee.summary.stack().own().bytes() > 0;
+                RegisterSet pushed =
+                        pushes ? function.nodes[i].effect().passes().and(classes.integers) : RegisterSet.NONE;
+                found = found.or(
+                        function.passes.and(taken.and(untouched[i]).or(pushed)).and(given.valid));
+            }
+        }
+        // A register of which only the low end is read is no wider for being handed on, nor is a vector a parameter for
+        // its upper lanes.
+        found = found.or(handedOn.and(given.valid).minus(cpu.whole(found)));
+        found = found.minus(classes.vectors.minus(cpu.whole(found.and(lowest).and(given.valid))));
+        return function.summary.variadic()
+                ? classes.integers
+                        .minus(function.summary.unnamed())
+                        .and(found.or(lowest))
+                        .or(found.and(classes.vectors).minus(function.summary.unnamed()))
+                : found;
+    }
 
-private Prototype.Source sourceOf(Routine function, RegisterSet needed) {
-RegisterSet arguments = meant.getOrDefault(function, RegisterSet.NONE);
-RegisterSet results = function.neededResults.minus(classes.tops.minus(function.fills));
-RegisterSet valid = requireNonNull(atReturns.get(function)).valid.and(function.writes).and(lowest);
-return new Prototype.Source(needed, arguments, results, function.summary.stack().usesArgumentArea(), function.pointedTo && !(cpu.whole(arguments).containsAll(function.passes.and(classes.integers)) && cpu.whole(results).containsAll(valid)));
-}
+    private Prototype.Source sourceOf(Routine function, RegisterSet needed) {
+        RegisterSet arguments = meant.getOrDefault(function, RegisterSet.NONE);
+        RegisterSet results = function.neededResults.minus(classes.tops.minus(function.fills));
+        RegisterSet valid = requireNonNull(atReturns.get(function))
+                .valid
+                .and(function.writes)
+                .and(lowest);
+        return new Prototype.Source(
+                needed,
+                arguments,
+                results,
+                function.summary.stack().usesArgumentArea(),
+                function.pointedTo
+                        && !(cpu.whole(arguments).containsAll(function.passes.and(classes.integers))
+                                && cpu.whole(results).containsAll(valid)));
+    }
 
-/** For each node, the registers that may still be as they came when it makes its call. */
-private static RegisterSet[] untouchedIn(Routine function) {
-RegisterSet[] untouched = new RegisterSet[function.nodes.length];
-Arrays.fill(untouched, RegisterSet.NONE);
-untouched[0] = RegisterSet.ALL;
-for (int i = 0; i < untouched.length; i++) {
-untouched[i] = untouched[i].minus(function.nodes[i].effect().kills().minus(function.nodes[i].effect().passes()));
-Routine callee = function.callees[i];
-RegisterSet after = callee == null ? untouched[i] : untouched[i].minus(callee.clobbers);
-for (int next : function.nodes[i].successors()) { untouched[next] = next > i ? untouched[next].or(after) : untouched[next]; }
-}
-return untouched;
-}
+    /** For each node, the registers that may still be as they came when it makes its call. */
+    private static RegisterSet[] untouchedIn(Routine function) {
+        RegisterSet[] untouched = new RegisterSet[function.nodes.length];
+        Arrays.fill(untouched, RegisterSet.NONE);
+        untouched[0] = RegisterSet.ALL;
+        for (int i = 0; i < untouched.length; i++) {
+            untouched[i] = untouched[i].minus(function.nodes[i]
+                    .effect()
+                    .kills()
+                    .minus(function.nodes[i].effect().passes()));
+            Routine callee = function.callees[i];
+            RegisterSet after = callee == null ? untouched[i] : untouched[i].minus(callee.clobbers);
+            for (int next : function.nodes[i].successors()) {
+                untouched[next] = next > i ? untouched[next].or(after) : untouched[next];
+            }
+        }
+        return untouched;
+    }
 
-/** A call of an unknown function passes all arguments below one that it sets. A function that only jumps on may pass any. */
+    /** A call of an unknown function passes all arguments below one that it sets. A function that only jumps on may pass any. */
     private RegisterSet impliedAt(Routine function, Summary.Node node, Routine callee) {
-        List<String> set = cpu.namesOf(node.fresh().minus(node.leftover()).and(lowest).minus(classes.vectorCount));
-        boolean onlyForwards = function.pointedTo && function.nodes.length == 1 && node.fate() == Summary.Fate.RETURNS && set.size() <= 1 && callee.needs.isEmpty() && !callee.passes.isEmpty();
-        List<String> atLeast = Stream.concat(set.stream(), Stream.of(classes.convention.integers().get(0))).toList();
+        List<String> set =
+                cpu.namesOf(node.fresh().minus(node.leftover()).and(lowest).minus(classes.vectorCount));
+        boolean onlyForwards = function.pointedTo
+                && function.nodes.length == 1
+                && node.fate() == Summary.Fate.RETURNS
+                && set.size() <= 1
+                && callee.needs.isEmpty()
+                && !callee.passes.isEmpty();
+        List<String> atLeast = Stream.concat(
+                        set.stream(), Stream.of(classes.convention.integers().get(0)))
+                .toList();
         // Where a format is known, it says what is passed.
-RegisterSet asked = Stream.of(classes.integers, classes.vectors.and(lowest)).filter(sort -> !node.offered().containsAll(sort)).reduce(RegisterSet.NONE, RegisterSet::or);
-asked = cpu.whole(asked).and(node.offered()).and(callee.passes.or(callee.needs)).minus(cpu.partsAt(classes.convention.vectors(), Long.BYTES));
-return onlyForwards ? classes.integers.and(callee.passes) : cpu.setOf(classes.convention.withoutGaps(atLeast)).and(callee.passes.or(callee.needs)).or(asked);
+        RegisterSet asked = Stream.of(classes.integers, classes.vectors.and(lowest))
+                .filter(sort -> !node.offered().containsAll(sort))
+                .reduce(RegisterSet.NONE, RegisterSet::or);
+        asked = cpu.whole(asked)
+                .and(node.offered())
+                .and(callee.passes.or(callee.needs))
+                .minus(cpu.partsAt(classes.convention.vectors(), Long.BYTES));
+        return onlyForwards
+                ? classes.integers.and(callee.passes)
+                : cpu.setOf(classes.convention.withoutGaps(atLeast))
+                        .and(callee.passes.or(callee.needs))
+                        .or(asked);
     }
 }

@@ -1,13 +1,11 @@
 package dev.pipeline.pipes.abi;
 
-import dev.pipeline.pipes.machine.CpuState;
-import java.util.HashMap;
-
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.machine.Access;
+import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.Csv;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.Semantics;
@@ -15,6 +13,7 @@ import dev.pipeline.pipes.machine.Value;
 import dev.pipeline.pipes.track.DecodedBlock;
 import dev.pipeline.pipes.track.Fact;
 import dev.pipeline.pipes.track.State;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,9 +33,9 @@ final class Prologue {
     private static final int MOST_SAVED = 3;
 
     /** A variadic function stores its vector registers under a test. */
-private static final int SAVING_BLOCKS = 3;
+    private static final int SAVING_BLOCKS = 3;
 
-private final RegisterClasses classes;
+    private final RegisterClasses classes;
     private final State state;
     private final Set<Fact> homes = new HashSet<>();
     private RegisterSet untouchedArguments;
@@ -74,25 +73,31 @@ private final RegisterClasses classes;
     }
 
     /** Of each sort, the last argument registers, as far as they are first stored at even steps. */
-static RegisterSet savedSideBySide(long entry, Map<Long, DecodedBlock> blocks, Architecture architecture) {
-Map<String, Long> places = new HashMap<>();
-DecodedBlock block = blocks.get(entry);
-for (int i = 0; i < SAVING_BLOCKS && block != null; i++, block = blocks.get(block.end())) {
-block.instructions.stream().flatMap(each -> each.semantics().accesses().stream()).filter(Access::isOrdinary).forEach(access -> access.storedRegister().ifPresent(register -> access.sum().ifPresent(sum -> places.putIfAbsent(register.name(), sum.displacement()))));
-}
-CpuState cpu = architecture.cpuState();
-RegisterSet saved = RegisterSet.NONE;
-for (List<String> sort : List.of(architecture.convention().integers(), architecture.convention().vectors())) {
-Long next = places.get(sort.get(sort.size() - 1));
-for (int i = sort.size() - 1; i >= 0 && next != null && next.equals(places.get(sort.get(i))); i--) {
-saved = saved.or(cpu.setOf(sort.get(i)));
-next -= cpu.csv(sort.get(i)).shape().bytes();
-}
-}
-return saved;
-}
+    static RegisterSet savedSideBySide(long entry, Map<Long, DecodedBlock> blocks, Architecture architecture) {
+        Map<String, Long> places = new HashMap<>();
+        DecodedBlock block = blocks.get(entry);
+        for (int i = 0; i < SAVING_BLOCKS && block != null; i++, block = blocks.get(block.end())) {
+            block.instructions.stream()
+                    .flatMap(each -> each.semantics().accesses().stream())
+                    .filter(Access::isOrdinary)
+                    .forEach(access -> access.storedRegister()
+                            .ifPresent(register -> access.sum()
+                                    .ifPresent(sum -> places.putIfAbsent(register.name(), sum.displacement()))));
+        }
+        CpuState cpu = architecture.cpuState();
+        RegisterSet saved = RegisterSet.NONE;
+        for (List<String> sort : List.of(
+                architecture.convention().integers(), architecture.convention().vectors())) {
+            Long next = places.get(sort.get(sort.size() - 1));
+            for (int i = sort.size() - 1; i >= 0 && next != null && next.equals(places.get(sort.get(i))); i--) {
+                saved = saved.or(cpu.setOf(sort.get(i)));
+                next -= cpu.csv(sort.get(i)).shape().bytes();
+            }
+        }
+        return saved;
+    }
 
-private boolean readsHome(Instruction instruction) {
+    private boolean readsHome(Instruction instruction) {
         Semantics semantics = instruction.semantics();
         untouchedArguments = untouchedArguments.minus(semantics.effect().writes());
         boolean reads = false;

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.abi;
 
-import java.util.stream.IntStream;
-
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
@@ -14,6 +12,7 @@ import dev.pipeline.pipes.machine.Effect;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /** The sets of registers that finding prototypes needs, as an architecture's calling conventions give them. */
 final class RegisterClasses {
@@ -51,11 +50,11 @@ final class RegisterClasses {
     /** The upper half of each general register. */
     final RegisterSet tops;
 
-/** The low bytes of the integer results together. */
-final RegisterSet integerResults;
+    /** The low bytes of the integer results together. */
+    final RegisterSet integerResults;
 
-/** Of each sort, the result register after the first. */
-final RegisterSet secondResults;
+    /** Of each sort, the result register after the first. */
+    final RegisterSet secondResults;
 
     private RegisterClasses(Architecture architecture) {
         cpu = architecture.cpuState();
@@ -82,9 +81,13 @@ final RegisterSet secondResults;
         unconventional =
                 cpu.setOf(Csv.Role.GENERAL).or(cpu.setOf(Csv.Role.VECTOR)).minus(inputs);
         List<String> results = convention.maximal().returns();
-integerResults = cpu.partsAt(results.stream().filter(name -> cpu.csv(name).isGeneral()).toList(), 0);
-secondResults = cpu.setOf(IntStream.range(0, results.size()).filter(i -> i % 2 == 1).mapToObj(results::get).toList());
-tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
+        integerResults = cpu.partsAt(
+                results.stream().filter(name -> cpu.csv(name).isGeneral()).toList(), 0);
+        secondResults = cpu.setOf(IntStream.range(0, results.size())
+                .filter(i -> i % 2 == 1)
+                .mapToObj(results::get)
+                .toList());
+        tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
     }
 
     static RegisterClasses of(Architecture architecture) {

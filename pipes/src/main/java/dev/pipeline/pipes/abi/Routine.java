@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.abi;
 
 import dev.pipeline.containers.model.Prototype;
-
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Effect;
 import java.util.ArrayList;
@@ -17,7 +16,10 @@ final class Routine {
             RegisterSet.NONE,
             RegisterSet.NONE,
             RegisterSet.NONE,
-            true, RegisterSet.NONE, false, 0,
+            true,
+            RegisterSet.NONE,
+            false,
+            0,
             StackSummary.UNKNOWN);
 
     private static final long NO_ENTRY = -1;
@@ -66,9 +68,9 @@ final class Routine {
     RegisterSet passedResults = RegisterSet.NONE;
 
     /** What {@link Intentions} takes the source's prototype to have had. */
-Prototype.Source source = Prototype.RegisterRoles.UNKNOWN.source();
+    Prototype.Source source = Prototype.RegisterRoles.UNKNOWN.source();
 
-/** Whether the running fixed point has to look at it again. */
+    /** Whether the running fixed point has to look at it again. */
     boolean stale;
 
     Routine(long entry, Summary summary) {

@@ -87,9 +87,12 @@ final class Solver {
             if (routine == null) {
                 continue;
             }
-            RegisterSet arguments =
-                    cpu.setOf(stated.arguments().orElse(stated.likelyArguments())).minus(cpu.setOf(argumentsOf(routine)));
-            RegisterSet results = stated.returns().map(cpu::setOf).orElse(cpu.setOf(stated.likelyReturns()).and(routine.writes.or(routine.needs))).minus(cpu.whole(resultsOf(routine)));
+            RegisterSet arguments = cpu.setOf(stated.arguments().orElse(stated.likelyArguments()))
+                    .minus(cpu.setOf(argumentsOf(routine)));
+            RegisterSet results = stated.returns()
+                    .map(cpu::setOf)
+                    .orElse(cpu.setOf(stated.likelyReturns()).and(routine.writes.or(routine.needs)))
+                    .minus(cpu.whole(resultsOf(routine)));
             // A result that the code never writes must come in, or it would wipe out the caller's value.
             RegisterSet added = arguments.or(results.minus(routine.clobbers));
             routine.passes = routine.passes.or(added);
@@ -137,7 +140,12 @@ final class Solver {
                 routine.clobbers,
                 routine.writes,
                 routine.summary.variadic(),
-new Prototype.Source(routine.source.needed(), stated.arguments().map(cpu::setOf).orElse(routine.source.arguments()), stated.returns().map(cpu::setOf).orElse(routine.source.results()), routine.source.usesArgumentArea(), routine.source.isDoubtful()));
+                new Prototype.Source(
+                        routine.source.needed(),
+                        stated.arguments().map(cpu::setOf).orElse(routine.source.arguments()),
+                        stated.returns().map(cpu::setOf).orElse(routine.source.results()),
+                        routine.source.usesArgumentArea(),
+                        routine.source.isDoubtful()));
     }
 
     private List<String> argumentsOf(Routine routine) {

@@ -26,7 +26,12 @@ import java.util.function.BiPredicate;
  *
  * @param own with the unknown arguments of an indirect tail call
  */
-record StackSummary(StackArguments own, List<Long> localHeirs, List<String> importedHeirs, boolean callsIndirectly, boolean usesArgumentArea) {
+record StackSummary(
+        StackArguments own,
+        List<Long> localHeirs,
+        List<String> importedHeirs,
+        boolean callsIndirectly,
+        boolean usesArgumentArea) {
     static final StackSummary UNKNOWN = new StackSummary(StackArguments.UNKNOWN, List.of(), List.of(), true, false);
 
     private static final StackArguments EXPOSED = new StackArguments(0, true, false, true);
@@ -36,7 +41,8 @@ record StackSummary(StackArguments own, List<Long> localHeirs, List<String> impo
     }
 
     /** Takes a test for a variadic call that is known to leave argument registers unused, and so passes nothing else. */
-    static StackSummary of(Cfg cfg, StackArguments scanned, boolean usesArgumentArea, BiPredicate<Callee, Long> leavesRegisters) {
+    static StackSummary of(
+            Cfg cfg, StackArguments scanned, boolean usesArgumentArea, BiPredicate<Callee, Long> leavesRegisters) {
         StackArguments own = scanned;
         SortedSet<Long> local = new TreeSet<>();
         SortedSet<String> imported = new TreeSet<>();
@@ -60,7 +66,8 @@ record StackSummary(StackArguments own, List<Long> localHeirs, List<String> impo
                 own,
                 List.copyOf(local),
                 List.copyOf(imported),
-                cfg.edges().anyMatch(edge -> edge.called().orElse(null) instanceof Callee.Indirect), usesArgumentArea);
+                cfg.edges().anyMatch(edge -> edge.called().orElse(null) instanceof Callee.Indirect),
+                usesArgumentArea);
     }
 
     /** Each function's stack arguments, with its heirs'. The user's figure bounds them. */

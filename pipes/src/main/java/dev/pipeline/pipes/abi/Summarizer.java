@@ -147,7 +147,10 @@ final class Summarizer {
                 forwarded,
                 nodes.get(0).effect().reads(),
                 readOnEntry.containsAll(classes.variadicMark),
-                readOnEntry.containsAll(classes.variadicMark) ? Prologue.savedSideBySide(cfg.entry(), blocks, architecture) : RegisterSet.NONE, Prologue.isUnoptimized(cfg.entry(), blocks, architecture),
+                readOnEntry.containsAll(classes.variadicMark)
+                        ? Prologue.savedSideBySide(cfg.entry(), blocks, architecture)
+                        : RegisterSet.NONE,
+                Prologue.isUnoptimized(cfg.entry(), blocks, architecture),
                 stackedResults(),
                 StackSummary.of(cfg, frame.stackArguments(), frame.takesArgumentAddress(), this::leavesRegisters));
     }
@@ -160,7 +163,9 @@ final class Summarizer {
                 saving.then(sketch.use.effect()),
                 Optional.ofNullable(sketch.callee),
                 sketch.callee == null ? RegisterSet.ALL : offered(sketch.callee, sketch.site),
-                sketch.use.fresh(), sketch.use.leftover(), sketch.successorIndexes(),
+                sketch.use.fresh(),
+                sketch.use.leftover(),
+                sketch.successorIndexes(),
                 fate);
     }
 

@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param readFirst registers that it reads before its first branch. Compilers read uninitialised variables, but not there
  * @param variadic whether it stores argument registers that it may not have been given
  * @param unnamed the argument registers that it stores side by side, as for variable arguments
-* @param unoptimized whether it was built so that it stores its parameters in its frame, used or not
+ * @param unoptimized whether it was built so that it stores its parameters in its frame, used or not
  */
 record Summary(
         List<Node> nodes,
@@ -28,7 +28,9 @@ record Summary(
         RegisterSet preserved,
         RegisterSet forwarded,
         RegisterSet readFirst,
-        boolean variadic, RegisterSet unnamed, boolean unoptimized,
+        boolean variadic,
+        RegisterSet unnamed,
+        boolean unoptimized,
         int stackedResults,
         StackSummary stack) {
     static final Container<Summary> CONTAINER = Codec.of(Summary.class);
@@ -38,14 +40,16 @@ record Summary(
      *
      * @param offered all that the callee can be given, if it is variadic
      * @param fresh what the code writes and does not read again
- * @param leftover what it writes only in passing
- */
+     * @param leftover what it writes only in passing
+     */
     @SuppressWarnings("ArrayRecordComponent")
     record Node(
             Effect effect,
             Optional<Callee> callee,
             RegisterSet offered,
-            RegisterSet fresh, RegisterSet leftover, int[] successors,
+            RegisterSet fresh,
+            RegisterSet leftover,
+            int[] successors,
             Fate fate) {}
 
     /** Whether the caller sees what a node does. */
@@ -63,7 +67,9 @@ record Summary(
                 preserved,
                 forwarded,
                 readFirst,
-                variadic, unnamed, unoptimized,
+                variadic,
+                unnamed,
+                unoptimized,
                 stackedResults,
                 stack);
     }

@@ -1,9 +1,7 @@
 package dev.pipeline.pipes.c;
 
-import dev.pipeline.engine.Kind;
-import dev.pipeline.containers.c.Flavor;
-
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.model.Addresses;
@@ -11,6 +9,7 @@ import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Contract;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
+import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.Option;
 import dev.pipeline.engine.Pass;
 import dev.pipeline.engine.Pipe;
@@ -31,18 +30,35 @@ public abstract sealed class EmitC extends Pipe<EmitC.Options> {
             String dump) {}
 
     /** C that behaves like the original. */
-public static final class Exact extends EmitC {
-public Exact() { super("emit-c", "writes each function as structured C that compiles", Kinds.DECOMPILED_C, Flavor.EXACT); } }
+    public static final class Exact extends EmitC {
+        public Exact() {
+            super("emit-c", "writes each function as structured C that compiles", Kinds.DECOMPILED_C, Flavor.EXACT);
+        }
+    }
 
-/** C for people. */
-public static final class Readable extends EmitC {
-public Readable() { super("emit-readable-c", "writes each function as the C that its author might have written", Kinds.READABLE_C, Flavor.READABLE); } }
+    /** C for people. */
+    public static final class ForPeople extends EmitC {
+        public ForPeople() {
+            super(
+                    "emit-readable-c",
+                    "writes each function as the C that its author might have written",
+                    Kinds.READABLE_C,
+                    Flavor.READABLE);
+        }
+    }
 
-private final Flavor flavor;
+    private final Flavor flavor;
 
-private EmitC(String name, String description, Kind<CFunction> kind, Flavor flavor) {
-super(name, description, Options.class, Contract.from(Kinds.STACK_ACCESSES_SEGREGATED).reading(Kinds.BINARY, Kinds.MODEL, Kinds.CFG, Kinds.PROTOTYPE, Kinds.TYPES).to(kind));
-this.flavor = flavor; }
+    private EmitC(String name, String description, Kind<CFunction> kind, Flavor flavor) {
+        super(
+                name,
+                description,
+                Options.class,
+                Contract.from(Kinds.STACK_ACCESSES_SEGREGATED)
+                        .reading(Kinds.BINARY, Kinds.MODEL, Kinds.CFG, Kinds.PROTOTYPE, Kinds.TYPES)
+                        .to(kind));
+        this.flavor = flavor;
+    }
 
     @Override
     public Pass<CFunction> configure(Contract contract, Options options) {

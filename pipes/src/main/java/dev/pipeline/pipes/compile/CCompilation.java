@@ -1,50 +1,72 @@
 package dev.pipeline.pipes.compile;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pipeline.containers.c.CFiles;
+import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.Flavor;
+import dev.pipeline.containers.cfg.Cfg;
+import dev.pipeline.containers.cfg.Edge;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.containers.object.ObjectCode;
+import dev.pipeline.engine.Inputs;
+import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.Pass;
+import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.link.Toolchain;
+import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.containers.object.ObjectCode;
-import dev.pipeline.containers.c.CFiles;
-import dev.pipeline.containers.cfg.Edge;
-import dev.pipeline.kinds.Kinds;
-import dev.pipeline.containers.c.CFunction;
-import java.util.SortedMap;
-import dev.pipeline.engine.Inputs;
-import java.util.List;
-import dev.pipeline.containers.cfg.Cfg;
-import dev.pipeline.pipes.link.Toolchain;
-import dev.pipeline.containers.model.Symbols;
-import dev.pipeline.containers.c.Flavor;
-import dev.pipeline.engine.Key;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Has the system's compiler make an object of a function's C. It sees no names, so a rename compiles nothing. */
 record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode> {
-private static final Pattern VARIABLE = Pattern.compile("\\bcsv_(\\w+)");
-private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contract=off -fno-strict-overflow"
- + " -fno-delete-null-pointer-checks -fstack-clash-protection -pipe";
-private static final String READABLE_FLAGS = " -fwrapv -fno-strict-aliasing -fsigned-char -fcf-protection=none";
+    private static final Pattern VARIABLE = Pattern.compile("\\bcsv_(\\w+)");
+    private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contract=off -fno-strict-overflow"
+            + " -fno-delete-null-pointer-checks -fstack-clash-protection -pipe";
+    private static final String READABLE_FLAGS = " -fwrapv -fno-strict-aliasing -fsigned-char -fcf-protection=none";
 
-@Override public String toolDigest() { return Toolchain.ofEnvironment().digest(); }
+    @Override
+    public String toolDigest() {
+        return Toolchain.ofEnvironment().digest();
+    }
 
-@Override public ObjectCode run(Key key, Inputs inputs) {
-CFunction code = inputs.read(from, key, CFunction.UNNAMED, "");
-long entry = Addresses.entryOf(key);
-boolean isExact = code.flavor() == Flavor.EXACT;
-String flags = FLAGS + (isExact ? " -O" + level : READABLE_FLAGS + optimisationOf(inputs.read(Kinds.CFG, key), code));
-SortedMap<String, byte[]> files = new TreeMap<>(Map.of("function.c", CFiles.joined(code.flavor(), List.of(code)).getBytes(UTF_8)));
-byte[] object = Toolchain.ofEnvironment().compile(files, flags.split(" ")).get(0);
-if (!isExact) { return new ObjectCode(object, ObjectCode.Passing.NATURAL, List.of(new ObjectCode.Entry(entry, Symbols.function(entry))), List.of()); }
-return new ObjectCode(object, ObjectCode.Passing.FROM_C, code.adapter().isEmpty() ? List.of() : List.of(new ObjectCode.Entry(entry, Symbols.adapter(entry))),
-VARIABLE.matcher(CFunction.text(code.file()) + CFunction.text(code.adapter())).results().map(found -> found.group(1)).distinct().toList());
-}
+    @Override
+    public ObjectCode run(Key key, Inputs inputs) {
+        CFunction code = inputs.read(from, key, CFunction.UNNAMED, "");
+        long entry = Addresses.entryOf(key);
+        boolean isExact = code.flavor() == Flavor.EXACT;
+        String flags =
+                FLAGS + (isExact ? " -O" + level : READABLE_FLAGS + optimisationOf(inputs.read(Kinds.CFG, key), code));
+        SortedMap<String, byte[]> files = new TreeMap<>(
+                Map.of("function.c", CFiles.joined(code.flavor(), List.of(code)).getBytes(UTF_8)));
+        byte[] object =
+                Toolchain.ofEnvironment().compile(files, flags.split(" ")).get(0);
+        if (!isExact) {
+            return new ObjectCode(
+                    object,
+                    ObjectCode.Passing.NATURAL,
+                    List.of(new ObjectCode.Entry(entry, Symbols.function(entry))),
+                    List.of());
+        }
+        return new ObjectCode(
+                object,
+                ObjectCode.Passing.FROM_C,
+                code.adapter().isEmpty() ? List.of() : List.of(new ObjectCode.Entry(entry, Symbols.adapter(entry))),
+                VARIABLE.matcher(CFunction.text(code.file()) + CFunction.text(code.adapter()))
+                        .results()
+                        .map(found -> found.group(1))
+                        .distinct()
+                        .toList());
+    }
 
-/** Readable C does not know what the source called volatile, so an optimiser might drop the reads of a loop that waits. But only an optimiser makes tail calls, without which a chain of them would overflow the stack. */
-private String optimisationOf(Cfg cfg, CFunction code) {
-boolean jumpsOn = cfg.edges().anyMatch(Edge.TailCall.class::isInstance) && code.body().stream().noneMatch(line -> line.text().contains("va_start"));
-return jumpsOn && level > 0 ? " -O1 -foptimize-sibling-calls" : " -O0";
-}
+    /** Readable C does not know what the source called volatile, so an optimiser might drop the reads of a loop that waits. But only an optimiser makes tail calls, without which a chain of them would overflow the stack. */
+    private String optimisationOf(Cfg cfg, CFunction code) {
+        boolean jumpsOn = cfg.edges().anyMatch(Edge.TailCall.class::isInstance)
+                && code.body().stream().noneMatch(line -> line.text().contains("va_start")) && code.declarations().stream().noneMatch(each -> each.text().contains("RETURNS_TWICE"));
+        return jumpsOn && level > 0 ? " -O1 -foptimize-sibling-calls" : " -O0";
+    }
 }

@@ -2,25 +2,16 @@ package dev.pipeline.pipes.compile;
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.Ir;
-import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.containers.object.ObjectCode.Passing;
 import dev.pipeline.engine.Contract;
-import dev.pipeline.engine.Inputs;
-import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.Option;
 import dev.pipeline.engine.Pass;
 import dev.pipeline.engine.Pipe;
 import dev.pipeline.engine.Rank;
 import dev.pipeline.kinds.Kinds;
-import dev.pipeline.pipes.link.Toolchain;
 import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns each function's IR from any stage, or its C, into an object. */
@@ -53,19 +44,27 @@ public final class Compile extends Pipe<Compile.Options> {
                         ? Contract.from(kind).reading(Kinds.CFG, Kinds.MODEL)
                         : Contract.from(kind).reading(Kinds.MODEL))
                 .map(contract -> contract.to(Kinds.OBJECT));
-        return Stream.concat(fromIr, Stream.of(Contract.from(Kinds.DECOMPILED_C).to(Kinds.OBJECT), Contract.from(Kinds.READABLE_C).reading(Kinds.CFG).to(Kinds.OBJECT)))
+        return Stream.concat(
+                        fromIr,
+                        Stream.of(
+                                Contract.from(Kinds.DECOMPILED_C).to(Kinds.OBJECT),
+                                Contract.from(Kinds.READABLE_C)
+                                        .reading(Kinds.CFG)
+                                        .to(Kinds.OBJECT)))
                 .toList();
     }
 
     @Override
     public Pass<ObjectCode> configure(Contract contract, Options options) {
-        for (Kind<CFunction> kind : List.of(Kinds.DECOMPILED_C, Kinds.READABLE_C)) { if (contract.from().equals(kind)) { return new CCompilation(kind, options.level()); } }
+        for (Kind<CFunction> kind : List.of(Kinds.DECOMPILED_C, Kinds.READABLE_C)) {
+            if (contract.from().equals(kind)) {
+                return new CCompilation(kind, options.level());
+            }
+        }
         Stage stage = STAGES.stream()
                 .filter(each -> each.kind().equals(contract.from()))
                 .findFirst()
                 .orElseThrow();
         return new Compilation(stage.kind(), stage.passing(), options.level());
     }
-
-    
 }

@@ -31,8 +31,8 @@ final class Unwinding {
         IrBuilder builder = module.context().newBuilder();
         IrFunction function = LiftedIr.liftedFunctionOf(module);
         // LLVM would drop the mark after a recursive call, if it could see that the function never returns.
-function.makeSharedAndKept();
-Platform platform = architecture.platform();
+        function.makeSharedAndKept();
+        Platform platform = architecture.platform();
         IrType plain = module.context().voidType().function(List.of());
         IrGlobal flag = wordFor(Symbols.UNWINDING, module.context().integer(1), module);
         SortedMap<Long, Edge.Handling> handled = cfg.handledCalls();

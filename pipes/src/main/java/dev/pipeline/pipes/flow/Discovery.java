@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import dev.pipeline.containers.types.Declarations;
-import java.util.Map;
-
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -14,6 +11,7 @@ import dev.pipeline.containers.model.Outline;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.UserModel;
+import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.flow.program.AddressSet;
@@ -25,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -207,7 +206,7 @@ final class Discovery {
     private Model model() {
         OwnImports own = new OwnImports(program, search.bodies(), pointedTo);
         Map<Long, String> roles = StartUpNames.in(program, image, search.bodies());
-Set<Long> called = new HashSet<>();
+        Set<Long> called = new HashSet<>();
         Set<String> calledImports = new HashSet<>();
         for (Body body : search.bodies().values()) {
             Stream.concat(body.called.stream(), body.tailCalled.stream())
@@ -250,7 +249,10 @@ Set<Long> called = new HashSet<>();
                 program.memory.layout().with(floatEnvironment(imports.values())),
                 entryPoint(),
                 functions,
-                imports, outlines, Declarations.NONE, Map.of());
+                imports,
+                outlines,
+                Declarations.NONE,
+                Map.of());
     }
 
     private Layout.FloatEnvironment floatEnvironment(Collection<Import> imports) {

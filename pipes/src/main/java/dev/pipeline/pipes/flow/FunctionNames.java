@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.stream.Collectors;
-import dev.pipeline.containers.types.Declarations;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -10,6 +7,7 @@ import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.model.UserModel;
+import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.yaml.Suggestions;
 import dev.pipeline.pipes.flow.program.FunctionSymbols;
@@ -21,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Gives each function a name that nothing else in an exported module has. All are first named as if there were no model
@@ -86,17 +85,35 @@ public final class FunctionNames {
     /** @param found a model whose names are the bare symbols */
     static FunctionNames of(Model found, Declarations debugInfo, UserModel user) {
         SortedMap<Long, String> symbols = new TreeMap<>();
-        found.functions().forEach((entry, function) -> symbols.put(entry, Optional.ofNullable(debugInfo.functions().get(entry)).filter(unused -> function.name().isEmpty()).map(Declarations.Declared::name).orElse(function.name())));
+        found.functions()
+                .forEach((entry, function) -> symbols.put(
+                        entry,
+                        Optional.ofNullable(debugInfo.functions().get(entry))
+                                .filter(unused -> function.name().isEmpty())
+                                .map(Declarations.Declared::name)
+                                .orElse(function.name())));
         return new FunctionNames(symbols, found.imports().keySet(), user);
     }
 
     /** The clashes that the user's facts would cause, whichever facts the model was made with. */
     public static List<Clash> clashes(Image program, Model model, UserModel user) {
-        FunctionSymbols table = new FunctionSymbols(program); Set<Long> named = user.functions().stream().filter(facts -> facts.name().isPresent()).map(UserModel.FunctionFacts::entry).collect(Collectors.toSet());
+        FunctionSymbols table = new FunctionSymbols(program);
+        Set<Long> named = user.functions().stream()
+                .filter(facts -> facts.name().isPresent())
+                .map(UserModel.FunctionFacts::entry)
+                .collect(Collectors.toSet());
         SortedMap<Long, String> symbols = new TreeMap<>();
         model.functions()
                 .keySet()
-                .forEach(entry -> symbols.put(entry, table.nameAt(entry).orElse(named.contains(entry) ? "" : requireNonNull(model.functions().get(entry)).name())));
+                .forEach(entry -> symbols.put(
+                        entry,
+                        table.nameAt(entry)
+                                .orElse(
+                                        named.contains(entry)
+                                                ? ""
+                                                : requireNonNull(model.functions()
+                                                                .get(entry))
+                                                        .name())));
         return new FunctionNames(symbols, model.imports().keySet(), user).clashes;
     }
 

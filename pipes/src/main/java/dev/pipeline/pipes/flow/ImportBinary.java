@@ -1,22 +1,15 @@
 package dev.pipeline.pipes.flow;
 
-import dev.pipeline.containers.model.Demangled;
-
-import dev.pipeline.engine.bytes.Codec;
-import dev.pipeline.containers.types.Declarations;
-import java.util.OptionalLong;
-import dev.pipeline.pipes.arch.CallingConvention;
-
-import dev.pipeline.pipes.arch.Placement;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.model.Demangled;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.UserModel;
+import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Contract;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
@@ -25,13 +18,17 @@ import dev.pipeline.engine.Pass;
 import dev.pipeline.engine.Pipe;
 import dev.pipeline.engine.Step;
 import dev.pipeline.engine.TargetFailure;
+import dev.pipeline.engine.bytes.Codec;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.arch.CallingConvention;
+import dev.pipeline.pipes.arch.Placement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -47,17 +44,30 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
             Model.CONTAINER,
             (key, inputs) -> discover(missed(inputs.read(DISCOVER, key), inputs), inputs, reportedBefore -> {}));
 
-    private static final Step<Declarations> DWARF = new Step<>("dwarf", Codec.of(Declarations.class), (key, inputs) -> inputs.read(Kinds.DEBUG_INFO, key).read(
- damage -> inputs.report(new Diagnostic(Diagnostic.Severity.WARNING, "debug-info-damaged", OptionalLong.empty(), "some of the debug information cannot be read, and is left out (" + damage + "); write debugInfo: none in the model file to do without it"))));
+    private static final Step<Declarations> DWARF = new Step<>(
+            "dwarf",
+            Codec.of(Declarations.class),
+            (key, inputs) -> inputs.read(Kinds.DEBUG_INFO, key)
+                    .read(damage -> inputs.report(new Diagnostic(
+                            Diagnostic.Severity.WARNING,
+                            "debug-info-damaged",
+                            OptionalLong.empty(),
+                            "some of the debug information cannot be read, and is left out (" + damage
+                                    + "); write debugInfo: none in the model file to do without it"))));
 
-private static final Step<Declaring.Meanings> DEMANGLE = new Step<>("demangle", Codec.of(Declaring.Meanings.class), (key, inputs) -> Declaring.demangle(inputs.read(Kinds.BINARY, key)));
+    private static final Step<Declaring.Meanings> DEMANGLE = new Step<>(
+            "demangle",
+            Codec.of(Declaring.Meanings.class),
+            (key, inputs) -> Declaring.demangle(inputs.read(Kinds.BINARY, key)));
 
-public ImportBinary() {
+    public ImportBinary() {
         super(
                 "import-binary",
                 "finds the program's functions, imports and jump tables",
                 NoOptions.class,
-                Contract.from(Kinds.BINARY).reading(Kinds.USER_MODEL, Kinds.DEBUG_INFO).to(Kinds.MODEL));
+                Contract.from(Kinds.BINARY)
+                        .reading(Kinds.USER_MODEL, Kinds.DEBUG_INFO)
+                        .to(Kinds.MODEL));
     }
 
     @Override
@@ -69,10 +79,22 @@ public ImportBinary() {
                 Model found = missed(first, inputs).isEmpty() ? first : inputs.read(DISCOVER_MORE, Key.WHOLE);
                 UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE);
                 Declarations debugInfo = inputs.read(DWARF, Key.WHOLE);
-FunctionNames names = FunctionNames.of(found, debugInfo, user);
+                FunctionNames names = FunctionNames.of(found, debugInfo, user);
                 names.clashes().forEach(clash -> inputs.report(clash.warning()));
-                Map<String, Demangled> demangled = inputs.read(DEMANGLE, Key.WHOLE).bySymbol();
-return overlay(found, user, names.byEntry(), Declaring.join(found, names.byEntry(), user.declarations(), debugInfo, inputs.read(Kinds.BINARY, Key.WHOLE), demangled), demangled);
+                Map<String, Demangled> demangled =
+                        inputs.read(DEMANGLE, Key.WHOLE).bySymbol();
+                return overlay(
+                        found,
+                        user,
+                        names.byEntry(),
+                        Declaring.join(
+                                found,
+                                names.byEntry(),
+                                user.declarations(),
+                                debugInfo,
+                                inputs.read(Kinds.BINARY, Key.WHOLE),
+                                demangled),
+                        demangled);
             }
 
             @Override
@@ -96,12 +118,26 @@ return overlay(found, user, names.byEntry(), Declaring.join(found, names.byEntry
         return Discovery.run(image, architecture, user, moreEntries, report);
     }
 
-    private static Model overlay(Model found, UserModel user, Map<Long, String> names, Declarations declarations, Map<String, Demangled> demangled) {
+    private static Model overlay(
+            Model found,
+            UserModel user,
+            Map<Long, String> names,
+            Declarations declarations,
+            Map<String, Demangled> demangled) {
         Map<Long, Signature> signatures = new HashMap<>();
         user.functions().forEach(facts -> signatures.put(facts.entry(), facts.signature()));
         CallingConvention convention = Architectures.of(found.layout()).convention();
-declarations.functions().forEach((entry, declared) -> declared.function().filter(type -> !declared.isStated()).ifPresent(type -> signatures.put(entry, signatures.getOrDefault(entry, Signature.UNKNOWN).expecting(Placement.of(type, declarations, convention).signature(type.isVariadic(), convention)))));
-NavigableMap<Long, ModelFunction> functions = new TreeMap<>();
+        declarations
+                .functions()
+                .forEach((entry, declared) -> declared.function()
+                        .filter(type -> !declared.isStated())
+                        .ifPresent(type -> signatures.put(
+                                entry,
+                                signatures
+                                        .getOrDefault(entry, Signature.UNKNOWN)
+                                        .expecting(Placement.of(type, declarations, convention)
+                                                .signature(type.isVariadic(), convention)))));
+        NavigableMap<Long, ModelFunction> functions = new TreeMap<>();
         for (ModelFunction function : found.functions().values()) {
             long entry = function.entry();
             functions.put(
@@ -119,6 +155,7 @@ NavigableMap<Long, ModelFunction> functions = new TreeMap<>();
         for (UserModel.ImportFacts facts : user.imports()) {
             imports.computeIfPresent(facts.name(), (name, old) -> old.with(facts.signature()));
         }
-        return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines(), declarations, demangled);
+        return new Model(
+                found.layout(), found.entryPoint(), functions, imports, found.outlines(), declarations, demangled);
     }
 }

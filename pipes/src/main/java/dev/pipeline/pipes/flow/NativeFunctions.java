@@ -57,17 +57,25 @@ final class NativeFunctions {
         this.bodies = bodies;
         this.pointedTo = pointedTo;
         bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::examine);
-if (!found.isEmpty()) { bodies.values().stream().filter(this::isJumpedInto).forEach(body -> add(body, "")); }
-// A call of an import cannot carry a nested function's static chain, so those that pass one stay machine code too.
-Deque<Long> pending = new ArrayDeque<>(found.keySet());
-while (!pending.isEmpty()) {
- Body body = requireNonNull(bodies.get(pending.pop()));
- if (evidenceIn(body).readsStaticChain) { callersOf(body).stream().filter(caller -> found.putIfAbsent(caller.entry, "") == null).forEach(caller -> pending.add(caller.entry)); }
-} }
+        if (!found.isEmpty()) {
+            bodies.values().stream().filter(this::isJumpedInto).forEach(body -> add(body, ""));
+        }
+        // A call of an import cannot carry a nested function's static chain, so those that pass one stay machine code
+        // too.
+        Deque<Long> pending = new ArrayDeque<>(found.keySet());
+        while (!pending.isEmpty()) {
+            Body body = requireNonNull(bodies.get(pending.pop()));
+            if (evidenceIn(body).readsStaticChain) {
+                callersOf(body).stream()
+                        .filter(caller -> found.putIfAbsent(caller.entry, "") == null)
+                        .forEach(caller -> pending.add(caller.entry));
+            }
+        }
+    }
 
-/** A quick test without values: it makes a system call, loads the stack pointer, or stores a register of its caller's. */
+    /** A quick test without values: it makes a system call, loads the stack pointer, or stores a register of its caller's. */
     static boolean mayBeOne(Architecture architecture, Collection<DecodedBlock> blocks) {
-        
+
         Optional<Csv> framePointer = Optional.of(
                 architecture.cpuState().csv(architecture.convention().framePointer()));
         RegisterSet stored = RegisterSet.NONE;
@@ -86,7 +94,7 @@ while (!pending.isEmpty()) {
                 }
                 for (Access access : semantics.accesses()) {
                     Csv register = access.isOrdinary() ? access.storedRegister().orElse(null) : null;
-                    
+
                     stored = register == null
                             ? stored
                             : stored.or(architecture.cpuState().setOf(register.name()));
@@ -103,7 +111,9 @@ while (!pending.isEmpty()) {
         return found;
     }
 
-    private Evidence evidenceIn(Body body) { Cfg outline = body.outline.decode(Cfg.CONTAINER); Map<Long, DecodedBlock> blocks = DecodedBlock.of(outline, region -> program.memory.decoderAt(region.start()));
+    private Evidence evidenceIn(Body body) {
+        Cfg outline = body.outline.decode(Cfg.CONTAINER);
+        Map<Long, DecodedBlock> blocks = DecodedBlock.of(outline, region -> program.memory.decoderAt(region.start()));
         new Tracker(blocks, (instruction, state, block) -> {}).run(body.entry, program.architecture);
         Evidence evidence = new Evidence();
         for (DecodedBlock block : blocks.values()) {
@@ -115,28 +125,35 @@ while (!pending.isEmpty()) {
                 }
             }
         }
-        return evidence; }
+        return evidence;
+    }
 
-private void examine(Body body) { Evidence evidence = evidenceIn(body);
-boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
-        
-        if (returnsTwice || evidence.leavesOnOtherStack ) {
+    private void examine(Body body) {
+        Evidence evidence = evidenceIn(body);
+        boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
+
+        if (returnsTwice || evidence.leavesOnOtherStack) {
             add(body, returnsTwice ? TWICE : "");
         } else if (evidence.wrapsSignalStackCall) {
             add(body, "runtime=sigaltstack");
         }
         if (evidence.leavesOnOtherStack) {
 
-            body.pointers.stream().filter(this::isInsideFunction).forEach(label -> ownersOf(label).forEach(owner -> add(owner, "")));
+            body.pointers.stream()
+                    .filter(this::isInsideFunction)
+                    .forEach(label -> ownersOf(label).forEach(owner -> add(owner, "")));
         }
     }
 
     /** Whether it takes the address of a label to which none of its own jumps leads, as {@code __builtin_setjmp} does. */
-private boolean isJumpedInto(Body body) {
-return body.pointers.stream().anyMatch(label -> isInsideFunction(label) && body.home.contains(label) && !isCase(body.outline.decode(Cfg.CONTAINER), label));
-}
+    private boolean isJumpedInto(Body body) {
+        return body.pointers.stream()
+                .anyMatch(label -> isInsideFunction(label)
+                        && body.home.contains(label)
+                        && !isCase(body.outline.decode(Cfg.CONTAINER), label));
+    }
 
-private static boolean isCase(Cfg outline, long address) {
+    private static boolean isCase(Cfg outline, long address) {
         return outline.blocks().values().stream()
                 .map(Block::exit)
                 .anyMatch(
@@ -144,7 +161,9 @@ private static boolean isCase(Cfg outline, long address) {
     }
 
     private boolean isInsideFunction(long address) {
-        return !program.entries.contains(address) && (program.extents.at(address) != null || !bodies.containsKey(address)) && !program.linkage.isStub(address);
+        return !program.entries.contains(address)
+                && (program.extents.at(address) != null || !bodies.containsKey(address))
+                && !program.linkage.isStub(address);
     }
 
     /** The function that a label belongs to, though none of its own jumps may lead there. */
@@ -163,11 +182,15 @@ private static boolean isCase(Cfg outline, long address) {
         String before = found.get(body.entry);
         found.put(body.entry, before == null || before.isEmpty() ? traits : before);
         if (traits.equals(TWICE) && (before == null || before.isEmpty())) {
-            callersOf(body).forEach(this::examine); } }
+            callersOf(body).forEach(this::examine);
+        }
+    }
 
-private List<Body> callersOf(Body body) {
-return bodies.values().stream().filter(caller -> caller.called.contains(body.entry) || caller.tailCalled.contains(body.entry)).toList();
-}
+    private List<Body> callersOf(Body body) {
+        return bodies.values().stream()
+                .filter(caller -> caller.called.contains(body.entry) || caller.tailCalled.contains(body.entry))
+                .toList();
+    }
 
     /** The code that must stay for one of them. Those of its callees that are lifted are added to the set. */
     List<Range> codeOf(long entry, Set<Long> liftedCallees) {
@@ -233,7 +256,7 @@ return bodies.values().stream().filter(caller -> caller.called.contains(body.ent
         boolean leavesOnOtherStack;
         boolean readsReturnAddress;
         boolean storesCallersRegister;
-         boolean readsStaticChain;
+        boolean readsStaticChain;
         boolean wrapsSignalStackCall;
         private RegisterSet written = RegisterSet.NONE;
 
@@ -245,9 +268,20 @@ return bodies.values().stream().filter(caller -> caller.called.contains(body.ent
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
             // A context's function returns to code that takes its stack from a register that it was left.
-leavesOnOtherStack |= written.isEmpty() && height == 0 && instruction.semantics().assignments().stream().anyMatch(each -> each.register().role() == Csv.Role.STACK_POINTER && each.value().op() == Value.Op.REGISTER);
-readsStaticChain |= instruction.semantics().effect().reads().minus(written).intersects(program.architecture.cpuState().setOf(program.architecture.convention().staticChain()));
-written = written.or(instruction.semantics().effect().writes());
+            leavesOnOtherStack |= written.isEmpty()
+                    && height == 0
+                    && instruction.semantics().assignments().stream()
+                            .anyMatch(each -> each.register().role() == Csv.Role.STACK_POINTER
+                                    && each.value().op() == Value.Op.REGISTER);
+            readsStaticChain |= instruction
+                    .semantics()
+                    .effect()
+                    .reads()
+                    .minus(written)
+                    .intersects(program.architecture
+                            .cpuState()
+                            .setOf(program.architecture.convention().staticChain()));
+            written = written.or(instruction.semantics().effect().writes());
             if (instruction.equals(block.last())) {
                 for (Edge edge : block.exit.edges()) {
                     returnsTwice |= edge.called().orElse(null) instanceof Callee.Local callee
@@ -266,7 +300,6 @@ written = written.or(instruction.semantics().effect().writes());
                     && base instanceof Fact.Stack stack
                     && stack.offset() + access.sum().orElseThrow().displacement() == 0;
             access.storedRegister().filter(unused -> access.isOrdinary()).ifPresent(register -> {
-                
                 storesCallersRegister |= height >= 0
                         && !(base instanceof Fact.Stack)
                         && program.architecture

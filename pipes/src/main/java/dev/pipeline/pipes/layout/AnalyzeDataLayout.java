@@ -1,15 +1,12 @@
 package dev.pipeline.pipes.layout;
 
-import java.util.Optional;
-
-import dev.pipeline.containers.model.Import;
-
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
@@ -32,6 +29,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -72,7 +70,9 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
                         inputs.read(Kinds.STACK_ACCESSES_SEGREGATED, key).open(context);
                 SortedMap<Long, Targets> signatures = new TreeMap<>();
                 for (IrFunction function : module.functions()) {
-                    Symbols.entryOf(function.name()).or(() -> Symbols.importOf(function.name()).flatMap(name -> definitionOf(name, inputs))).ifPresent(entry -> signatures.put(
+                    Symbols.entryOf(function.name())
+                            .or(() -> Symbols.importOf(function.name()).flatMap(name -> definitionOf(name, inputs)))
+                            .ifPresent(entry -> signatures.put(
                                     entry,
                                     inputs.read(
                                             solution,
@@ -91,7 +91,11 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
                     .toList();
             Map<Long, Summary> byEntry = new LinkedHashMap<>();
             inputs.readAll(summaries, keys).forEach((key, summary) -> byEntry.put(Addresses.entryOf(key), summary));
-            return Solution.of(byEntry, inputs.read(Kinds.MODEL, Key.WHOLE, Model.TYPED, ""), Architectures.of(inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "")).convention());
+            return Solution.of(
+                    byEntry,
+                    inputs.read(Kinds.MODEL, Key.WHOLE, Model.TYPED, ""),
+                    Architectures.of(inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, ""))
+                            .convention());
         }
 
         private static Summary summarize(Key key, Inputs inputs) {
@@ -100,8 +104,16 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
             Architecture architecture = Architectures.of(layout);
 
             Map<Callee, Prototype> prototypes = new HashMap<>();
-            Prototype own = prototypeOf(new Callee.Local(cfg.entry()), architecture, inputs); PointerInterpreter interpreter = new PointerInterpreter(architecture, own,
-                    callee -> prototypes.computeIfAbsent(callee, unused -> prototypeOf(callee, architecture, inputs)), callee -> callee instanceof Callee.Imported imported ? definitionOf(imported.name(), inputs).<Callee>map(Callee.Local::new).orElse(callee) : callee);
+            Prototype own = prototypeOf(new Callee.Local(cfg.entry()), architecture, inputs);
+            PointerInterpreter interpreter = new PointerInterpreter(
+                    architecture,
+                    own,
+                    callee -> prototypes.computeIfAbsent(callee, unused -> prototypeOf(callee, architecture, inputs)),
+                    callee -> callee instanceof Callee.Imported imported
+                            ? definitionOf(imported.name(), inputs)
+                                    .<Callee>map(Callee.Local::new)
+                                    .orElse(callee)
+                            : callee);
             Summarizer summarizer = new Summarizer(cfg.entry(), layout);
             PointerFlow.trace(
                     cfg.entry(), DecodedBlock.of(cfg, architecture.instructionSet(), inputs), interpreter, summarizer);
@@ -109,14 +121,20 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
         }
 
         /** The library's own function that it calls through a slot. */
-private static Optional<Long> definitionOf(String imported, Inputs inputs) {
-return Optional.of(imported).filter(name -> name.endsWith(Import.REPLACEABLE)).flatMap(name -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name)).flatMap(Import::definition).map(Import.Definition::entry); }
+        private static Optional<Long> definitionOf(String imported, Inputs inputs) {
+            return Optional.of(imported)
+                    .filter(name -> name.endsWith(Import.REPLACEABLE))
+                    .flatMap(name -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name))
+                    .flatMap(Import::definition)
+                    .map(Import.Definition::entry);
+        }
 
-private static Prototype prototypeOf(Callee callee, Architecture architecture, Inputs inputs) {
+        private static Prototype prototypeOf(Callee callee, Architecture architecture, Inputs inputs) {
             if (callee instanceof Callee.Local local) {
                 return inputs.read(Kinds.PROTOTYPE, Addresses.key(local.entry()), Prototype.SOURCE, "");
             } else if (callee instanceof Callee.Imported imported) {
-                return inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, imported.name()).map(architecture.convention()::prototypeOf)
+                return inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, imported.name())
+                        .map(architecture.convention()::prototypeOf)
                         .orElseGet(architecture.convention()::maximal);
             }
             return architecture.convention().maximal();

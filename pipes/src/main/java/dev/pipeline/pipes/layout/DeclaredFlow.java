@@ -1,130 +1,194 @@
 package dev.pipeline.pipes.layout;
 
-import java.util.ArrayDeque;
-import java.util.Optional;
-import dev.pipeline.containers.types.Origin;
-import java.util.LinkedHashMap;
 import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.Declarations;
-import java.util.Deque;
-import dev.pipeline.pipes.arch.CallingConvention;
-import org.jspecify.annotations.Nullable;
-import java.util.Collections;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
 import dev.pipeline.containers.types.CType;
-
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.Origin;
+import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.layout.Pointee.Link;
 import dev.pipeline.pipes.layout.Summary.Way;
-import dev.pipeline.containers.types.Declarations.Declared;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Carries declared types along the flows. A value is what it is handed over as; a parameter is what all its callers agree on; and a field of a declared struct points to what that says. */
 final class DeclaredFlow {
-private static final int MOST_ROUNDS = 12;
+    private static final int MOST_ROUNDS = 12;
 
-private final Heap heap;
-private final Declarations declarations;
-private final CallingConvention convention;
-private final Deque<Pointee> unopened = new ArrayDeque<>();
+    private final Heap heap;
+    private final Declarations declarations;
+    private final CallingConvention convention;
+    private final Deque<Pointee> unopened = new ArrayDeque<>();
 
-DeclaredFlow(Heap heap, Declarations declarations, CallingConvention convention) { this.heap = heap; this.declarations = declarations; this.convention = convention; }
+    DeclaredFlow(Heap heap, Declarations declarations, CallingConvention convention) {
+        this.heap = heap;
+        this.declarations = declarations;
+        this.convention = convention;
+    }
 
-/** What the program's own declarations say holds whatever the accesses show, and keeps objects from merging. */
-void seed(Map<Long, Summary> summaries) {
-declarations.functions().forEach((entry, declared) -> {
-Summary summary = summaries.get(entry);
-Map<String, CType> types = typesOf(declared);
-heap.targets.getOrDefault(entry, Collections.emptySortedMap()).headMap(Origin.FRAME).forEach((origin, object) -> {
-if (summary != null && origin.number() < Math.max(1, summary.arguments().size())) {
-point(object, types.get(origin.equals(Origin.RETURNED) ? "" : summary.arguments().get((int) origin.number())), true); }
-});
-});
-heap.globals.forEach((origin, object) -> {
-Map.Entry<Long, Declared> holder = declarations.globals().floorEntry(origin.number());
-Pointee content = object.contents.get(0L);
-if (holder != null && content != null && origin.number() - holder.getKey() < declarations.sizeOf(holder.getValue().type())) { declarations.scalarAt(holder.getValue().type(), origin.number() - holder.getKey(), Long.BYTES).ifPresent(type -> point(content, type, true)); }
-});
-}
+    /** What the program's own declarations say holds whatever the accesses show, and keeps objects from merging. */
+    void seed(Map<Long, Summary> summaries) {
+        declarations.functions().forEach((entry, declared) -> {
+            Summary summary = summaries.get(entry);
+            Map<String, CType> types = typesOf(declared);
+            heap.targets
+                    .getOrDefault(entry, Collections.emptySortedMap())
+                    .headMap(Origin.FRAME)
+                    .forEach((origin, object) -> {
+                        if (summary != null
+                                && origin.number()
+                                        < Math.max(1, summary.arguments().size())) {
+                            point(
+                                    object,
+                                    types.get(
+                                            origin.equals(Origin.RETURNED)
+                                                    ? ""
+                                                    : summary.arguments().get((int) origin.number())),
+                                    true);
+                        }
+                    });
+        });
+        heap.globals.forEach((origin, object) -> {
+            Map.Entry<Long, Declared> holder = declarations.globals().floorEntry(origin.number());
+            Pointee content = object.contents.get(0L);
+            if (holder != null
+                    && content != null
+                    && origin.number() - holder.getKey()
+                            < declarations.sizeOf(holder.getValue().type())) {
+                declarations
+                        .scalarAt(holder.getValue().type(), origin.number() - holder.getKey(), Long.BYTES)
+                        .ifPresent(type -> point(content, type, true));
+            }
+        });
+    }
 
-void spread() {
-Map<String, Map<String, CType>> imports = new HashMap<>();
-heap.uses.forEach((use, object) -> point(object.leader(), imports.computeIfAbsent(use.imported(), name -> Optional.ofNullable(declarations.named().get(name)).map(this::typesOf).orElse(Map.of())).get(use.register()), false));
-heap.objects.stream().filter(each -> each.leader() == each && each.declared.isPresent()).forEach(unopened::add);
-for (int round = 0; round < MOST_ROUNDS && (round == 0 || !unopened.isEmpty()); round++) {
-while (!unopened.isEmpty()) { open(unopened.poll().leader()); }
-follow();
-}
-spreadSigns();
-}
+    void spread() {
+        Map<String, Map<String, CType>> imports = new HashMap<>();
+        heap.uses.forEach((use, object) -> point(
+                object.leader(),
+                imports.computeIfAbsent(
+                                use.imported(),
+                                name -> Optional.ofNullable(declarations.named().get(name))
+                                        .map(this::typesOf)
+                                        .orElse(Map.of()))
+                        .get(use.register()),
+                false));
+        heap.objects.stream()
+                .filter(each -> each.leader() == each && each.declared.isPresent())
+                .forEach(unopened::add);
+        for (int round = 0; round < MOST_ROUNDS && (round == 0 || !unopened.isEmpty()); round++) {
+            while (!unopened.isEmpty()) {
+                open(unopened.poll().leader());
+            }
+            follow();
+        }
+        spreadSigns();
+    }
 
-private void follow() {
-Map<Pointee, Optional<CType>> offered = new LinkedHashMap<>();
-for (Link link : heap.links) {
-Pointee from = link.from().leader();
-Pointee to = link.to().leader();
-boolean isWhole = Merger.joinsWholes(link);
-if (from == to || link.way() == Way.SPILL) { continue; }
-if (isWhole && link.way() != Way.RETURN) { to.declared.filter(unused -> to.isUsedAsDeclared).ifPresent(type -> use(from, type, false)); }
-if (from.declared.isPresent() || !from.isUnknown()) {
-Optional<CType> type = from.declared.filter(each -> isWhole || each.bits() == Byte.SIZE);
-offered.merge(to, type, (one, other) -> one.equals(other) ? one : Optional.empty()); }
-}
-offered.forEach((to, type) -> type.ifPresent(agreed -> declare(to, agreed, false)));
-}
+    private void follow() {
+        Map<Pointee, Optional<CType>> offered = new LinkedHashMap<>();
+        for (Link link : heap.links) {
+            Pointee from = link.from().leader();
+            Pointee to = link.to().leader();
+            boolean isWhole = Merger.joinsWholes(link);
+            if (from == to || link.way() == Way.SPILL) {
+                continue;
+            }
+            if (isWhole && link.way() != Way.RETURN) {
+                to.declared.filter(unused -> to.isUsedAsDeclared).ifPresent(type -> use(from, type, false));
+            }
+            if (from.declared.isPresent() || !from.isUnknown()) {
+                Optional<CType> type = from.declared.filter(each -> isWhole || each.bits() == Byte.SIZE);
+                offered.merge(to, type, (one, other) -> one.equals(other) ? one : Optional.empty());
+            }
+        }
+        offered.forEach((to, type) -> type.ifPresent(agreed -> declare(to, agreed, false)));
+    }
 
-/** A number is seldom mixed with pointers, so one pointer among the values of a flow makes the others pointers too. */
-private void spreadSigns() {
-for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
-changes = 0;
-for (Link link : heap.links) {
-Pointee from = link.from().leader();
-Pointee to = link.to().leader();
-if (link.way() == Way.SPILL || from.fixed) { continue; }
-changes += link.offset() == 0 && from.signs.contains(Summary.Sign.CONSTANT) && to.signs.add(Summary.Sign.CONSTANT) ? 1 : 0;
-changes += link.offset() == 0 && link.way() == Way.MOVE && to.signs.contains(Summary.Sign.CODE) && from.signs.add(Summary.Sign.CODE) ? 1 : 0;
-changes += to.isUsedAsPointer() && !from.isUsedAsPointer() && from.signs.add(Summary.Sign.WANTED) ? 1 : 0;
-changes += from.exists() && !to.exists() && to.signs.add(Summary.Sign.PLACE) ? 1 : 0;
-}
-}
-}
+    /** A number is seldom mixed with pointers, so one pointer among the values of a flow makes the others pointers too. */
+    private void spreadSigns() {
+        for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
+            changes = 0;
+            for (Link link : heap.links) {
+                Pointee from = link.from().leader();
+                Pointee to = link.to().leader();
+                if (link.way() == Way.SPILL || from.fixed) {
+                    continue;
+                }
+                changes += link.offset() == 0
+                                && from.signs.contains(Summary.Sign.CONSTANT)
+                                && to.signs.add(Summary.Sign.CONSTANT)
+                        ? 1
+                        : 0;
+                changes += link.offset() == 0
+                                && link.way() == Way.MOVE
+                                && to.signs.contains(Summary.Sign.CODE)
+                                && from.signs.add(Summary.Sign.CODE)
+                        ? 1
+                        : 0;
+                changes +=
+                        to.isUsedAsPointer() && !from.isUsedAsPointer() && from.signs.add(Summary.Sign.WANTED) ? 1 : 0;
+                changes += from.exists() && !to.exists() && to.signs.add(Summary.Sign.PLACE) ? 1 : 0;
+            }
+        }
+    }
 
-private void open(Pointee object) {
-object.declared.ifPresent(type -> object.contents.forEach((offset, content) -> declarations.scalarAt(type, offset, Long.BYTES).ifPresent(field -> point(content.leader(), field, false))));
-}
+    private void open(Pointee object) {
+        object.declared.ifPresent(type -> object.contents.forEach((offset, content) -> declarations
+                .scalarAt(type, offset, Long.BYTES)
+                .ifPresent(field -> point(content.leader(), field, false))));
+    }
 
-private void point(Pointee object, @Nullable CType type, boolean insists) {
-if (type instanceof CType.Pointer pointer) {
-object.signs.add(Summary.Sign.WANTED); if (!pointer.target().equals(Basic.NONE)) { use(object, pointer.target(), insists); }
-}
-}
+    private void point(Pointee object, @Nullable CType type, boolean insists) {
+        if (type instanceof CType.Pointer pointer) {
+            object.signs.add(Summary.Sign.WANTED);
+            if (!pointer.target().equals(Basic.NONE)) {
+                use(object, pointer.target(), insists);
+            }
+        }
+    }
 
-private void use(Pointee object, CType type, boolean insists) {
-declare(object, type, insists);
-if (!object.isUsedAsDeclared && object.declared.equals(Optional.of(type))) { object.isUsedAsDeclared = true; unopened.add(object); }
-}
+    private void use(Pointee object, CType type, boolean insists) {
+        declare(object, type, insists);
+        if (!object.isUsedAsDeclared && object.declared.equals(Optional.of(type))) {
+            object.isUsedAsDeclared = true;
+            unopened.add(object);
+        }
+    }
 
-private void declare(Pointee object, CType type, boolean insists) {
+    private void declare(Pointee object, CType type, boolean insists) {
 
-if (object.declared.isEmpty() && (insists || object.admits(type, declarations))) {
-object.declared = Optional.of(type);
+        if (object.declared.isEmpty() && (insists || object.admits(type, declarations))) {
+            object.declared = Optional.of(type);
 
-object.struct = type instanceof CType.Tagged;
-unopened.add(object);
-}
-}
+            object.struct = type instanceof CType.Tagged;
+            unopened.add(object);
+        }
+    }
 
-/** By register, and that of the result by an empty name. */
-private Map<String, CType> typesOf(Declared declared) {
-Map<String, CType> types = new HashMap<>();
-declared.function().ifPresent(function -> {
-List<List<Placement.Piece>> places = Placement.of(function, declarations, convention).parameters();
-for (int i = 0; i < places.size(); i++) {
-if (places.get(i).size() == 1) { types.put(places.get(i).get(0).register(), function.parameters().get(i)); }
-}
-types.put("", function.result());
-});
-return types;
-}
+    /** By register, and that of the result by an empty name. */
+    private Map<String, CType> typesOf(Declared declared) {
+        Map<String, CType> types = new HashMap<>();
+        declared.function().ifPresent(function -> {
+            List<List<Placement.Piece>> places =
+                    Placement.of(function, declarations, convention).parameters();
+            for (int i = 0; i < places.size(); i++) {
+                if (places.get(i).size() == 1) {
+                    types.put(
+                            places.get(i).get(0).register(),
+                            function.parameters().get(i));
+                }
+            }
+            types.put("", function.result());
+        });
+        return types;
+    }
 }

@@ -23,14 +23,14 @@ interface Evidence {
     default void passed(Affine value, long callee, Origin parameter) {}
 
     /** A value goes to an import in a register, or with no register comes from it. With no name, the callee is unknown. */
-default void used(Affine value, String imported, String register) {}
+    default void used(Affine value, String imported, String register) {}
 
-default void called(Affine target) {}
+    default void called(Affine target) {}
 
-/** A register gets this value. */
-default void computed(Affine value) {}
+    /** A register gets this value. */
+    default void computed(Affine value) {}
 
-default void received(long callee, Root result) {}
+    default void received(long callee, Root result) {}
 
     default void returned(Affine value) {}
 }

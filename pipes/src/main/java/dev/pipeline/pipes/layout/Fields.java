@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.layout;
 
 import dev.pipeline.containers.types.CType;
-
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.pipes.layout.Shapes.Shape;
 import java.util.ArrayList;

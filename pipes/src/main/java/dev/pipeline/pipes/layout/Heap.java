@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.layout;
 
-import java.util.NavigableMap;
-
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.pipes.layout.Pointee.Link;
 import java.util.ArrayList;
@@ -9,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -16,35 +15,47 @@ import java.util.TreeMap;
 final class Heap {
     private static final int DEEPEST_CALL = 12;
 
-final Map<Long, SortedMap<Origin, Long>> reaches = new HashMap<>(); final List<Pointee> objects = new ArrayList<>();
+    final Map<Long, SortedMap<Origin, Long>> reaches = new HashMap<>();
+    final List<Pointee> objects = new ArrayList<>();
     final List<Link> links = new ArrayList<>();
     /** By a function's entry, the targets of its origins. */
     final Map<Long, SortedMap<Origin, Pointee>> targets = new LinkedHashMap<>();
 
     final NavigableMap<Origin, Pointee> globals = new TreeMap<>();
 
-final Map<Summary.Use, Pointee> uses = new LinkedHashMap<>();
+    final Map<Summary.Use, Pointee> uses = new LinkedHashMap<>();
 
     Heap(Map<Long, Summary> summaries) {
         summaries.keySet().forEach(entry -> targets.put(entry, new TreeMap<>()));
         summaries.values().forEach(this::add);
         objects.forEach(object -> object.struct = !object.fixed && !object.shapes.isScalar());
-        markLists(); findReaches(); }
+        markLists();
+        findReaches();
+    }
 
-/** An object is accessed as far as any is that it is handed on as. */
-private void findReaches() {
-for (int round = 0, changes = 1; changes > 0; round++) {
-changes = 0;
-for (Link link : links) {
-Pointee from = link.from();
-long reach = link.offset() + link.to().reach;
-if (link.way() != Summary.Way.MOVE || link.to().signs.contains(Summary.Sign.UNBOUNDED) || (reach > from.reach && round > DEEPEST_CALL)) { changes += from.signs.add(Summary.Sign.UNBOUNDED) ? 1 : 0; }
-else if (reach > from.reach) { from.reach = reach; changes++; }
-}
-}
-targets.forEach((entry, own) -> own.headMap(Origin.RETURNED).forEach((origin, object) -> {
-if (!object.signs.contains(Summary.Sign.UNBOUNDED) && object.reach > 0) { reaches.computeIfAbsent(entry, unused -> new TreeMap<>()).put(origin, object.reach); } }));
-}
+    /** An object is accessed as far as any is that it is handed on as. */
+    private void findReaches() {
+        for (int round = 0, changes = 1; changes > 0; round++) {
+            changes = 0;
+            for (Link link : links) {
+                Pointee from = link.from();
+                long reach = link.offset() + link.to().reach;
+                if (link.way() != Summary.Way.MOVE
+                        || link.to().signs.contains(Summary.Sign.UNBOUNDED)
+                        || (reach > from.reach && round > DEEPEST_CALL)) {
+                    changes += from.signs.add(Summary.Sign.UNBOUNDED) ? 1 : 0;
+                } else if (reach > from.reach) {
+                    from.reach = reach;
+                    changes++;
+                }
+            }
+        }
+        targets.forEach((entry, own) -> own.headMap(Origin.RETURNED).forEach((origin, object) -> {
+            if (!object.signs.contains(Summary.Sign.UNBOUNDED) && object.reach > 0) {
+                reaches.computeIfAbsent(entry, unused -> new TreeMap<>()).put(origin, object.reach);
+            }
+        }));
+    }
 
     /** A list that is only walked shows one word, as a pointer to a pointer does. But that word flows back to it. */
     private void markLists() {
@@ -69,14 +80,18 @@ if (!object.signs.contains(Summary.Sign.UNBOUNDED) && object.reach > 0) { reache
         }
         for (Summary.Access access : summary.accesses()) {
             Pointee object = objectAt(own, access.object());
-            object.shapes.add(access); object.reach = Math.max(object.reach, access.offset() + access.bytes());
+            object.shapes.add(access);
+            object.reach = Math.max(object.reach, access.offset() + access.bytes());
             if (access.offset() < access.stride() && access.bytes() < access.stride()) {
                 object.stride = Affine.gcd(object.stride, access.stride());
             }
         }
         summary.hints().forEach(hint -> objectAt(own, hint.object()).signs.add(hint.sign()));
-for (Summary.Use use : summary.uses()) { Pointee object = objectAt(own, use.object()); uses.put(new Summary.Use(object.id, use.imported(), use.register()), object); }
-for (Summary.Flow flow : summary.flows()) {
+        for (Summary.Use use : summary.uses()) {
+            Pointee object = objectAt(own, use.object());
+            uses.put(new Summary.Use(object.id, use.imported(), use.register()), object);
+        }
+        for (Summary.Flow flow : summary.flows()) {
             links.add(new Link(objectAt(own, flow.from()), flow.offset(), objectAt(own, flow.to()), flow.way()));
         }
     }

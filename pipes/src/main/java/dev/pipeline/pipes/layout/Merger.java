@@ -1,18 +1,15 @@
 package dev.pipeline.pipes.layout;
 
-import java.util.ArrayList;
-
 import dev.pipeline.containers.types.TypeTable;
-
-import java.util.Comparator;
-import java.util.List;
-
 import dev.pipeline.pipes.layout.Pointee.Link;
 import dev.pipeline.pipes.layout.Summary.Way;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -24,15 +21,17 @@ import java.util.function.BiPredicate;
 final class Merger {
     private static final int ADOPTION_ROUNDS = 4;
 
-    private static final int FEWEST_ALIKE = 5; private static final int MOST_COMPARED = 200;
+    private static final int FEWEST_ALIKE = 5;
+    private static final int MOST_COMPARED = 200;
 
-private final Heap heap;
+    private final Heap heap;
     private final Deque<Link> ready = new ArrayDeque<>();
     private final Deque<Link> twins = new ArrayDeque<>();
 
     private final TypeTable types;
 
-Merger(Heap heap, TypeTable types) { this.types = types;
+    Merger(Heap heap, TypeTable types) {
+        this.types = types;
         this.heap = heap;
     }
 
@@ -49,27 +48,57 @@ Merger(Heap heap, TypeTable types) { this.types = types;
     }
 
     /** The functions of a library's interface take one struct that never flows between them. So large structs that agree in most of their fields are one. */
-void mergeAlike() {
-List<Pointee> large = heap.objects.stream().filter(each -> each.leader() == each && each.struct && each.shapes.all().size() > 2).sorted(Comparator.comparingInt(Pointee::weight).reversed()).toList();
-for (int i = 0; i < large.size(); i++) {
-Pointee part = large.get(i).leader();
-List<Pointee> alike = large.stream().limit(Math.min(i, MOST_COMPARED)).map(Pointee::leader).distinct().filter(whole -> whole != part && isAlike(whole, part)).limit(1).toList(); if (!alike.isEmpty()) { ready.add(new Link(part, 0, alike.get(0), Way.MOVE)); drain(); }
-}
-}
+    void mergeAlike() {
+        List<Pointee> large = heap.objects.stream()
+                .filter(each -> each.leader() == each
+                        && each.struct
+                        && each.shapes.all().size() > 2)
+                .sorted(Comparator.comparingInt(Pointee::weight).reversed())
+                .toList();
+        for (int i = 0; i < large.size(); i++) {
+            Pointee part = large.get(i).leader();
+            List<Pointee> alike = large.stream()
+                    .limit(Math.min(i, MOST_COMPARED))
+                    .map(Pointee::leader)
+                    .distinct()
+                    .filter(whole -> whole != part && isAlike(whole, part))
+                    .limit(1)
+                    .toList();
+            if (!alike.isEmpty()) {
+                ready.add(new Link(part, 0, alike.get(0), Way.MOVE));
+                drain();
+            }
+        }
+    }
 
-/** What their fields point to counts too. Words alone say little, since most structs are made of them. */
-private static boolean isAlike(Pointee whole, Pointee part) {
-Shapes.Match match = whole.shapes.match(part.shapes, 0);
-List<Shapes> compared = new ArrayList<>(List.of(part.shapes));
-int agreed = match.agreed();
-for (Map.Entry<Long, Pointee> content : part.contents.entrySet()) {
-Pointee other = whole.contents.get(content.getKey());
-if (other != null && content.getValue().leader().struct) { agreed += other.leader().shapes.match(content.getValue().leader().shapes, 0).agreed(); compared.add(content.getValue().leader().shapes); }
-}
-return match.clashed() == 0 && agreed >= FEWEST_ALIKE && 5 * match.agreed() >= 4 * part.shapes.all().size() && compared.stream().flatMap(each -> each.all().stream()).map(Shapes.Shape::bytes).distinct().count() > 1 && fits(whole, part, 0);
-}
+    /** What their fields point to counts too. Words alone say little, since most structs are made of them. */
+    private static boolean isAlike(Pointee whole, Pointee part) {
+        Shapes.Match match = whole.shapes.match(part.shapes, 0);
+        List<Shapes> compared = new ArrayList<>(List.of(part.shapes));
+        int agreed = match.agreed();
+        for (Map.Entry<Long, Pointee> content : part.contents.entrySet()) {
+            Pointee other = whole.contents.get(content.getKey());
+            if (other != null && content.getValue().leader().struct) {
+                agreed += other.leader()
+                        .shapes
+                        .match(content.getValue().leader().shapes, 0)
+                        .agreed();
+                compared.add(content.getValue().leader().shapes);
+            }
+        }
+        return match.clashed() == 0
+                && agreed >= FEWEST_ALIKE
+                && 5 * match.agreed() >= 4 * part.shapes.all().size()
+                && compared.stream()
+                                .flatMap(each -> each.all().stream())
+                                .map(Shapes.Shape::bytes)
+                                .distinct()
+                                .count()
+                        > 1
+                && fits(whole, part, 0);
+    }
 
-/** Gives an object of which nothing is known the type that all its sources have. */
+    /** Gives an object of which nothing is known the type that all its sources have. */
     void fillUnknown() {
         adopt((source, object) -> !source.isUnknown() && object.isUnknown());
     }
@@ -114,9 +143,11 @@ return match.clashed() == 0 && agreed >= FEWEST_ALIKE && 5 * match.agreed() >= 4
         }
     }
 
-    private boolean agree(Pointee one, Pointee other) { return one.declared.map(type -> other.admits(type, types)).orElse(true); }
+    private boolean agree(Pointee one, Pointee other) {
+        return one.declared.map(type -> other.admits(type, types)).orElse(true);
+    }
 
-/** Whether the part can lie at this offset of the whole. */
+    /** Whether the part can lie at this offset of the whole. */
     static boolean fits(Pointee whole, Pointee part, long offset) {
         if (whole.shapes.match(part.shapes, offset).clashed() > 0 || (offset == 0 && differInSize(whole, part))) {
             return false;
@@ -143,7 +174,10 @@ return match.clashed() == 0 && agreed >= FEWEST_ALIKE && 5 * match.agreed() >= 4
     }
 
     private void merge(Pointee large, Pointee small) {
-        small.follow(large); large.signs.addAll(small.signs); large.isUsedAsDeclared |= small.isUsedAsDeclared; large.declared = large.declared.or(() -> small.declared); 
+        small.follow(large);
+        large.signs.addAll(small.signs);
+        large.isUsedAsDeclared |= small.isUsedAsDeclared;
+        large.declared = large.declared.or(() -> small.declared);
         small.shapes.all().forEach(large.shapes::add);
         large.stride = Affine.gcd(large.stride, small.stride);
         small.contents.forEach((offset, content) -> {

@@ -1,15 +1,13 @@
 package dev.pipeline.pipes.layout;
 
-import dev.pipeline.containers.types.TypeTable;
-
-import java.util.Optional;
-import java.util.EnumSet;
-import java.util.Set;
 import dev.pipeline.containers.types.CType;
-
+import dev.pipeline.containers.types.TypeTable;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +17,9 @@ final class Pointee {
     static final int NEIGHBOURS = 4;
 
     /** How many accesses must fit a struct for each that does not, as one to a bit field. */
-private static final int TOLERANCE = 4;
+    private static final int TOLERANCE = 4;
 
-final int id;
+    final int id;
     final Shapes shapes = new Shapes();
     /** What the word at each offset points to. */
     final NavigableMap<Long, Pointee> contents = new TreeMap<>();
@@ -36,19 +34,17 @@ final int id;
     long stride;
 
     /** The type that a declaration gives it, directly or by a flow. */
-Optional<CType> declared = Optional.empty();
+    Optional<CType> declared = Optional.empty();
 
-/** Whether it is used as that type, and does not only come from such a value. */
-boolean isUsedAsDeclared;
+    /** Whether it is used as that type, and does not only come from such a value. */
+    boolean isUsedAsDeclared;
 
+    final Set<Summary.Sign> signs = EnumSet.noneOf(Summary.Sign.class);
 
+    /** How many of its bytes are accessed, if it is not unbounded. */
+    long reach;
 
-final Set<Summary.Sign> signs = EnumSet.noneOf(Summary.Sign.class);
-
-/** How many of its bytes are accessed, if it is not unbounded. */
-long reach;
-
-private @Nullable Pointee leader;
+    private @Nullable Pointee leader;
 
     /** A {@link Summary.Flow} between the objects of the whole program. */
     record Link(Pointee from, long offset, Pointee to, Summary.Way way) {}
@@ -79,19 +75,47 @@ private @Nullable Pointee leader;
     }
 
     /** Whether what leads to it is a pointer, and not a number. */
-boolean exists() { return !isUnknown() || declared.isPresent() || signs.stream().anyMatch(sign -> sign != Summary.Sign.UNBOUNDED); }
+    boolean exists() {
+        return !isUnknown() || declared.isPresent() || signs.stream().anyMatch(sign -> sign != Summary.Sign.UNBOUNDED);
+    }
 
-boolean isUsedAsPointer() { return !isUnknown() || isUsedAsDeclared || signs.contains(Summary.Sign.WANTED); }
+    boolean isUsedAsPointer() {
+        return !isUnknown() || isUsedAsDeclared || signs.contains(Summary.Sign.WANTED);
+    }
 
-/** Whether the accesses to it leave room for a declared type. */
-boolean admits(CType type, TypeTable types) { long size = types.sizeOf(type);
-if (declared.isPresent() || fixed) { return declared.equals(Optional.of(type)); }
-if (type instanceof CType.Tagged) { List<Shapes.Shape> firm = shapes.all().stream().filter(Shapes.Shape::isFirm).toList();
-return firm.isEmpty() || (shapes.firmEnd() <= size && TOLERANCE * firm.stream().filter(shape -> types.scalarAt(type, shape.offset(), shape.bytes()).isEmpty() && types.structOf(type).filter(each -> each.fieldsAt(shape.offset()).stream().anyMatch(field -> !field.type().isScalar() || field.offset() == shape.offset())).isEmpty()).count() <= firm.size() / 2); }
-return !struct && (isUnknown() || Fields.best(shapes).bytes() == size || (size == 1 && !Fields.best(shapes).isFirm()));
-}
+    /** Whether the accesses to it leave room for a declared type. */
+    boolean admits(CType type, TypeTable types) {
+        long size = types.sizeOf(type);
+        if (declared.isPresent() || fixed) {
+            return declared.equals(Optional.of(type));
+        }
+        if (type instanceof CType.Tagged) {
+            List<Shapes.Shape> firm =
+                    shapes.all().stream().filter(Shapes.Shape::isFirm).toList();
+            return firm.isEmpty()
+                    || (shapes.firmEnd() <= size
+                            && TOLERANCE
+                                            * firm.stream()
+                                                    .filter(shape -> types.scalarAt(type, shape.offset(), shape.bytes())
+                                                                    .isEmpty()
+                                                            && types.structOf(type)
+                                                                    .filter(each ->
+                                                                            each.fieldsAt(shape.offset()).stream()
+                                                                                    .anyMatch(field -> !field.type()
+                                                                                                    .isScalar()
+                                                                                            || field.offset()
+                                                                                                    == shape.offset()))
+                                                                    .isEmpty())
+                                                    .count()
+                                    <= firm.size() / 2);
+        }
+        return !struct
+                && (isUnknown()
+                        || Fields.best(shapes).bytes() == size
+                        || (size == 1 && !Fields.best(shapes).isFirm()));
+    }
 
-int weight() {
+    int weight() {
         return shapes.all().size() + waiting.size();
     }
 }

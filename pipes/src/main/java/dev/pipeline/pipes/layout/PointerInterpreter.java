@@ -1,9 +1,5 @@
 package dev.pipeline.pipes.layout;
 
-import dev.pipeline.pipes.machine.Place;
-
-import java.util.function.UnaryOperator;
-
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.model.Prototype;
@@ -16,6 +12,7 @@ import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.Csv;
 import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.pipes.machine.Place;
 import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.machine.Value;
 import dev.pipeline.pipes.track.DecodedBlock;
@@ -28,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Runs one function's blocks on {@link Affine}s. A state has the registers, and then the words that are kept on the stack. */
 final class PointerInterpreter extends Interpreter<Affine> {
@@ -42,16 +40,21 @@ final class PointerInterpreter extends Interpreter<Affine> {
     private final Prototype own;
     private final Function<Callee, Prototype> prototypes;
     /** Gives the function of this file that an import stands for. */
-private final UnaryOperator<Callee> definitions;
+    private final UnaryOperator<Callee> definitions;
 
-private final int[] scratch;
+    private final int[] scratch;
     private final Map<Long, Integer> slots = new HashMap<>();
     private final Set<Root> dereferenced = new HashSet<>();
     private final Set<Root> scaled = new HashSet<>();
     private Affine[] state = {};
     private Evidence evidence = Evidence.IGNORED;
 
-    PointerInterpreter(Architecture architecture, Prototype own, Function<Callee, Prototype> prototypes, UnaryOperator<Callee> definitions) { this.definitions = definitions;
+    PointerInterpreter(
+            Architecture architecture,
+            Prototype own,
+            Function<Callee, Prototype> prototypes,
+            UnaryOperator<Callee> definitions) {
+        this.definitions = definitions;
         cpu = architecture.cpuState();
         vectors = cpu.setOf(Csv.Role.VECTOR);
         this.word = architecture.returnAddressBytes();
@@ -81,17 +84,27 @@ private final int[] scratch;
         state = start;
         evidence = told;
         for (Instruction instruction : block.instructions) {
-if (instruction.equals(block.last()) && block.exit.edges().stream().anyMatch(edge -> edge.called().orElse(null) instanceof Callee.Indirect)) { instruction.semantics().destination().ifPresent(target -> evidence.called(evaluate(target, instruction))); }
-apply(instruction); }
+            if (instruction.equals(block.last())
+                    && block.exit.edges().stream()
+                            .anyMatch(edge -> edge.called().orElse(null) instanceof Callee.Indirect)) {
+                instruction
+                        .semantics()
+                        .destination()
+                        .ifPresent(target -> evidence.called(evaluate(target, instruction)));
+            }
+            apply(instruction);
+        }
         for (Edge edge : block.exit.edges()) {
             if (edge instanceof Edge.FunctionCall call) {
-                Affine result = call(block.last().address(), definitions.apply(call.callee())); Arrays.stream(scratch).forEach(register -> state[register] = Affine.UNKNOWN);
+                Affine result = call(block.last().address(), definitions.apply(call.callee()));
+                Arrays.stream(scratch).forEach(register -> state[register] = Affine.UNKNOWN);
                 int register = resultOf(prototypes.apply(definitions.apply(call.callee())));
                 if (register != ABSENT) {
                     state[register] = result;
                 }
             } else if (edge instanceof Edge.TailCall call) {
-                Affine result = call(block.last().address(), definitions.apply(call.callee())); evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
+                Affine result = call(block.last().address(), definitions.apply(call.callee()));
+                evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
             } else if (edge instanceof Edge.Return) {
                 evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : state[resultOf(own)]);
             }
@@ -129,7 +142,8 @@ apply(instruction); }
 
     @Override
     protected void set(Semantics.Assignment assignment, Affine value) {
-        state[assignment.register().number()] = value; evidence.computed(value);
+        state[assignment.register().number()] = value;
+        evidence.computed(value);
     }
 
     @Override
@@ -191,10 +205,16 @@ apply(instruction); }
         for (Access access : semantics.accesses()) {
             if (access.isOrdinary()) {
                 note(access, instruction, usesVectors);
-            } else if (access.place().space() == 0 && access.place().use() != Place.Use.STACK) { evidence.used(evaluate(access.place().address(), instruction), "", ""); }
+            } else if (access.place().space() == 0 && access.place().use() != Place.Use.STACK) {
+                evidence.used(evaluate(access.place().address(), instruction), "", "");
+            }
         }
-        if (semantics.changesMemory() && semantics.accesses().stream().noneMatch(Access::writes) && !instruction.isCall()) { Arrays.stream(scratch).forEach(register -> evidence.used(state[register], "", "")); }
-if (!instruction.isCall() && instruction.flow() != Semantics.Flow.RETURN) {
+        if (semantics.changesMemory()
+                && semantics.accesses().stream().noneMatch(Access::writes)
+                && !instruction.isCall()) {
+            Arrays.stream(scratch).forEach(register -> evidence.used(state[register], "", ""));
+        }
+        if (!instruction.isCall() && instruction.flow() != Semantics.Flow.RETURN) {
             assign(instruction);
         }
     }
@@ -214,16 +234,25 @@ if (!instruction.isCall() && instruction.flow() != Semantics.Flow.RETURN) {
         evidence.accessed(
                 place,
                 access.bytes(),
-                access.isReal() ? Summary.Reading.REAL : isLoose ? Summary.Reading.LOOSE : instruction.semantics().assignments().stream().anyMatch(each -> extendsSign(each.value())) ? Summary.Reading.SIGNED : Summary.Reading.INTEGER);
+                access.isReal()
+                        ? Summary.Reading.REAL
+                        : isLoose
+                                ? Summary.Reading.LOOSE
+                                : instruction.semantics().assignments().stream()
+                                                .anyMatch(each -> extendsSign(each.value()))
+                                        ? Summary.Reading.SIGNED
+                                        : Summary.Reading.INTEGER);
         stored.ifPresent(value -> store(place, value));
         if (access.bytes() != word) {
             forgetSlot(place);
         }
     }
 
-    private static boolean extendsSign(Value value) { return value.op() == Value.Op.SIGN_EXTEND || (value.isView() && extendsSign(value.operand(0))); }
+    private static boolean extendsSign(Value value) {
+        return value.op() == Value.Op.SIGN_EXTEND || (value.isView() && extendsSign(value.operand(0)));
+    }
 
-/** How surely a root is a pointer. */
+    /** How surely a root is a pointer. */
     private int rank(Root root) {
         return root.isFixed() ? 2 : dereferenced.contains(root) ? 1 : scaled.contains(root) ? -1 : 0;
     }
@@ -262,9 +291,17 @@ if (!instruction.isCall() && instruction.flow() != Semantics.Flow.RETURN) {
             Affine argument = register == ABSENT ? Affine.UNKNOWN : state[register];
             forgetSlot(argument);
             evidence.escaped(argument);
-boolean isMeant = callee instanceof Callee.Local && holdsWord(prototype.roles().source().arguments(), prototype.arguments().get(i));
-if (!isMeant) { evidence.used(argument, callee instanceof Callee.Imported imported ? imported.name() : "", prototype.arguments().get(i)); }
-if (isMeant && callee instanceof Callee.Local local) {
+            boolean isMeant = callee instanceof Callee.Local
+                    && holdsWord(
+                            prototype.roles().source().arguments(),
+                            prototype.arguments().get(i));
+            if (!isMeant) {
+                evidence.used(
+                        argument,
+                        callee instanceof Callee.Imported imported ? imported.name() : "",
+                        prototype.arguments().get(i));
+            }
+            if (isMeant && callee instanceof Callee.Local local) {
                 evidence.passed(argument, local.entry(), Origin.parameter(i));
             } else if (callee instanceof Callee.Imported imported
                     && isString(imported, LibraryFunction.Type::parameters, i)) {
@@ -278,8 +315,10 @@ if (isMeant && callee instanceof Callee.Local local) {
         } else if (callee instanceof Callee.Imported imported && isString(imported, LibraryFunction.Type::results, 0)) {
             evidence.accessed(new Affine(result, 1, 0, 1), 1, Summary.Reading.SIGNED);
         }
-        if (callee instanceof Callee.Imported imported) { evidence.used(Affine.of(result), imported.name(), ""); }
-return Affine.of(result);
+        if (callee instanceof Callee.Imported imported) {
+            evidence.used(Affine.of(result), imported.name(), "");
+        }
+        return Affine.of(result);
     }
 
     /** Whether the integer at an index among an import's parameters or results points to a string. */
@@ -294,14 +333,20 @@ return Affine.of(result);
                 .equals(Optional.of(LibraryFunction.Sort.STRING));
     }
 
-    private boolean holdsWord(RegisterSet used, String register) { return used.intersects(cpu.partsAt(List.of(register), Integer.BYTES)); }
+    private boolean holdsWord(RegisterSet used, String register) {
+        return used.intersects(cpu.partsAt(List.of(register), Integer.BYTES));
+    }
 
-private int numberOf(String register) {
+    private int numberOf(String register) {
         return cpu.csv(register).isGeneral() ? cpu.csv(register).number() : ABSENT;
     }
 
     private int resultOf(Prototype prototype) {
-        return prototype.returns().isEmpty() || !holdsWord(prototype.roles().source().results(), prototype.returns().get(0)) ? ABSENT
+        return prototype.returns().isEmpty()
+                        || !holdsWord(
+                                prototype.roles().source().results(),
+                                prototype.returns().get(0))
+                ? ABSENT
                 : numberOf(prototype.returns().get(0));
     }
 }

@@ -41,11 +41,18 @@ final class Shapes {
         /** As seen from an object that holds this one at an offset. */
         Shape inside(long start) {
             int weight = isFirm() ? FIRM / 2 : 1;
-            return new Shape(start + offset, bytes, weight, 2 * reals > votes ? weight : 0, isArray() ? weight : 0, isSigned);
+            return new Shape(
+                    start + offset, bytes, weight, 2 * reals > votes ? weight : 0, isArray() ? weight : 0, isSigned);
         }
 
         private Shape and(Shape other) {
-            return new Shape(offset, bytes, votes + other.votes, reals + other.reals, indexed + other.indexed, isSigned || other.isSigned);
+            return new Shape(
+                    offset,
+                    bytes,
+                    votes + other.votes,
+                    reals + other.reals,
+                    indexed + other.indexed,
+                    isSigned || other.isSigned);
         }
     }
 
@@ -65,7 +72,9 @@ final class Shapes {
                     bytes,
                     votes,
                     access.reading() == Summary.Reading.REAL ? votes : 0,
-                    access.stride() == bytes ? votes : 0, access.reading() == Summary.Reading.SIGNED || (bytes == 1 && access.reading() == Summary.Reading.LOOSE)));
+                    access.stride() == bytes ? votes : 0,
+                    access.reading() == Summary.Reading.SIGNED
+                            || (bytes == 1 && access.reading() == Summary.Reading.LOOSE)));
         }
     }
 
@@ -76,8 +85,8 @@ final class Shapes {
     /** Those of one element of an array, which were also seen in its neighbours. */
     Shapes folded(long stride) {
         Shapes folded = new Shapes();
-        all().forEach(shape ->
-                folded.add(new Shape(shape.offset % stride, shape.bytes, shape.votes, shape.reals, shape.indexed, shape.isSigned)));
+        all().forEach(shape -> folded.add(new Shape(
+                shape.offset % stride, shape.bytes, shape.votes, shape.reals, shape.indexed, shape.isSigned)));
         return folded;
     }
 

@@ -1,16 +1,12 @@
 package dev.pipeline.pipes.layout;
 
-import java.util.Optional;
-import dev.pipeline.containers.types.Declarations;
-import dev.pipeline.pipes.arch.CallingConvention;
-
-import dev.pipeline.containers.types.CType;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.graph.DepthFirst;
 import dev.pipeline.containers.graph.Digraph;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.Types;
@@ -18,12 +14,14 @@ import dev.pipeline.containers.types.Types.Targets;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
+import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.layout.Pointee.Link;
 import dev.pipeline.pipes.layout.Summary.Way;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -45,15 +43,19 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
     static final Container<Solution> CONTAINER = Codec.of(Solution.class, List.of(FUNCTION, SIGNATURE));
 
     /** The offsets of the frame's fields count from the return address, so they are negative.
- *
- * @param held the structs that it passes a part of its frame as
- */
+     *
+     * @param held the structs that it passes a part of its frame as
+     */
     record Function(Targets targets, List<Struct.Field> frame, List<String> held) {}
 
     static Solution of(Map<Long, Summary> summaries, Declarations declarations, CallingConvention convention) {
         Heap heap = new Heap(summaries);
         Merger merger = new Merger(heap, declarations);
-        DeclaredFlow declared = new DeclaredFlow(heap, declarations, convention); declared.seed(summaries); merger.mergeStructs(); merger.mergeAlike(); declared.spread();
+        DeclaredFlow declared = new DeclaredFlow(heap, declarations, convention);
+        declared.seed(summaries);
+        merger.mergeStructs();
+        merger.mergeAlike();
+        declared.spread();
         embed(heap);
         merger.fillUnknown();
         return TypeBuilder.describe(heap);
@@ -66,10 +68,13 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
     private Solution only(long entry) {
         SortedMap<String, Struct> used = new TreeMap<>();
         for (CType target : at(entry).targets.byOrigin().values()) {
-            Optional.of(target).filter(CType.Tagged.class::isInstance).map(named -> structs.get(((CType.Tagged) named).tag())).ifPresent(struct -> used.put(struct.name(), struct));
+            Optional.of(target)
+                    .filter(CType.Tagged.class::isInstance)
+                    .map(named -> structs.get(((CType.Tagged) named).tag()))
+                    .ifPresent(struct -> used.put(struct.name(), struct));
         }
         at(entry).held.forEach(name -> used.put(name, requireNonNull(structs.get(name))));
-return new Solution(Map.of(entry, at(entry)), used);
+        return new Solution(Map.of(entry, at(entry)), used);
     }
 
     /** The frame's size comes from the IR alone, and is 0 where that has none. So no merge can change it. */

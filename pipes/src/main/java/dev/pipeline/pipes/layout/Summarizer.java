@@ -27,7 +27,9 @@ final class Summarizer implements Evidence {
     private final Map<Place, Integer> contents = new LinkedHashMap<>();
     private final List<Summary.Name> names = new ArrayList<>();
     private final Set<Summary.Access> accesses = new LinkedHashSet<>();
-    private final Set<Summary.Flow> flows = new LinkedHashSet<>(); private final Set<Summary.Use> uses = new LinkedHashSet<>(); private final Set<Summary.Hint> hints = new LinkedHashSet<>();
+    private final Set<Summary.Flow> flows = new LinkedHashSet<>();
+    private final Set<Summary.Use> uses = new LinkedHashSet<>();
+    private final Set<Summary.Hint> hints = new LinkedHashSet<>();
     /** What gives each root its value. That counts only if the root turns out to be used, which most are not. */
     private final Map<Root, List<Runnable>> sources = new HashMap<>();
 
@@ -47,11 +49,20 @@ final class Summarizer implements Evidence {
         }
         List<Summary.Content> words = new ArrayList<>();
         contents.forEach((place, target) -> words.add(new Summary.Content(place.object, place.offset, target)));
-        return new Summary(arguments, count, names, List.copyOf(accesses), words, List.copyOf(flows), List.copyOf(uses), List.copyOf(hints));
+        return new Summary(
+                arguments,
+                count,
+                names,
+                List.copyOf(accesses),
+                words,
+                List.copyOf(flows),
+                List.copyOf(uses),
+                List.copyOf(hints));
     }
 
     @Override
-    public void accessed(Affine address, int bytes, Summary.Reading reading) { noteUnbounded(address, address.stride() != 0 || address.offset() < 0);
+    public void accessed(Affine address, int bytes, Summary.Reading reading) {
+        noteUnbounded(address, address.stride() != 0 || address.offset() < 0);
         place(address, bytes)
                 .ifPresent(place ->
                         accesses.add(new Summary.Access(place.object, place.offset, bytes, address.stride(), reading)));
@@ -78,13 +89,19 @@ final class Summarizer implements Evidence {
         if (isPointer(value)) {
             escaped(value);
             content(address).ifPresent(content -> flow(value, content, address.isSlot() ? Way.SPILL : Way.MOVE));
-        } else if (signOf(value).isPresent() && !address.isSlot()) { content(address).ifPresent(content -> hint(content, value)); }
-noteUnbounded(value, true);
+        } else if (signOf(value).isPresent() && !address.isSlot()) {
+            content(address).ifPresent(content -> hint(content, value));
+        }
+        noteUnbounded(value, true);
     }
 
     @Override
     public void joined(Affine value, Root join) {
-        if (isPointer(value) && !value.root().equals(join)) { whenUsed(join, () -> flow(value, objectOf(join), Way.MOVE)); } else if (signOf(value).isPresent()) { whenUsed(join, () -> hint(objectOf(join), value)); }
+        if (isPointer(value) && !value.root().equals(join)) {
+            whenUsed(join, () -> flow(value, objectOf(join), Way.MOVE));
+        } else if (signOf(value).isPresent()) {
+            whenUsed(join, () -> hint(objectOf(join), value));
+        }
     }
 
     /** Something starts there, though its size is unknown. */
@@ -98,34 +115,66 @@ noteUnbounded(value, true);
     @Override
     public void passed(Affine value, long callee, Origin parameter) {
         if (isPointer(value)) {
-            flow(value, objectIn(callee, parameter), Way.MOVE); } else if (signOf(value).isPresent()) { hint(objectIn(callee, parameter), value); } }
+            flow(value, objectIn(callee, parameter), Way.MOVE);
+        } else if (signOf(value).isPresent()) {
+            hint(objectIn(callee, parameter), value);
+        }
+    }
 
-@Override public void used(Affine value, String imported, String register) {
-noteUnbounded(value, true);
-if (!imported.isEmpty() && isPointer(value) && !value.root().isFixed() && (value.offset() == 0 || value.stride() == 1)) { uses.add(new Summary.Use(objectOf(value.root()), imported, register)); }
-}
+    @Override
+    public void used(Affine value, String imported, String register) {
+        noteUnbounded(value, true);
+        if (!imported.isEmpty()
+                && isPointer(value)
+                && !value.root().isFixed()
+                && (value.offset() == 0 || value.stride() == 1)) {
+            uses.add(new Summary.Use(objectOf(value.root()), imported, register));
+        }
+    }
 
-@Override public void called(Affine target) {
-if (isPointer(target) && !target.root().isFixed() && target.offset() == 0) { hints.add(new Summary.Hint(objectOf(target.root()), Summary.Sign.CODE)); }
-}
+    @Override
+    public void called(Affine target) {
+        if (isPointer(target) && !target.root().isFixed() && target.offset() == 0) {
+            hints.add(new Summary.Hint(objectOf(target.root()), Summary.Sign.CODE));
+        }
+    }
 
-@Override public void computed(Affine value) {
-if (signOf(value).filter(sign -> sign == Summary.Sign.PLACE).isPresent()) { objectOf(Root.at(Root.Sort.GLOBAL, value.offset())); }
-}
+    @Override
+    public void computed(Affine value) {
+        if (signOf(value).filter(sign -> sign == Summary.Sign.PLACE).isPresent()) {
+            objectOf(Root.at(Root.Sort.GLOBAL, value.offset()));
+        }
+    }
 
-private void hint(int object, Affine address) { signOf(address).ifPresent(sign -> hints.add(new Summary.Hint(object, sign))); }
+    private void hint(int object, Affine address) {
+        signOf(address).ifPresent(sign -> hints.add(new Summary.Hint(object, sign)));
+    }
 
-/** What lies at an address of the program. Where addresses are plain numbers, one among the variables may be no address. */
-private Optional<Summary.Sign> signOf(Affine value) {
-if (!isGlobal(value) || value.stride() != 0 || value.factor() > 1) { return Optional.empty(); }
-if (layout.isReadOnly(value.offset())) { return Optional.of(layout.isCode(value.offset()) && layout.readOnly().size() > layout.code().size() ? Summary.Sign.CODE : Summary.Sign.CONSTANT); }
-return Optional.of(Summary.Sign.PLACE).filter(unused -> value.root().equals(Root.IMAGE));
-}
+    /** What lies at an address of the program. Where addresses are plain numbers, one among the variables may be no address. */
+    private Optional<Summary.Sign> signOf(Affine value) {
+        if (!isGlobal(value) || value.stride() != 0 || value.factor() > 1) {
+            return Optional.empty();
+        }
+        if (layout.isReadOnly(value.offset())) {
+            return Optional.of(
+                    layout.isCode(value.offset())
+                                    && layout.readOnly().size() > layout.code().size()
+                            ? Summary.Sign.CODE
+                            : Summary.Sign.CONSTANT);
+        }
+        return Optional.of(Summary.Sign.PLACE).filter(unused -> value.root().equals(Root.IMAGE));
+    }
 
-private void noteUnbounded(Affine value, boolean holds) {
-Root root = value.root();
-if (holds && isPointer(value) && (root.sort() == Root.Sort.PARAMETER || root.sort() == Root.Sort.JOIN || root.sort() == Root.Sort.CHOICE)) { whenUsed(root, () -> hints.add(new Summary.Hint(objectOf(root), Summary.Sign.UNBOUNDED))); }
-}
+    private void noteUnbounded(Affine value, boolean holds) {
+        Root root = value.root();
+        if (holds
+                && isPointer(value)
+                && (root.sort() == Root.Sort.PARAMETER
+                        || root.sort() == Root.Sort.JOIN
+                        || root.sort() == Root.Sort.CHOICE)) {
+            whenUsed(root, () -> hints.add(new Summary.Hint(objectOf(root), Summary.Sign.UNBOUNDED)));
+        }
+    }
 
     @Override
     public void received(long callee, Root result) {
@@ -138,7 +187,9 @@ if (holds && isPointer(value) && (root.sort() == Root.Sort.PARAMETER || root.sor
     public void returned(Affine value) {
         if (isPointer(value)) {
             flow(value, objectOf(Root.RETURNED), Way.RETURN);
-        } else if (signOf(value).isPresent()) { hint(objectOf(Root.RETURNED), value); }
+        } else if (signOf(value).isPresent()) {
+            hint(objectOf(Root.RETURNED), value);
+        }
     }
 
     private void whenUsed(Root root, Runnable record) {
@@ -154,8 +205,13 @@ if (holds && isPointer(value) && (root.sort() == Root.Sort.PARAMETER || root.sor
     }
 
     private void flow(Affine value, int to, Way way) {
-if (value.root().equals(Root.STACK)) { hints.add(new Summary.Hint(to, Summary.Sign.PLACE)); }
-if (value.stride() != 0 || value.offset() < 0) { place(Affine.of(value.root()), 0).ifPresent(from -> hints.add(new Summary.Hint(from.object, Summary.Sign.UNBOUNDED))); }
+        if (value.root().equals(Root.STACK)) {
+            hints.add(new Summary.Hint(to, Summary.Sign.PLACE));
+        }
+        if (value.stride() != 0 || value.offset() < 0) {
+            place(Affine.of(value.root()), 0)
+                    .ifPresent(from -> hints.add(new Summary.Hint(from.object, Summary.Sign.UNBOUNDED)));
+        }
         place(value, 0)
                 .ifPresent(from -> flows.add(
                         new Summary.Flow(from.object, from.offset, to, value.stride() == 1 ? Way.SHIFT : way)));

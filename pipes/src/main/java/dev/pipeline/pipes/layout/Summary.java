@@ -6,7 +6,15 @@ import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
 
 /** What one function shows of the objects that it points to. Those are numbered from 0. */
-record Summary(List<String> arguments, int objects, List<Name> names, List<Access> accesses, List<Content> contents, List<Flow> flows, List<Use> uses, List<Hint> hints) {
+record Summary(
+        List<String> arguments,
+        int objects,
+        List<Name> names,
+        List<Access> accesses,
+        List<Content> contents,
+        List<Flow> flows,
+        List<Use> uses,
+        List<Hint> hints) {
     static final Container<Summary> CONTAINER = Codec.of(Summary.class);
 
     /** The object is the target of an origin in a function: this one, or for a parameter or result a callee. */
@@ -22,28 +30,30 @@ record Summary(List<String> arguments, int objects, List<Name> names, List<Acces
     record Flow(int from, long offset, int to, Way way) {}
 
     /** A pointer to the object is an import's argument in a register, or with no register its result. */
-record Use(int object, String imported, String register) {}
+    record Use(int object, String imported, String register) {}
 
-/** Something else that is seen of an object. */
-record Hint(int object, Sign sign) {}
+    /** Something else that is seen of an object. */
+    record Hint(int object, Sign sign) {}
 
-enum Sign {
-/** It is called, or is a function. */
-CODE,
-/** It lies in the program or on the stack, so what leads to it is a pointer. */
-PLACE,
-/** It is handed to something that takes a pointer. */
-WANTED,
-/** It lies among the constants, as a string does. */
-CONSTANT,
-/** Any of its bytes may be accessed. */
-UNBOUNDED }
+    enum Sign {
+        /** It is called, or is a function. */
+        CODE,
+        /** It lies in the program or on the stack, so what leads to it is a pointer. */
+        PLACE,
+        /** It is handed to something that takes a pointer. */
+        WANTED,
+        /** It lies among the constants, as a string does. */
+        CONSTANT,
+        /** Any of its bytes may be accessed. */
+        UNBOUNDED
+    }
 
-/** What an access shows of the bytes that it covers. */
+    /** What an access shows of the bytes that it covers. */
     enum Reading {
         INTEGER,
-/** An integer that is extended by its sign, or a character. */
-SIGNED, REAL,
+        /** An integer that is extended by its sign, or a character. */
+        SIGNED,
+        REAL,
         /** They may be several fields, as when a vector or a constant fills them at once. */
         LOOSE
     }

@@ -1,22 +1,19 @@
 package dev.pipeline.pipes.layout;
 
-import java.util.Objects;
-import java.util.ArrayList;
-
-import java.util.Collections;
-
+import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
-
-import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.Types.Targets;
 import dev.pipeline.pipes.layout.Shapes.Shape;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -29,9 +26,16 @@ final class TypeBuilder {
     private final Map<Pointee, String> names = new LinkedHashMap<>();
     private final Map<Pointee, Boolean> scalars = new HashMap<>();
 
-    private final Heap heap; private final Map<Pointee, List<Pointee>> held = new HashMap<>();
+    private final Heap heap;
+    private final Map<Pointee, List<Pointee>> held = new HashMap<>();
 
-private TypeBuilder(Heap heap) { this.heap = heap; heap.links.stream().filter(link -> link.from().fixed).forEach(link -> held.computeIfAbsent(link.from(), unused -> new ArrayList<>()).add(link.to().leader())); }
+    private TypeBuilder(Heap heap) {
+        this.heap = heap;
+        heap.links.stream()
+                .filter(link -> link.from().fixed)
+                .forEach(link -> held.computeIfAbsent(link.from(), unused -> new ArrayList<>())
+                        .add(link.to().leader()));
+    }
 
     static Solution describe(Heap heap) {
         TypeBuilder builder = new TypeBuilder(heap);
@@ -62,14 +66,20 @@ private TypeBuilder(Heap heap) { this.heap = heap; heap.links.stream().filter(li
     private Solution.Function function(long entry, SortedMap<Origin, Pointee> objects) {
         SortedMap<Origin, CType> targets = new TreeMap<>();
         objects.forEach((origin, object) -> {
-            if (!origin.equals(Origin.FRAME) && (object.fixed ? !object.isUnknown() : object.leader().exists())) {
+            if (!origin.equals(Origin.FRAME)
+                    && (object.fixed ? !object.isUnknown() : object.leader().exists())) {
                 targets.put(origin, object.fixed ? global(origin, object) : typeOf(object.leader()));
             }
         });
         Pointee frame = objects.get(Origin.FRAME);
         return new Solution.Function(
                 new Targets(targets, heap.reaches.getOrDefault(entry, Collections.emptySortedMap())),
-                frame == null ? List.of() : Fields.of(frame.shapes, 0, shape -> field(frame, shape)), held.getOrDefault(frame, List.of()).stream().map(names::get).filter(Objects::nonNull).distinct().toList());
+                frame == null ? List.of() : Fields.of(frame.shapes, 0, shape -> field(frame, shape)),
+                held.getOrDefault(frame, List.of()).stream()
+                        .map(names::get)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList());
     }
 
     private Struct struct(String name, Pointee object) {
@@ -84,15 +94,22 @@ private TypeBuilder(Heap heap) { this.heap = heap; heap.links.stream().filter(li
     }
 
     /** A table reaches up to the next global. */
-private CType global(Origin origin, Pointee object) {
-Shape best = Fields.best(object.shapes);
-Origin next = heap.globals.higherKey(origin);
-long room = next == null ? 0 : next.number() - origin.number();
-return best.isArray() && best.isFirm() ? new CType.Array(scalar(object), Math.min(room, Summarizer.MAX_OFFSET) / best.bytes()) : scalar(object);
-}
+    private CType global(Origin origin, Pointee object) {
+        Shape best = Fields.best(object.shapes);
+        Origin next = heap.globals.higherKey(origin);
+        long room = next == null ? 0 : next.number() - origin.number();
+        return best.isArray() && best.isFirm()
+                ? new CType.Array(scalar(object), Math.min(room, Summarizer.MAX_OFFSET) / best.bytes())
+                : scalar(object);
+    }
 
-private CType typeOf(Pointee object) {
-if (object.declared.isPresent() || object.isUnknown()) { return object.declared.orElse(object.signs.contains(Summary.Sign.CODE) ? Basic.CODE : object.signs.contains(Summary.Sign.CONSTANT) ? Basic.CHAR : Basic.NONE); }
+    private CType typeOf(Pointee object) {
+        if (object.declared.isPresent() || object.isUnknown()) {
+            return object.declared.orElse(
+                    object.signs.contains(Summary.Sign.CODE)
+                            ? Basic.CODE
+                            : object.signs.contains(Summary.Sign.CONSTANT) ? Basic.CHAR : Basic.NONE);
+        }
         String name = names.get(object);
         return name != null ? new CType.Tagged(name) : isStruct(object) ? Basic.NONE : scalar(object);
     }
@@ -106,7 +123,11 @@ if (object.declared.isPresent() || object.isUnknown()) { return object.declared.
                 .<CType>map(target -> new CType.Pointer(typeOf(target)))
                 .orElseGet(() -> 2 * shape.reals() > shape.votes()
                         ? new CType.Real(Byte.SIZE * shape.bytes())
-                        : new CType.Int(Byte.SIZE * shape.bytes(), shape.bytes() == Integer.BYTES || shape.isSigned() || (shape.bytes() == 1 && object.signs.contains(Summary.Sign.CONSTANT))));
+                        : new CType.Int(
+                                Byte.SIZE * shape.bytes(),
+                                shape.bytes() == Integer.BYTES
+                                        || shape.isSigned()
+                                        || (shape.bytes() == 1 && object.signs.contains(Summary.Sign.CONSTANT))));
     }
 
     private static Optional<Pointee> pointee(Pointee object, Shape shape) {

@@ -37,8 +37,8 @@ final class Glues {
                 object -> object.entries().forEach(entry -> destinations.putIfAbsent(entry.address(), entry.symbol())));
         model.nativeFunctions().forEach(function -> destinations.remove(function.entry()));
         // C cannot say what the entry point does with the stack that the kernel gives it.
-destinations.keySet().removeIf(entry -> entry == model.entryPoint() && !code.isErased(entry));
-List<Long> thunks = model.functions().keySet().stream()
+        destinations.keySet().removeIf(entry -> entry == model.entryPoint() && !code.isErased(entry));
+        List<Long> thunks = model.functions().keySet().stream()
                 .filter(entry -> destinations.containsKey(entry) && code.isErased(entry))
                 .toList();
         ThreadLocals threadLocals = ThreadLocals.of(original);

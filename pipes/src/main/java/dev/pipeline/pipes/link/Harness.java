@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.link;
 
+import java.util.NavigableMap;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -50,7 +54,7 @@ record Harness(byte[] object, List<String> undefined) {
         toolchain.requireComplete();
         HEADER.matcher(toolchain.outputOf("cc", "-H", "-E", "-o", "/dev/null", "-x", "c", file.toString()))
                 .results()
-                .forEach(header -> files.apply(header.group(1)));
+                .forEach(header -> requireNonNull(files.apply(header.group(1))));
         try {
             byte[] object = toolchain.run(
                     "cc", List.of("-c", "-O2", "-fPIC", "-o", OBJECT, "-x", "c", file.toString()), Map.of(), OBJECT);
@@ -77,7 +81,7 @@ record Harness(byte[] object, List<String> undefined) {
 
     /** The entries of the functions that it calls, by any name that a model can give them. */
     List<Long> calledIn(UserModel user, Image image) {
-        SortedMap<String, Long> entries = new TreeMap<>();
+        NavigableMap<String, Long> entries = new TreeMap<>();
         undefined.stream()
                 .filter(name -> name.matches("fn_[0-9a-f]{1,15}"))
                 .forEach(name -> entries.put(name, Addresses.parseDigits(name.substring("fn_".length()))));

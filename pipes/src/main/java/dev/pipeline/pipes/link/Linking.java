@@ -91,7 +91,13 @@ public final class Linking implements Pass<Image>, Prerequisites {
         List<ObjectCode> objects = readEvery(Kinds.OBJECT, inputs);
         List<Cfg> functions = readEvery(Kinds.CFG, inputs);
         Map<Key, References> references = inputs.readAll(References.STEP, inputs.keys(Kinds.CFG));
-        OriginalCode code = new OriginalCode(original, model, functions, references, form != Platform.Form.LIBRARY && objects.stream().anyMatch(object -> object.passing() == ObjectCode.Passing.NATURAL));
+        OriginalCode code = new OriginalCode(
+                original,
+                model,
+                functions,
+                references,
+                form != Platform.Form.LIBRARY
+                        && objects.stream().anyMatch(object -> object.passing() == ObjectCode.Passing.NATURAL));
         SortedMap<String, Long> bound =
                 harness.map(each -> each.bindingsIn(original, model)).orElseGet(TreeMap::new);
         Platform.Glue glue = Glues.of(original, form, model, objects, code, bound, platform);

@@ -45,7 +45,13 @@ final class OriginalCode {
     private final BitSet framed = new BitSet();
     private final BitSet kept = new BitSet();
 
-    OriginalCode(ElfFile original, Model model, List<Cfg> functions, Map<Key, References> references, boolean keepsEntryPoint) { Layout layout = model.layout();
+    OriginalCode(
+            ElfFile original,
+            Model model,
+            List<Cfg> functions,
+            Map<Key, References> references,
+            boolean keepsEntryPoint) {
+        Layout layout = model.layout();
         this.original = original;
         architecture = Architectures.of(layout);
         this.origin = original.segments().get(0).address();
@@ -83,8 +89,10 @@ final class OriginalCode {
                 .forEach((address, jump) -> mark(erased, address, address + jump.length));
         model.nativeFunctions()
                 .forEach(function -> function.code().forEach(range -> mark(kept, range.start(), range.end())));
-        functions.stream().filter(function -> keepsEntryPoint && function.entry() == model.entryPoint()).forEach(function -> markBlocks(kept, function));
-erased.andNot(kept);
+        functions.stream()
+                .filter(function -> keepsEntryPoint && function.entry() == model.entryPoint())
+                .forEach(function -> markBlocks(kept, function));
+        erased.andNot(kept);
     }
 
     /** The unwind entries of the machine code that still runs. */

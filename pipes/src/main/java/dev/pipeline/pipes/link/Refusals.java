@@ -55,8 +55,13 @@ final class Refusals {
 
     /** What shows only in the lifted code. A pointer counts by the value that it starts with. */
     static void checkCode(ElfFile program, Platform.Glue glue, Map<Key, References> references, Platform platform) {
-        if (glue.passing() == ObjectCode.Passing.NATURAL && glue.form() == Platform.Form.STATIC_PROGRAM) { throw new BadInput("link", "the program cannot be recompiled from ReadableC: it is statically linked, and parts of a C library keep to no prototype", "compile it from DecompiledC or from IR"); }
-if (glue.passing().compareTo(ObjectCode.Passing.FROM_C) >= 0
+        if (glue.passing() == ObjectCode.Passing.NATURAL && glue.form() == Platform.Form.STATIC_PROGRAM) {
+            throw new BadInput(
+                    "link",
+                    "the program cannot be recompiled from ReadableC: it is statically linked, and parts of a C library keep to no prototype",
+                    "compile it from DecompiledC or from IR");
+        }
+        if (glue.passing().compareTo(ObjectCode.Passing.FROM_C) >= 0
                 && program.relocations().stream().anyMatch(platform::isThreadLocalDescriptor)) {
             throw new BadInput(
                     "link",

@@ -23,9 +23,9 @@ public final class CpuState {
     private record Entry(Csv csv, List<Part> parts, RegisterSet whole) {}
 
     /** The first few vectors may hold parameters, so their lower half has a part for a {@code float}. */
-private static final int ARGUMENT_VECTORS = 8;
+    private static final int ARGUMENT_VECTORS = 8;
 
-private final Map<String, Entry> byName = new LinkedHashMap<>();
+    private final Map<String, Entry> byName = new LinkedHashMap<>();
     private final List<Entry> byPart = new ArrayList<>();
     private final List<Csv> general;
     private final Csv stackPointer;
@@ -111,7 +111,13 @@ private final Map<String, Entry> byName = new LinkedHashMap<>();
     private void add(Csv csv) {
         List<Long> masks = switch (csv.role()) {
             case GENERAL -> List.of(0x01L, 0x0eL, 0xf0L);
-            case VECTOR -> byName.values().stream().filter(each -> each.csv.role() == Csv.Role.VECTOR).count() < ARGUMENT_VECTORS ? List.of(0x000fL, 0x00f0L, 0xff00L) : List.of(0x00ffL, 0xff00L);
+            case VECTOR ->
+                byName.values().stream()
+                                        .filter(each -> each.csv.role() == Csv.Role.VECTOR)
+                                        .count()
+                                < ARGUMENT_VECTORS
+                        ? List.of(0x000fL, 0x00f0L, 0xff00L)
+                        : List.of(0x00ffL, 0xff00L);
             case FLAG, EXTRA -> List.of(-1L >>> -csv.shape().bytes());
             case STACK_POINTER, INTERNAL -> List.of();
         };

@@ -1,12 +1,11 @@
 package dev.pipeline.pipes.flow;
 
-import dev.pipeline.containers.elf.DebugInfo;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Exit;
+import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
@@ -51,7 +50,8 @@ final class Analysis implements Inputs {
     Analysis(byte[] program, UserModel user) {
         elf = ElfFile.parse(program);
         wholes.put(Kinds.BINARY, elf);
-        wholes.put(Kinds.USER_MODEL, user); wholes.put(Kinds.DEBUG_INFO, DebugInfo.NONE);
+        wholes.put(Kinds.USER_MODEL, user);
+        wholes.put(Kinds.DEBUG_INFO, DebugInfo.NONE);
         ImportBinary importer = new ImportBinary();
         model = stored(Kinds.MODEL, importer.configure(importer.contracts().get(0), new Pipe.NoOptions()), Key.WHOLE);
         wholes.put(Kinds.MODEL, model);

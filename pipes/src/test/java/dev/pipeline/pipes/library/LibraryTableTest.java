@@ -11,7 +11,6 @@ import dev.pipeline.pipes.Outside;
 import dev.pipeline.pipes.library.LibraryFunction.Tail;
 import dev.pipeline.pipes.x86.X86;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

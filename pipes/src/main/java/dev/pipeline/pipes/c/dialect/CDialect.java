@@ -1,8 +1,8 @@
 package dev.pipeline.pipes.c.dialect;
 
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.pipes.arch.Architecture;
-import dev.pipeline.containers.types.CType;
 import java.util.List;
 import java.util.Optional;
 

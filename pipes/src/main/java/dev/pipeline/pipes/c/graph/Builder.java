@@ -118,20 +118,34 @@ public final class Builder {
     }
 
     /** A value in the low bits of another type, which may be wider or narrower. */
-public Node fitted(Node value, CType type) { return value.bits() >= type.bits() ? low(value, type) : widened(value, type); }
+    public Node fitted(Node value, CType type) {
+        return value.bits() >= type.bits() ? low(value, type) : widened(value, type);
+    }
 
-public Node plus(Node address, long offset) { return make(Op.ADD, Basic.U64, address, constant(Basic.U64, offset)); }
+    public Node plus(Node address, long offset) {
+        return make(Op.ADD, Basic.U64, address, constant(Basic.U64, offset));
+    }
 
-public Node slot(Slot slot) { return draft(Op.SLOT, Basic.U64, List.of()).withDetail(slot); }
+    public Node slot(Slot slot) {
+        return draft(Op.SLOT, Basic.U64, List.of()).withDetail(slot);
+    }
 
-public Node load(CType type, Node address) { return add(draft(Op.LOAD, type, List.of(address)).withDetail(Access.PLAIN)); }
+    public Node load(CType type, Node address) {
+        return add(draft(Op.LOAD, type, List.of(address)).withDetail(Access.PLAIN));
+    }
 
-public Node store(Node address, Node value) { return add(draft(Op.STORE, Basic.NONE, List.of(address, value)).withDetail(Access.PLAIN)); }
+    public Node store(Node address, Node value) {
+        return add(draft(Op.STORE, Basic.NONE, List.of(address, value)).withDetail(Access.PLAIN));
+    }
 
-/** The type that a value of C's has in the graph. */
-public static CType carrierOf(CType type) { return type instanceof CType.Pointer || type instanceof CType.Int ? CType.unsigned(Math.max(Byte.SIZE, type.bits())) : type; }
+    /** The type that a value of C's has in the graph. */
+    public static CType carrierOf(CType type) {
+        return type instanceof CType.Pointer || type instanceof CType.Int
+                ? CType.unsigned(Math.max(Byte.SIZE, type.bits()))
+                : type;
+    }
 
-public Node get(Register register) {
+    public Node get(Register register) {
         return add(draft(Op.GET, register.type(), List.of()).withDetail(register));
     }
 
@@ -142,7 +156,11 @@ public Node get(Register register) {
     public Node call(Callee callee, List<Node> arguments) {
         CType type = callee instanceof Callee.Routine routine ? routine.result() : Basic.NONE;
         // In the graph a pointer is a word, and an integer has no sign.
-        CType value = type instanceof CType.Pointer || (callee instanceof Callee.Routine routine && routine.source().isPresent()) ? carrierOf(type) : type;
+        CType value = type instanceof CType.Pointer
+                        || (callee instanceof Callee.Routine routine
+                                && routine.source().isPresent())
+                ? carrierOf(type)
+                : type;
         return add(draft(Op.CALL, value, arguments).withDetail(callee));
     }
 

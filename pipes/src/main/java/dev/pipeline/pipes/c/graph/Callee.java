@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.c.graph;
 
-import java.util.Map;
-import java.util.Optional;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.types.CType;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a call calls. */
@@ -24,13 +23,26 @@ public sealed interface Callee {
             List<CType> parameters,
             CType result,
             Set<Trait> traits,
-            List<CFunction.Declaration> declarations, Optional<Source> source) implements Callee {
-public Routine(String name, List<CType> parameters, CType result, Set<Trait> traits, List<CFunction.Declaration> declarations) { this(name, parameters, result, traits, declarations, Optional.empty()); }
+            List<CFunction.Declaration> declarations,
+            Optional<Source> source)
+            implements Callee {
+        public Routine(
+                String name,
+                List<CType> parameters,
+                CType result,
+                Set<Trait> traits,
+                List<CFunction.Declaration> declarations) {
+            this(name, parameters, result, traits, declarations, Optional.empty());
+        }
 
-public Routine returning(CType type) { return new Routine(name, parameters, type, traits, declarations, source); }
+        public Routine returning(CType type) {
+            return new Routine(name, parameters, type, traits, declarations, source);
+        }
 
-/** Empty unless it is the C library's. */
-public String libraryName() { return source.map(Source::libraryName).orElse(""); }
+        /** Empty unless it is the C library's. */
+        public String libraryName() {
+            return source.map(Source::libraryName).orElse("");
+        }
 
         /** One that the compiler or the header declares. */
         public static Routine builtin(String name, List<CType> parameters, CType result) {
@@ -47,21 +59,21 @@ public String libraryName() { return source.map(Source::libraryName).orElse("");
     }
 
     /** What readable C knows of a function beyond one call's types.
- *
- * @param names of its parameters, as far as they have any
- * @param libraryName empty unless it is the C library's
- * @param reaches by parameter, how many bytes it accesses through a pointer that it does not keep
- */
-record Source(CType.Function type, List<String> names, String libraryName, Map<Integer, Long> reaches) {}
+     *
+     * @param names of its parameters, as far as they have any
+     * @param libraryName empty unless it is the C library's
+     * @param reaches by parameter, how many bytes it accesses through a pointer that it does not keep
+     */
+    record Source(CType.Function type, List<String> names, String libraryName, Map<Integer, Long> reaches) {}
 
-/** What a caller must know of a routine. */
+    /** What a caller must know of a routine. */
     enum Trait {
         NORETURN,
-RETURNS_TWICE,
-/** Its first argument is the function to call. */
-INDIRECT,
-/** Which results it has is yet to be told from their uses. */
-UNKNOWN_RESULTS,
+        RETURNS_TWICE,
+        /** Its first argument is the function to call. */
+        INDIRECT,
+        /** Which results it has is yet to be told from their uses. */
+        UNKNOWN_RESULTS,
         /** A macro with the name of the function that it calls. */
         HIDES_ITS_FUNCTION,
         /** More may follow its parameters. */

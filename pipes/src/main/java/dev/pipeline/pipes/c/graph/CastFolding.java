@@ -1,10 +1,9 @@
 package dev.pipeline.pipes.c.graph;
 
-import java.util.Optional;
-
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.List;
+import java.util.Optional;
 
 /** Simplifies the nodes that only move bits about. */
 final class CastFolding {
@@ -36,17 +35,26 @@ final class CastFolding {
     }
 
     /** Of two values that were packed into one, the one that starts at a bit. */
-static Optional<Node> upperPartOf(Node packed, long bit) {
-for (int side = 0; side < 2 && packed.is(Op.OR); side++) {
-Node high = packed.input(side);
-Node low = packed.input(1 - side);
-boolean isBelow = (low.is(Op.ZEXT) && low.input(0).bits() <= bit) || (low.is(Op.AND) && low.input(1).is(Op.CONSTANT) && low.input(1).number() >>> bit == 0);
-if (isBelow && high.is(Op.SHL) && high.input(1).isConstant(bit) && high.input(0).is(Op.ZEXT) && high.input(0).input(0).bits() + bit <= packed.bits()) { return Optional.of(high.input(0)); }
-}
-return Optional.empty();
-}
+    static Optional<Node> upperPartOf(Node packed, long bit) {
+        for (int side = 0; side < 2 && packed.is(Op.OR); side++) {
+            Node high = packed.input(side);
+            Node low = packed.input(1 - side);
+            boolean isBelow = (low.is(Op.ZEXT) && low.input(0).bits() <= bit)
+                    || (low.is(Op.AND)
+                            && low.input(1).is(Op.CONSTANT)
+                            && low.input(1).number() >>> bit == 0);
+            if (isBelow
+                    && high.is(Op.SHL)
+                    && high.input(1).isConstant(bit)
+                    && high.input(0).is(Op.ZEXT)
+                    && high.input(0).input(0).bits() + bit <= packed.bits()) {
+                return Optional.of(high.input(0));
+            }
+        }
+        return Optional.empty();
+    }
 
-private static Node truncation(Builder build, Node node, Node input) {
+    private static Node truncation(Builder build, Node node, Node input) {
         if (input.is(Op.TRUNC) || input.is(Op.ZEXT) || input.is(Op.SEXT)) {
             Node source = input.input(0);
             return source.bits() == node.bits()
@@ -54,11 +62,19 @@ private static Node truncation(Builder build, Node node, Node input) {
                     : build.make(source.bits() > node.bits() ? Op.TRUNC : input.op(), node.type(), source);
         }
         for (int side = 0; side < 2 && input.is(Op.OR); side++) {
-Node high = input.input(side);
-boolean isAbove = (high.is(Op.SHL) && high.input(1).is(Op.CONSTANT) && high.input(1).number() >= node.bits()) || (high.is(Op.AND) && high.input(1).is(Op.CONSTANT) && Long.numberOfTrailingZeros(high.input(1).number()) >= node.bits() && high.bits() <= Long.SIZE);
-if (isAbove) { return build.make(Op.TRUNC, node.type(), input.input(1 - side)); }
-}
-boolean isOfVector = input.is(Op.BITCAST) && input.input(0).type() instanceof CType.Vector;
+            Node high = input.input(side);
+            boolean isAbove = (high.is(Op.SHL)
+                            && high.input(1).is(Op.CONSTANT)
+                            && high.input(1).number() >= node.bits())
+                    || (high.is(Op.AND)
+                            && high.input(1).is(Op.CONSTANT)
+                            && Long.numberOfTrailingZeros(high.input(1).number()) >= node.bits()
+                            && high.bits() <= Long.SIZE);
+            if (isAbove) {
+                return build.make(Op.TRUNC, node.type(), input.input(1 - side));
+            }
+        }
+        boolean isOfVector = input.is(Op.BITCAST) && input.input(0).type() instanceof CType.Vector;
         return isOfVector && node.bits() >= Byte.SIZE ? build.low(input.input(0), node.type()) : node;
     }
 

@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.graph;
 
 import dev.pipeline.containers.llvm.Comparison;
-
 import dev.pipeline.containers.types.CType;
 import java.math.BigInteger;
 import java.util.Optional;
@@ -31,8 +30,14 @@ final class Divisions {
 
     static Node fold(Builder build, Node node) {
         Optional<Node> found = switch (node.op()) {
-            case LSHR -> unsigned(build, node); case ASHR -> byPower(build, node);
-            case SUB -> remainder(build, node).or(() -> signed(build, node, node.input(0), node.input(1))).or(() -> signed(build, node, node.input(1), node.input(0)).map(quotient -> build.make(Op.NEGATE, node.type(), quotient))).or(() -> remainderOfPower(build, node));
+            case LSHR -> unsigned(build, node);
+            case ASHR -> byPower(build, node);
+            case SUB ->
+                remainder(build, node)
+                        .or(() -> signed(build, node, node.input(0), node.input(1)))
+                        .or(() -> signed(build, node, node.input(1), node.input(0))
+                                .map(quotient -> build.make(Op.NEGATE, node.type(), quotient)))
+                        .or(() -> remainderOfPower(build, node));
             case ADD ->
                 signed(build, node, node.input(0), node.input(1))
                         .or(() -> signed(build, node, node.input(1), node.input(0)));
@@ -58,40 +63,74 @@ final class Divisions {
     }
 
     /** A negative dividend is first moved towards zero: by a choice, or by adding bits of its sign. */
-private static Optional<Node> byPower(Builder build, Node shift) {
-return amount(shift).filter(by -> by > 0 && by < shift.bits() - 1).flatMap(by -> unbiased(shift.input(0), by).map(dividend -> build.make(Op.DIV, shift.type(), dividend, build.constant(shift.type(), 1L << by))));
-}
+    private static Optional<Node> byPower(Builder build, Node shift) {
+        return amount(shift)
+                .filter(by -> by > 0 && by < shift.bits() - 1)
+                .flatMap(by -> unbiased(shift.input(0), by)
+                        .map(dividend ->
+                                build.make(Op.DIV, shift.type(), dividend, build.constant(shift.type(), 1L << by))));
+    }
 
-/** As {@code ((x + bias) & mask) - bias}, or as {@code x - (biased & ~mask)}. */
-private static Optional<Node> remainderOfPower(Builder build, Node difference) {
-for (int side = 0; side < 2; side++) {
-Node masked = difference.input(side);
-long size = masked.is(Op.AND) && masked.input(1).is(Op.CONSTANT) ? (side == 0 ? masked.input(1).number() + 1 : -masked.input(1).number()) : 0;
-Node other = difference.input(1 - side);
-boolean isLow = side == 0;
-Optional<Node> dividend = size > 1 && Long.bitCount(size) == 1 ? unbiased(masked.input(0), Long.numberOfTrailingZeros(size)).filter(each -> isLow ? masked.input(0).is(Op.ADD) && masked.input(0).inputs().contains(other) && !each.equals(other) : each.isSameAs(other)) : Optional.empty();
-if (dividend.isPresent()) { return Optional.of(build.make(Op.REM, difference.type(), dividend.get(), build.constant(difference.type(), size))); }
-}
-return Optional.empty();
-}
+    /** As {@code ((x + bias) & mask) - bias}, or as {@code x - (biased & ~mask)}. */
+    private static Optional<Node> remainderOfPower(Builder build, Node difference) {
+        for (int side = 0; side < 2; side++) {
+            Node masked = difference.input(side);
+            long size = masked.is(Op.AND) && masked.input(1).is(Op.CONSTANT)
+                    ? (side == 0
+                            ? masked.input(1).number() + 1
+                            : -masked.input(1).number())
+                    : 0;
+            Node other = difference.input(1 - side);
+            boolean isLow = side == 0;
+            Optional<Node> dividend = size > 1 && Long.bitCount(size) == 1
+                    ? unbiased(masked.input(0), Long.numberOfTrailingZeros(size))
+                            .filter(each -> isLow
+                                    ? masked.input(0).is(Op.ADD)
+                                            && masked.input(0).inputs().contains(other)
+                                            && !each.equals(other)
+                                    : each.isSameAs(other))
+                    : Optional.empty();
+            if (dividend.isPresent()) {
+                return Optional.of(
+                        build.make(Op.REM, difference.type(), dividend.get(), build.constant(difference.type(), size)));
+            }
+        }
+        return Optional.empty();
+    }
 
-/** The value to which this one adds {@code 2^by - 1} if it is negative. */
-private static Optional<Node> unbiased(Node biased, long by) {
-if (biased.is(Op.SELECT) && biased.input(0).is(Op.COMPARE)) {
-Node test = biased.input(0);
-Comparison order = test.detail(Comparison.class);
-int negative = order == Comparison.SLT && test.input(1).isConstant(0) ? 1 : (order == Comparison.SGE && test.input(1).isConstant(0)) || (order == Comparison.SGT && test.input(1).isConstant(-1)) ? 2 : 0;
-return Optional.of(test.input(0)).filter(value -> negative != 0 && biased.input(3 - negative).isSameAs(value) && biased.input(negative).base().isSameAs(value) && biased.input(negative).offset() == (1L << by) - 1);
-}
-for (int side = 0; side < 2 && biased.is(Op.ADD); side++) {
-Node bias = biased.input(side);
-Node value = biased.input(1 - side);
-if (bias.is(Op.LSHR) && bias.input(1).isConstant(bias.bits() - by) && ((by == 1 && bias.input(0).isSameAs(value)) || (bias.input(0).is(Op.ASHR) && bias.input(0).input(1).isConstant(bias.bits() - 1) && bias.input(0).input(0).isSameAs(value)))) { return Optional.of(value); }
-}
-return Optional.empty();
-}
+    /** The value to which this one adds {@code 2^by - 1} if it is negative. */
+    private static Optional<Node> unbiased(Node biased, long by) {
+        if (biased.is(Op.SELECT) && biased.input(0).is(Op.COMPARE)) {
+            Node test = biased.input(0);
+            Comparison order = test.detail(Comparison.class);
+            int negative = order == Comparison.SLT && test.input(1).isConstant(0)
+                    ? 1
+                    : (order == Comparison.SGE && test.input(1).isConstant(0))
+                                    || (order == Comparison.SGT && test.input(1).isConstant(-1))
+                            ? 2
+                            : 0;
+            return Optional.of(test.input(0))
+                    .filter(value -> negative != 0
+                            && biased.input(3 - negative).isSameAs(value)
+                            && biased.input(negative).base().isSameAs(value)
+                            && biased.input(negative).offset() == (1L << by) - 1);
+        }
+        for (int side = 0; side < 2 && biased.is(Op.ADD); side++) {
+            Node bias = biased.input(side);
+            Node value = biased.input(1 - side);
+            if (bias.is(Op.LSHR)
+                    && bias.input(1).isConstant(bias.bits() - by)
+                    && ((by == 1 && bias.input(0).isSameAs(value))
+                            || (bias.input(0).is(Op.ASHR)
+                                    && bias.input(0).input(1).isConstant(bias.bits() - 1)
+                                    && bias.input(0).input(0).isSameAs(value)))) {
+                return Optional.of(value);
+            }
+        }
+        return Optional.empty();
+    }
 
-private static Optional<Node> unsigned(Builder build, Node node) {
+    private static Optional<Node> unsigned(Builder build, Node node) {
         return scaled(node, Op.ZEXT)
                 .filter(it -> it.factor.signum() > 0
                         && it.error().signum() > 0

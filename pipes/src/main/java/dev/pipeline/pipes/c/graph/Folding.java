@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.c.graph;
 
-import java.util.Optional;
-
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Exprs;
+import java.util.Optional;
 
 /** Simplifies one node, looking only at what it is made of. */
 public final class Folding {
@@ -43,10 +42,16 @@ public final class Folding {
         if (type.bits() > Long.SIZE) {
             return op == Op.LSHR ? Divisions.fold(build, node) : node;
         }
-        Optional<Node> upper = op == Op.LSHR && right.is(Op.CONSTANT) ? CastFolding.upperPartOf(left, right.number()) : Optional.empty();
-if (upper.isPresent()) { return upper.get(); }
-if (op == Op.ADD && right.is(Op.NEGATE)) { return build.make(Op.SUB, type, left, right.input(0)); }
-Node simpler = Divisions.fold(build, node);
+        Optional<Node> upper = op == Op.LSHR && right.is(Op.CONSTANT)
+                ? CastFolding.upperPartOf(left, right.number())
+                : Optional.empty();
+        if (upper.isPresent()) {
+            return upper.get();
+        }
+        if (op == Op.ADD && right.is(Op.NEGATE)) {
+            return build.make(Op.SUB, type, left, right.input(0));
+        }
+        Node simpler = Divisions.fold(build, node);
         if (!simpler.equals(node)) {
             return simpler;
         }

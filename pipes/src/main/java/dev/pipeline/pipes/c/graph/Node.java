@@ -125,14 +125,20 @@ public final class Node {
     }
 
     /** For an address, what is left without a constant that is added. */
-public Node base() { return op == Op.ADD && input(1).is(Op.CONSTANT) ? input(0) : this; }
+    public Node base() {
+        return op == Op.ADD && input(1).is(Op.CONSTANT) ? input(0) : this;
+    }
 
-/** That constant. */
-public long offset() { return base().equals(this) ? 0 : input(1).number(); }
+    /** That constant. */
+    public long offset() {
+        return base().equals(this) ? 0 : input(1).number();
+    }
 
-public boolean calls(Callee.Trait trait) { return detail instanceof Callee.Routine routine && routine.has(trait); }
+    public boolean calls(Callee.Trait trait) {
+        return detail instanceof Callee.Routine routine && routine.has(trait);
+    }
 
-/** Every use of this node becomes one of the other. */
+    /** Every use of this node becomes one of the other. */
     public void replaceWith(Node other) {
         replacement = other;
     }

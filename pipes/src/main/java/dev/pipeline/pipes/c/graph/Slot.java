@@ -9,18 +9,23 @@ import dev.pipeline.containers.types.CType;
  * @param name the declared one, or empty
  */
 public record Slot(Role role, long size, int alignment, CType type, String name) {
-public Slot(Role role, long size, int alignment, CType type) { this(role, size, alignment, type, ""); }
+    public Slot(Role role, long size, int alignment, CType type) {
+        this(role, size, alignment, type, "");
+    }
 
-/** The name of the one that holds a function's own stack arguments. */
-public static final String OWN_ARGUMENTS = "stack_arguments";
+    /** The name of the one that holds a function's own stack arguments. */
+    public static final String OWN_ARGUMENTS = "stack_arguments";
 
-public static Slot variable(CType type, long size, String name) { return new Slot(Role.VARIABLE, size, 0, type, name); }
+    public static Slot variable(CType type, long size, String name) {
+        return new Slot(Role.VARIABLE, size, 0, type, name);
+    }
 
     /** What it holds. */
     public enum Role {
         FRAME,
         ARGUMENTS,
         LOCAL,
-/** One of the source, with its own type. */
-VARIABLE }
+        /** One of the source, with its own type. */
+        VARIABLE
+    }
 }

@@ -1,17 +1,16 @@
 package dev.pipeline.pipes.c.passes;
 
-import dev.pipeline.pipes.c.program.Program;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.containers.types.Basic;
+import dev.pipeline.pipes.c.program.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,18 +37,40 @@ public final class Checks {
     }
 
     /** The source had no such test. A division in C faults by itself. */
-public static void drop(Graph graph, Program program) {
-for (Block failure : graph.blocks()) {
-if (failure.exit().is(Op.END) && failure.nodes().stream().filter(Node::hasEffect).findFirst().flatMap(node -> node.findDetail(Callee.Routine.class)).filter(callee -> MACROS.containsKey(callee.name()) || MACROS.containsKey(callee.libraryName())).isPresent()) {
-if (failure.nodes().stream().anyMatch(node -> node.findDetail(Callee.Routine.class).flatMap(Callee.Routine::source).isPresent())) { program.guess("no buffer overflows, which the original checks"); }
-for (Block test : failure.predecessors()) {
-if (test.exit().is(Op.BRANCH)) { test.exit().inputs().set(0, new Builder(graph, test).constant(Basic.BOOL, test.successors().get(0).equals(failure) ? 0 : 1)); } }
-}
-}
-Simplification.apply(graph);
-}
+    public static void drop(Graph graph, Program program) {
+        for (Block failure : graph.blocks()) {
+            if (failure.exit().is(Op.END)
+                    && failure.nodes().stream()
+                            .filter(Node::hasEffect)
+                            .findFirst()
+                            .flatMap(node -> node.findDetail(Callee.Routine.class))
+                            .filter(callee ->
+                                    MACROS.containsKey(callee.name()) || MACROS.containsKey(callee.libraryName()))
+                            .isPresent()) {
+                if (failure.nodes().stream()
+                        .anyMatch(node -> node.findDetail(Callee.Routine.class)
+                                .flatMap(Callee.Routine::source)
+                                .isPresent())) {
+                    program.guess("no buffer overflows, which the original checks");
+                }
+                for (Block test : failure.predecessors()) {
+                    if (test.exit().is(Op.BRANCH)) {
+                        test.exit()
+                                .inputs()
+                                .set(
+                                        0,
+                                        new Builder(graph, test)
+                                                .constant(
+                                                        Basic.BOOL,
+                                                        test.successors().get(0).equals(failure) ? 0 : 1));
+                    }
+                }
+            }
+        }
+        Simplification.apply(graph);
+    }
 
-private static Optional<Callee.Routine> failureCalledBy(Block block) {
+    private static Optional<Callee.Routine> failureCalledBy(Block block) {
         boolean isOneCall = block.exit().is(Op.END)
                 && block.phis().isEmpty()
                 && block.nodes().size() == 1;

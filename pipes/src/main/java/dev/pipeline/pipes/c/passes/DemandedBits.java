@@ -1,9 +1,9 @@
 package dev.pipeline.pipes.c.passes;
 
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,14 +38,17 @@ public record DemandedBits(int user, int operand, int floor, int least, int most
     }
 
     /** By a value's id, how many of its low bits the graph's effects need. */
-public static int[] neededIn(Graph graph) {
-int[] seeds = new int[graph.size()];
-for (Node node : graph.nodes()) {
-if (node.hasEffect() || (node.is(Op.LOAD) && node.bits() == 0)) { node.inputs().forEach(input -> seeds[input.id()] = input.bits()); } }
-return spread(in(graph), seeds);
-}
+    public static int[] neededIn(Graph graph) {
+        int[] seeds = new int[graph.size()];
+        for (Node node : graph.nodes()) {
+            if (node.hasEffect() || (node.is(Op.LOAD) && node.bits() == 0)) {
+                node.inputs().forEach(input -> seeds[input.id()] = input.bits());
+            }
+        }
+        return spread(in(graph), seeds);
+    }
 
-/** For each value, how many of its low bits are needed, given those that effects need. */
+    /** For each value, how many of its low bits are needed, given those that effects need. */
     public static int[] spread(List<DemandedBits> steps, int[] seeds) {
         int[] first = new int[seeds.length];
         int[] next = new int[steps.size()];

@@ -1,13 +1,13 @@
 package dev.pipeline.pipes.c.passes;
 
 import dev.pipeline.containers.llvm.Comparison;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.graph.Access;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.HashSet;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.pipeline.pipes.c.passes;
 
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.CType;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,18 +1,15 @@
 package dev.pipeline.pipes.c.passes;
 
-import java.util.function.Supplier;
-import java.util.function.LongPredicate;
-
 import dev.pipeline.containers.c.Flavor;
-import java.util.Set;
-
-import dev.pipeline.pipes.c.program.Program;
-
 import dev.pipeline.pipes.c.graph.Graph;
+import dev.pipeline.pipes.c.program.Program;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -23,14 +20,14 @@ import java.util.stream.Stream;
  */
 public final class Passes {
     /** One row of the table, with the kinds of C that have it. */
-public record Pass(String name, Set<Flavor> flavors, BiConsumer<Graph, Context> run) {}
+    public record Pass(String name, Set<Flavor> flavors, BiConsumer<Graph, Context> run) {}
 
-/** What a pass may know of the program around the function.
- *
- * @param program only the passes of readable C ask for it */
-public record Context(LongPredicate isReadOnly, Supplier<Program> program) {}
+    /** What a pass may know of the program around the function.
+     *
+     * @param program only the passes of readable C ask for it */
+    public record Context(LongPredicate isReadOnly, Supplier<Program> program) {}
 
-private static final Set<Flavor> BOTH = Set.of(Flavor.values());
+    private static final Set<Flavor> BOTH = Set.of(Flavor.values());
 
     /** The name of the graph as it was read from the IR, before any pass. */
     public static final String READ = "read";
@@ -38,14 +35,15 @@ private static final Set<Flavor> BOTH = Set.of(Flavor.values());
     public static final List<Pass> ALL = List.of(
             pass("simplify", Simplification::apply),
             readable("drop-checks", Checks::drop),
-readable("settle-results", UnknownResults::settle),
-readable("find-va-start", VariableArguments::find),
-readable("split-stores", Copies::splitPairs),
-readable("split-frame", Locals::split),
-readable("find-copies", Copies::find),
-pass("drop-unread-slots", Tidying::dropUnreadSlots),
+            readable("settle-results", UnknownResults::settle),
+            readable("find-va-start", VariableArguments::find),
+            readable("split-stores", Copies::splitPairs),
+            readable("split-frame", Locals::split),
+            readable("find-copies", Copies::find),
+            pass("drop-unread-slots", Tidying::dropUnreadSlots),
             new Pass("recover-switches", BOTH, (graph, context) -> Switches.apply(graph, context.isReadOnly())),
-            pass("narrow", Narrowing::apply), readable("drop-count-masks", Tidying::dropCountMasks),
+            pass("narrow", Narrowing::apply),
+            readable("drop-count-masks", Tidying::dropCountMasks),
             pass("split-small-switches", SmallSwitches::toBranches),
             new Pass("fold-checks", Set.of(Flavor.EXACT), (graph, context) -> Checks.fold(graph)),
             pass("join-chains", Tidying::joinChains),
@@ -67,7 +65,9 @@ pass("drop-unread-slots", Tidying::dropUnreadSlots),
 
     /** Runs them all, and tells a watcher each step's name when that is done. A fault in either names the step. */
     public static void run(Graph graph, Flavor flavor, Context context, Consumer<String> watcher) {
-        for (Pass pass : Stream.concat(Stream.of(pass(READ, unchanged -> {})), ALL.stream()).filter(each -> each.flavors.contains(flavor)).toList()) {
+        for (Pass pass : Stream.concat(Stream.of(pass(READ, unchanged -> {})), ALL.stream())
+                .filter(each -> each.flavors.contains(flavor))
+                .toList()) {
             try {
                 pass.run.accept(graph, context);
                 watcher.accept(pass.name);
@@ -78,9 +78,17 @@ pass("drop-unread-slots", Tidying::dropUnreadSlots),
     }
 
     private static Pass pass(String name, Consumer<Graph> run) {
-        return new Pass(name, BOTH, (graph, context) -> run.accept(graph)); }
+        return new Pass(name, BOTH, (graph, context) -> run.accept(graph));
+    }
 
-private static Pass readable(String name, Consumer<Graph> run) { return new Pass(name, Set.of(Flavor.READABLE), (graph, context) -> run.accept(graph)); }
+    private static Pass readable(String name, Consumer<Graph> run) {
+        return new Pass(name, Set.of(Flavor.READABLE), (graph, context) -> run.accept(graph));
+    }
 
-private static Pass readable(String name, BiConsumer<Graph, Program> run) { return new Pass(name, Set.of(Flavor.READABLE), (graph, context) -> run.accept(graph, context.program().get())); }
+    private static Pass readable(String name, BiConsumer<Graph, Program> run) {
+        return new Pass(
+                name,
+                Set.of(Flavor.READABLE),
+                (graph, context) -> run.accept(graph, context.program().get()));
+    }
 }

@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.passes;
 
 import dev.pipeline.containers.types.CType;
-
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
@@ -39,21 +38,32 @@ public final class Tidying {
     }
 
     /** The CPU masks the count of a shift, and so will that of the C. */
-public static void dropCountMasks(Graph graph) {
-graph.rewrite((build, node) -> {
-if ((node.is(Op.SHL) || node.is(Op.LSHR) || node.is(Op.ASHR)) && node.type() instanceof CType.Int && node.bits() >= Integer.SIZE && node.bits() <= Long.SIZE) {
-Node count = node.input(1).is(Op.ZEXT) ? node.input(1).input(0) : node.input(1);
-if (count.is(Op.AND) && count.input(1).isConstant(node.bits() - 1)) {
-Node bare = count.input(0);
-while (bare.is(Op.TRUNC) && bare.input(0).bits() <= Long.SIZE) { bare = bare.input(0); }
-return build.make(node.op(), node.type(), node.input(0), bare.bits() < node.bits() ? build.make(Op.ZEXT, node.type(), bare) : build.low(bare, node.type()));
-}
-}
-return node;
-});
-}
+    public static void dropCountMasks(Graph graph) {
+        graph.rewrite((build, node) -> {
+            if ((node.is(Op.SHL) || node.is(Op.LSHR) || node.is(Op.ASHR))
+                    && node.type() instanceof CType.Int
+                    && node.bits() >= Integer.SIZE
+                    && node.bits() <= Long.SIZE) {
+                Node count = node.input(1).is(Op.ZEXT) ? node.input(1).input(0) : node.input(1);
+                if (count.is(Op.AND) && count.input(1).isConstant(node.bits() - 1)) {
+                    Node bare = count.input(0);
+                    while (bare.is(Op.TRUNC) && bare.input(0).bits() <= Long.SIZE) {
+                        bare = bare.input(0);
+                    }
+                    return build.make(
+                            node.op(),
+                            node.type(),
+                            node.input(0),
+                            bare.bits() < node.bits()
+                                    ? build.make(Op.ZEXT, node.type(), bare)
+                                    : build.low(bare, node.type()));
+                }
+            }
+            return node;
+        });
+    }
 
-/** Drops the writes that give a register's variable what was just read from it. */
+    /** Drops the writes that give a register's variable what was just read from it. */
     public static void dropIdleWrites(Graph graph) {
         Map<Block, Map<Register, Node>> atEnd = new HashMap<>();
         for (Block block : graph.blocks()) {

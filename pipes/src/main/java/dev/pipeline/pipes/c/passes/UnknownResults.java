@@ -1,41 +1,67 @@
 package dev.pipeline.pipes.c.passes;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.pipeline.containers.types.Basic;
-import java.util.List;
 import dev.pipeline.containers.types.CType;
-
-import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Callee;
-import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.graph.Graph;
+import dev.pipeline.pipes.c.graph.Node;
+import dev.pipeline.pipes.c.graph.Slot;
+import dev.pipeline.pipes.c.program.Program;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Gives a call of an unknown function the result that its caller uses. */
 final class UnknownResults {
-private UnknownResults() {}
+    private UnknownResults() {}
 
-static void settle(Graph graph, Program program) {
-if (graph.nodes().stream().noneMatch(node -> node.calls(Callee.Trait.UNKNOWN_RESULTS))) { return; }
-int[] needed = DemandedBits.neededIn(graph);
-List<List<Node>> users = graph.users();
-Map<Node, Node> settled = new HashMap<>();
-graph.rewrite((build, node) -> {
-if (!node.calls(Callee.Trait.UNKNOWN_RESULTS)) { return settled.getOrDefault(node, node); }
-List<Node> all = users.get(node.id());
-// The results come in pairs of one sort, and the second of a pair is only given with the first.
-List<Node> used = all.stream().filter(each -> needed[each.id()] > 0 || (each.number() % 2 == 0 && needed[all.get((int) each.number() + 1).id()] > 0)).limit(2).toList();
-List<CType> types = used.stream().map(each -> each.type() instanceof CType.Vector ? (used.size() > 1 ? Basic.F64 : DemandedBits.narrowed(each.type(), needed[each.id()])) : Basic.I64).toList();
-CType result = types.size() > 1 ? program.types().tupleOf(types) : types.stream().findFirst().orElse(Basic.I64);
-Node call = build.call(node.detail(Callee.Routine.class).returning(result), node.inputs());
-all.forEach(each -> settled.put(each, build.junk(each.type())));
-Node slot = build.slot(Slot.variable(result, program.types().sizeOf(result), ""));
-if (used.size() > 1) { build.store(slot, call); }
-for (int i = 0; i < used.size(); i++) { settled.put(used.get(i), build.fitted(used.size() == 1 ? call : build.load(Builder.carrierOf(types.get(i)), build.plus(slot, (long) i * Long.BYTES)), used.get(i).type())); }
-return call;
-});
-Simplification.apply(graph);
-}
+    static void settle(Graph graph, Program program) {
+        if (graph.nodes().stream().noneMatch(node -> node.calls(Callee.Trait.UNKNOWN_RESULTS))) {
+            return;
+        }
+        int[] needed = DemandedBits.neededIn(graph);
+        List<List<Node>> users = graph.users();
+        Map<Node, Node> settled = new HashMap<>();
+        graph.rewrite((build, node) -> {
+            if (!node.calls(Callee.Trait.UNKNOWN_RESULTS)) {
+                return settled.getOrDefault(node, node);
+            }
+            List<Node> all = users.get(node.id());
+            // The results come in pairs of one sort, and the second of a pair is only given with the first.
+            List<Node> used = all.stream()
+                    .filter(each -> needed[each.id()] > 0
+                            || (each.number() % 2 == 0
+                                    && needed[all.get((int) each.number() + 1).id()] > 0))
+                    .limit(2)
+                    .toList();
+            List<CType> types = used.stream()
+                    .map(each -> each.type() instanceof CType.Vector
+                            ? (used.size() > 1 ? Basic.F64 : DemandedBits.narrowed(each.type(), needed[each.id()]))
+                            : Basic.I64)
+                    .toList();
+            CType result = types.size() > 1
+                    ? program.types().tupleOf(types)
+                    : types.stream().findFirst().orElse(Basic.I64);
+            Node call = build.call(node.detail(Callee.Routine.class).returning(result), node.inputs());
+            all.forEach(each -> settled.put(each, build.junk(each.type())));
+            Node slot = build.slot(Slot.variable(result, program.types().sizeOf(result), ""));
+            if (used.size() > 1) {
+                build.store(slot, call);
+            }
+            for (int i = 0; i < used.size(); i++) {
+                settled.put(
+                        used.get(i),
+                        build.fitted(
+                                used.size() == 1
+                                        ? call
+                                        : build.load(
+                                                Builder.carrierOf(types.get(i)),
+                                                build.plus(slot, (long) i * Long.BYTES)),
+                                used.get(i).type()));
+            }
+            return call;
+        });
+        Simplification.apply(graph);
+    }
 }

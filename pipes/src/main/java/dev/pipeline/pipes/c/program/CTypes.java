@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.pipes.c.graph.Builder;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.c.graph.Builder;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -41,16 +40,21 @@ public final class CTypes {
     }
 
     /** A type as exact C has it: with no sign and no alias, and with a word for a pointer to nothing known, which needs fewer casts than {@code void *}. */
-public static CType erased(CType type) {
-if (type instanceof CType.Pointer pointer) {
-CType target = pointer.target();
-while (target instanceof CType.Array array) { target = array.element(); }
-CType plain = erased(target);
-return plain.equals(Basic.NONE) ? Basic.U64 : new CType.Pointer(plain);
-} else if (type instanceof CType.Array array) { return new CType.Array(erased(array.element()), array.count()); }
-else if (type instanceof CType.Tagged tagged) { return new CType.Tagged(tagged.tag(), tagged.isUnion(), ""); }
-return type instanceof CType.Int ? Builder.carrierOf(type) : type instanceof CType.Real ? type : Basic.NONE;
-}
+    public static CType erased(CType type) {
+        if (type instanceof CType.Pointer pointer) {
+            CType target = pointer.target();
+            while (target instanceof CType.Array array) {
+                target = array.element();
+            }
+            CType plain = erased(target);
+            return plain.equals(Basic.NONE) ? Basic.U64 : new CType.Pointer(plain);
+        } else if (type instanceof CType.Array array) {
+            return new CType.Array(erased(array.element()), array.count());
+        } else if (type instanceof CType.Tagged tagged) {
+            return new CType.Tagged(tagged.tag(), tagged.isUnion(), "");
+        }
+        return type instanceof CType.Int ? Builder.carrierOf(type) : type instanceof CType.Real ? type : Basic.NONE;
+    }
 
     /** What must be declared before a type can be spelled. */
     public static Stream<CFunction.Declaration> declarationsOf(CType type) {

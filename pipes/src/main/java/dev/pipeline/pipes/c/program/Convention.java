@@ -1,9 +1,9 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.pipes.c.graph.Callee;
-import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.c.graph.Callee;
+import dev.pipeline.pipes.c.graph.Register;
 import java.util.List;
 
 /** How the parameters and the results of a function in the IR cross its calls in C. */

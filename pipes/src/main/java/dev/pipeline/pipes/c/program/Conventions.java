@@ -1,13 +1,13 @@
 package dev.pipeline.pipes.c.program;
 
-import java.util.stream.Collectors;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.containers.types.Types;
 import dev.pipeline.containers.types.Types.Targets;
@@ -17,9 +17,6 @@ import dev.pipeline.pipes.c.graph.Callee.Trait;
 import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.CType;
-import dev.pipeline.pipes.c.syntax.Definition;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -28,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Chooses each function's convention. It depends on the prototype alone, so that callers and callee agree. */
@@ -262,6 +260,10 @@ public final class Conventions {
     }
 
     static String head(CType result, String name, List<CType> parameters) {
-        return result.declare(name) + "(" + (parameters.isEmpty() ? "void" : parameters.stream().map(CType::spelling).collect(Collectors.joining(", "))) + ")";
+        return result.declare(name) + "("
+                + (parameters.isEmpty()
+                        ? "void"
+                        : parameters.stream().map(CType::spelling).collect(Collectors.joining(", ")))
+                + ")";
     }
 }

@@ -1,75 +1,123 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.containers.types.CText;
-import dev.pipeline.containers.model.Model;
-import dev.pipeline.containers.c.Flavor;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.pipes.c.syntax.Printer;
-import java.util.Optional;
-import dev.pipeline.containers.types.TypeTable;
-import dev.pipeline.containers.types.Struct;
-import dev.pipeline.pipes.c.syntax.Exprs;
-import java.util.Map;
-import dev.pipeline.containers.model.Addresses;
-import java.util.List;
-import java.util.stream.LongStream;
-import dev.pipeline.containers.types.CType;
-import java.util.stream.Collectors;
-import java.nio.ByteBuffer;
 import dev.pipeline.containers.c.CFunction;
-import dev.pipeline.containers.types.Origin;
-import java.util.stream.IntStream;
-import java.nio.ByteOrder;
-
+import dev.pipeline.containers.c.Flavor;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CText;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.Origin;
+import dev.pipeline.containers.types.Struct;
+import dev.pipeline.containers.types.TypeTable;
+import dev.pipeline.pipes.c.syntax.Exprs;
+import dev.pipeline.pipes.c.syntax.Printer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** The program's variables in readable C. A name determines its type, whichever function it comes with. */
 public record Globals(Program program) {
-private static final int MOST_SHOWN = 64;
+    private static final int MOST_SHOWN = 64;
 
-/** A variable, and the address at which it starts. */
-public record Global(String name, CType type, long address) {}
+    /** A variable, and the address at which it starts. */
+    public record Global(String name, CType type, long address) {}
 
-/** The one that holds an address. It has no type if nothing accesses it directly. */
-public Global at(long address) {
-Optional<Map.Entry<Long, Declared>> declared = program.ask(Model.GLOBAL, address).entrySet().stream().findFirst();
-long start = declared.map(Map.Entry::getKey).orElse(address);
-CType type = declared.map(each -> each.getValue().type()).filter(each -> !each.equals(Basic.NONE)).or(() -> program.types().found().targetOf(Origin.global(start))).orElse(Basic.NONE);
-String prefix = type instanceof CType.Array ? "table" : type.equals(Basic.NONE) ? "object" : "data";
-return new Global(declared.map(each -> each.getValue().name()).filter(name -> Identifiers.isFree(name, Flavor.READABLE)).map(name -> type.equals(Basic.NONE) ? name + "_start" : name).orElse(prefix + "_" + Addresses.digits(start)), type, start);
-}
+    /** The one that holds an address. It has no type if nothing accesses it directly. */
+    public Global at(long address) {
+        Optional<Map.Entry<Long, Declared>> declared =
+                program.ask(Model.GLOBAL, address).entrySet().stream().findFirst();
+        long start = declared.map(Map.Entry::getKey).orElse(address);
+        CType type = declared.map(each -> each.getValue().type())
+                .filter(each -> !each.equals(Basic.NONE))
+                .or(() -> program.types().found().targetOf(Origin.global(start)))
+                .orElse(Basic.NONE);
+        String prefix = type instanceof CType.Array ? "table" : type.equals(Basic.NONE) ? "object" : "data";
+        return new Global(
+                declared.map(each -> each.getValue().name())
+                        .filter(name -> Identifiers.isFree(name, Flavor.READABLE))
+                        .map(name -> type.equals(Basic.NONE) ? name + "_start" : name)
+                        .orElse(prefix + "_" + Addresses.digits(start)),
+                type,
+                start);
+    }
 
-/** The bytes at an address as another type than they mostly have. With a stride, they are one column of a table. */
-public Global viewAt(long address, CType type, long stride) {
-long size = program.types().sizeOf(type);
-String word = CText.of(type).replace("unsigned ", "u").replaceAll("\\W+", "_");
-CType row = stride <= size ? type : program.types().define(new Struct(word + "_in_" + stride, stride, List.of(new Struct.Field("value", 0, size, type, 0, 0))));
-return new Global(word + (stride == 0 ? "" : "s") + (stride > size ? stride : "") + "_" + Addresses.digits(address), stride == 0 ? type : new CType.Array(row, 0), address);
-}
+    /** The bytes at an address as another type than they mostly have. With a stride, they are one column of a table. */
+    public Global viewAt(long address, CType type, long stride) {
+        long size = program.types().sizeOf(type);
+        String word = CText.of(type).replace("unsigned ", "u").replaceAll("\\W+", "_");
+        CType row = stride <= size
+                ? type
+                : program.types()
+                        .define(new Struct(
+                                word + "_in_" + stride,
+                                stride,
+                                List.of(new Struct.Field("value", 0, size, type, 0, 0))));
+        return new Global(
+                word + (stride == 0 ? "" : "s") + (stride > size ? stride : "") + "_" + Addresses.digits(address),
+                stride == 0 ? type : new CType.Array(row, 0),
+                address);
+    }
 
-/** With the value that it starts with, which stays in the original's data. */
-public CFunction.Declaration declarationOf(Global global) {
-long size = program.types().sizeOf(global.type);
-byte[] bytes = program.bytesAt(global.address, (int) Math.min(size, MOST_SHOWN * Long.BYTES));
-boolean isSet = IntStream.range(0, bytes.length).anyMatch(i -> bytes[i] != 0);
-String value = isSet ? " = " + valueOf(global.type, ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN), 0, 0) : "";
-return new CFunction.Declaration(CFunction.Section.DATA, global.address, "extern " + CText.declare(global.type, global.name).replace(global.name + "[0]", global.name + "[]") + "; /* " + Addresses.hex(global.address) + value + " */");
-}
+    /** With the value that it starts with, which stays in the original's data. */
+    public CFunction.Declaration declarationOf(Global global) {
+        long size = program.types().sizeOf(global.type);
+        byte[] bytes = program.bytesAt(global.address, (int) Math.min(size, MOST_SHOWN * Long.BYTES));
+        boolean isSet = IntStream.range(0, bytes.length).anyMatch(i -> bytes[i] != 0);
+        String value =
+                isSet ? " = " + valueOf(global.type, ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN), 0, 0) : "";
+        return new CFunction.Declaration(
+                CFunction.Section.DATA,
+                global.address,
+                "extern " + CText.declare(global.type, global.name).replace(global.name + "[0]", global.name + "[]")
+                        + "; /* " + Addresses.hex(global.address) + value + " */");
+    }
 
-private String valueOf(CType type, ByteBuffer bytes, long offset, int depth) {
-long size = program.types().sizeOf(type);
-if (offset + (type.isScalar() ? size : 1) > bytes.limit() || size == 0 || depth > TypeTable.MAX_DEPTH) { return "..."; }
-if (type instanceof CType.Array array) {
-long step = program.types().sizeOf(array.element());
-long shown = Math.min(Math.min(array.count(), MOST_SHOWN), (bytes.limit() - offset) / step);
-return LongStream.range(0, shown).mapToObj(i -> valueOf(array.element(), bytes, offset + i * step, depth + 1)).collect(Collectors.joining(", ", "{", shown < array.count() ? ", ...}" : "}"));
-}
-if (!type.isScalar() || size > Long.BYTES) {
-return program.types().structOf(type).stream().flatMap(struct -> struct.fields().stream().limit(struct.isUnion() ? 1 : MOST_SHOWN)).filter(field -> field.width() == 0).map(field -> "." + field.name() + " = " + valueOf(field.type(), bytes, offset + field.offset(), depth + 1)).collect(Collectors.joining(", ", "{", "}"));
-}
-long bits = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).put(0, bytes, (int) offset, (int) size).getLong();
-if (type instanceof CType.Real) { return size == Long.BYTES ? Double.toString(Double.longBitsToDouble(bits)) : Float.toString(Float.intBitsToFloat((int) bits)); }
-if (type instanceof CType.Pointer) { return bits == 0 ? "NULL" : program.stringAt(bits).filter(unused -> type.equals(Basic.STRING)).map(Printer::quoted).orElse(Addresses.hex(bits)); }
-return type.signed() ? Long.toString(Exprs.signExtended(bits, type.bits())) : Exprs.magnitude(bits).text();
-}
+    private String valueOf(CType type, ByteBuffer bytes, long offset, int depth) {
+        long size = program.types().sizeOf(type);
+        if (offset + (type.isScalar() ? size : 1) > bytes.limit() || size == 0 || depth > TypeTable.MAX_DEPTH) {
+            return "...";
+        }
+        if (type instanceof CType.Array array) {
+            long step = program.types().sizeOf(array.element());
+            long shown = Math.min(Math.min(array.count(), MOST_SHOWN), (bytes.limit() - offset) / step);
+            return LongStream.range(0, shown)
+                    .mapToObj(i -> valueOf(array.element(), bytes, offset + i * step, depth + 1))
+                    .collect(Collectors.joining(", ", "{", shown < array.count() ? ", ...}" : "}"));
+        }
+        if (!type.isScalar() || size > Long.BYTES) {
+            return program.types().structOf(type).stream()
+                    .flatMap(struct -> struct.fields().stream().limit(struct.isUnion() ? 1 : MOST_SHOWN))
+                    .filter(field -> field.width() == 0)
+                    .map(field -> "." + field.name() + " = "
+                            + valueOf(field.type(), bytes, offset + field.offset(), depth + 1))
+                    .collect(Collectors.joining(", ", "{", "}"));
+        }
+        long bits = ByteBuffer.allocate(Long.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(0, bytes, (int) offset, (int) size)
+                .getLong();
+        if (type instanceof CType.Real) {
+            return size == Long.BYTES
+                    ? Double.toString(Double.longBitsToDouble(bits))
+                    : Float.toString(Float.intBitsToFloat((int) bits));
+        }
+        if (type instanceof CType.Pointer) {
+            return bits == 0
+                    ? "NULL"
+                    : program.stringAt(bits)
+                            .filter(unused -> type.equals(Basic.STRING))
+                            .map(Printer::quoted)
+                            .orElse(Addresses.hex(bits));
+        }
+        return type.signed()
+                ? Long.toString(Exprs.signExtended(bits, type.bits()))
+                : Exprs.magnitude(bits).text();
+    }
 }

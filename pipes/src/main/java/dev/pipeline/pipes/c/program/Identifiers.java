@@ -1,11 +1,9 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.containers.c.Flavor;
-import dev.pipeline.containers.c.CFiles;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.CFiles;
+import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.model.Addresses;
 import java.util.HexFormat;
 import java.util.Set;
@@ -34,15 +32,19 @@ public final class Identifiers {
 
     private static final Set<String> TAKEN = wordsOf(CFiles.wholePrelude(Flavor.EXACT));
 
-/** Its prelude's own parameters and locals are out of the way. */
-private static final Set<String> TAKEN_IN_READABLE = wordsOf(CFiles.wholePrelude(Flavor.READABLE).replaceAll("\\b[a-z]+\\b", "") + " code bool errno");
+    /** Its prelude's own parameters and locals are out of the way. */
+    private static final Set<String> TAKEN_IN_READABLE =
+            wordsOf(CFiles.wholePrelude(Flavor.READABLE).replaceAll("\\b[a-z]+\\b", "") + " code bool errno");
 
-private static final Pattern OURS_IN_READABLE = Pattern.compile("(csv|helper|plt|native)_.*|(data|table|object)\\d*_[0-9a-f]+|(as|rot[lr]|sh[lr]d|ct[lt]z|ctpop|bswap)_[uf]\\d+|.*__[0-9a-f]+|__.*__|__(builtin|sync)_.*|v\\d+[uif]\\d+|_[A-Z][a-z_]+\\d*x?");
+    private static final Pattern OURS_IN_READABLE = Pattern.compile(
+            "(csv|helper|plt|native)_.*|(data|table|object)\\d*_[0-9a-f]+|(as|rot[lr]|sh[lr]d|ct[lt]z|ctpop|bswap)_[uf]\\d+|.*__[0-9a-f]+|__.*__|__(builtin|sync)_.*|v\\d+[uif]\\d+|_[A-Z][a-z_]+\\d*x?");
 
     private Identifiers() {}
 
     static String ofFunction(String name, long entry, Flavor flavor) {
-if (flavor == Flavor.READABLE) { return isFree(name, flavor) ? name : plain(name) + "__" + Addresses.digits(entry); }
+        if (flavor == Flavor.READABLE) {
+            return isFree(name, flavor) ? name : plain(name) + "__" + Addresses.digits(entry);
+        }
         return isFree(name) && !OF_THE_COMPILER.matcher(name).matches()
                 ? name
                 : plain(name) + "__" + Addresses.digits(entry);
@@ -65,13 +67,23 @@ if (flavor == Flavor.READABLE) { return isFree(name, flavor) ? name : plain(name
     }
 
     /** Whether a variable or a function may have it. */
-public static boolean isFree(String name, Flavor flavor) {
-return flavor == Flavor.EXACT ? isFree(name) && !name.equals("main") : WORD.matcher(name).matches() && !TAKEN_IN_READABLE.contains(name) && !OURS_IN_READABLE.matcher(name).matches(); }
+    public static boolean isFree(String name, Flavor flavor) {
+        return flavor == Flavor.EXACT
+                ? isFree(name) && !name.equals("main")
+                : WORD.matcher(name).matches()
+                        && !TAKEN_IN_READABLE.contains(name)
+                        && !OURS_IN_READABLE.matcher(name).matches();
+    }
 
-private static Set<String> wordsOf(String header) {
-return WORD.matcher(KEYWORDS + " " + header.replaceAll("(?s)/\\*.*?\\*/|\"[^\"]*\"", " ")).results().map(found -> found.group()).filter(word -> !word.equals("main")).collect(Collectors.toUnmodifiableSet()); }
+    private static Set<String> wordsOf(String header) {
+        return WORD.matcher(KEYWORDS + " " + header.replaceAll("(?s)/\\*.*?\\*/|\"[^\"]*\"", " "))
+                .results()
+                .map(found -> found.group())
+                .filter(word -> !word.equals("main"))
+                .collect(Collectors.toUnmodifiableSet());
+    }
 
-static boolean isFree(String name) {
+    static boolean isFree(String name) {
         return WORD.matcher(name).matches()
                 && !TAKEN.contains(name)
                 && !OURS.matcher(name).matches();

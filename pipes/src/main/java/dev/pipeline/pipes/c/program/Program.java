@@ -1,32 +1,28 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.containers.model.Demangled;
-
-import dev.pipeline.containers.c.Flavor;
-import dev.pipeline.containers.types.Declarations;
-import java.util.TreeSet;
-import dev.pipeline.engine.Selector;
-import java.util.SortedSet;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Demangled;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
+import dev.pipeline.engine.Selector;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.c.dialect.CDialect;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
 import java.nio.ByteBuffer;
@@ -39,7 +35,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** What the C of one function shows of the rest of the program. Each answer is a small read of its own. */
 public final class Program {
@@ -47,9 +45,9 @@ public final class Program {
     private static final String CONTROLS = "\n\t\r\033\007\b\f";
 
     /** How far above the constants a number is still taken for the address of a variable. */
-private static final long MOST_DATA = 1 << 23;
+    private static final long MOST_DATA = 1 << 23;
 
-private final Inputs inputs;
+    private final Inputs inputs;
 
     private final Layout layout;
     private final Architecture architecture;
@@ -58,38 +56,61 @@ private final Inputs inputs;
     private final Map<Long, Prototype> prototypes = new HashMap<>();
 
     private final Flavor flavor;
-private final long entry;
-private final ProgramTypes types;
-private final SortedSet<String> guesses = new TreeSet<>();
+    private final long entry;
+    private final ProgramTypes types;
+    private final SortedSet<String> guesses = new TreeSet<>();
 
-public Program(Inputs inputs, Flavor flavor, long entry) { this.flavor = flavor; this.entry = entry; types = new ProgramTypes(key -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.DEFINITION, key), inputs.read(Kinds.TYPES, Addresses.key(entry)));
+    public Program(Inputs inputs, Flavor flavor, long entry) {
+        this.flavor = flavor;
+        this.entry = entry;
+        types = new ProgramTypes(
+                key -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.DEFINITION, key),
+                inputs.read(Kinds.TYPES, Addresses.key(entry)));
         this.inputs = inputs;
         layout = inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "");
         architecture = Architectures.of(layout);
     }
 
-    public Flavor flavor() { return flavor; }
+    public Flavor flavor() {
+        return flavor;
+    }
 
-public boolean isReadable() { return flavor == Flavor.READABLE; }
+    public boolean isReadable() {
+        return flavor == Flavor.READABLE;
+    }
 
-/** Of the function that is being written. */
-public long entry() { return entry; }
+    /** Of the function that is being written. */
+    public long entry() {
+        return entry;
+    }
 
-public ProgramTypes types() { return types; }
+    public ProgramTypes types() {
+        return types;
+    }
 
-/** Notes that the C may behave otherwise than the original if something is not so. */
-public void guess(String what) { guesses.add(what); }
+    /** Notes that the C may behave otherwise than the original if something is not so. */
+    public void guess(String what) {
+        guesses.add(what);
+    }
 
-public SortedSet<String> guesses() { return Collections.unmodifiableSortedSet(guesses); }
+    public SortedSet<String> guesses() {
+        return Collections.unmodifiableSortedSet(guesses);
+    }
 
-public <R> R ask(Selector<Model, R> selector, String argument) { return inputs.read(Kinds.MODEL, Key.WHOLE, selector, argument); }
+    public <R> R ask(Selector<Model, R> selector, String argument) {
+        return inputs.read(Kinds.MODEL, Key.WHOLE, selector, argument);
+    }
 
-public <R> R ask(Selector<Model, R> selector, long address) { return ask(selector, Addresses.digits(address)); }
+    public <R> R ask(Selector<Model, R> selector, long address) {
+        return ask(selector, Addresses.digits(address));
+    }
 
-/** What the function's own declarations say of its inside. */
-public Declarations.Notes notes() { return ask(Model.NOTES, entry); }
+    /** What the function's own declarations say of its inside. */
+    public Declarations.Notes notes() {
+        return ask(Model.NOTES, entry);
+    }
 
-public Layout layout() {
+    public Layout layout() {
         return layout;
     }
 
@@ -123,17 +144,23 @@ public Layout layout() {
     }
 
     /** A symbol, or its meaning as an identifier if it is mangled. */
-String shown(String symbol) { return demangled(symbol).map(Demangled::identifier).orElse(symbol); }
+    String shown(String symbol) {
+        return demangled(symbol).map(Demangled::identifier).orElse(symbol);
+    }
 
-public Optional<Demangled> demangled(String symbol) { return symbol.matches("_[ZR].*") ? ask(Model.DEMANGLED, symbol) : Optional.empty(); }
+    public Optional<Demangled> demangled(String symbol) {
+        return symbol.matches("_[ZR].*") ? ask(Model.DEMANGLED, symbol) : Optional.empty();
+    }
 
-public Cfg cfgOf(long entry) {
+    public Cfg cfgOf(long entry) {
         return inputs.read(Kinds.CFG, Addresses.key(entry));
     }
 
     /** The name of the variable that starts at an address, as part of an identifier. */
     public Optional<String> variableAt(long address) {
-        return Optional.ofNullable(ask(Model.GLOBAL, address).get(address)).map(Declarations.Declared::name).or(() -> inputs.read(Kinds.BINARY, Key.WHOLE, Image.VARIABLE, Addresses.digits(address)))
+        return Optional.ofNullable(ask(Model.GLOBAL, address).get(address))
+                .map(Declarations.Declared::name)
+                .or(() -> inputs.read(Kinds.BINARY, Key.WHOLE, Image.VARIABLE, Addresses.digits(address)))
                 .map(Identifiers::plain);
     }
 
@@ -146,9 +173,14 @@ public Cfg cfgOf(long entry) {
     }
 
     /** A library's call of its own function through a slot was a plain call in the source. */
-public Optional<Long> definitionOf(String imported) { return importOf(imported).filter(unused -> imported.endsWith(Import.REPLACEABLE)).flatMap(Import::definition).map(Import.Definition::entry); }
+    public Optional<Long> definitionOf(String imported) {
+        return importOf(imported)
+                .filter(unused -> imported.endsWith(Import.REPLACEABLE))
+                .flatMap(Import::definition)
+                .map(Import.Definition::entry);
+    }
 
-Optional<Import> importOf(String name) {
+    Optional<Import> importOf(String name) {
         return inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name);
     }
 
@@ -180,7 +212,9 @@ Optional<Import> importOf(String name) {
         boolean isNumber = !layout.positionIndependent()
                 && value.is(Op.CONSTANT)
                 && value.type().equals(Basic.U64)
-                && layout.readOnly().stream().anyMatch(range -> range.start() <= value.number() && (!isReadable() || value.number() < range.end() + MOST_DATA));
+                && layout.readOnly().stream()
+                        .anyMatch(range -> range.start() <= value.number()
+                                && (!isReadable() || value.number() < range.end() + MOST_DATA));
         return value.is(Op.ADDRESS) || isNumber ? OptionalLong.of(value.number()) : OptionalLong.empty();
     }
 

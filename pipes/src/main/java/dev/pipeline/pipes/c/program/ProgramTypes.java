@@ -1,97 +1,155 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.containers.types.CText;
-import dev.pipeline.containers.types.Types;
-import dev.pipeline.containers.model.Model;
-import dev.pipeline.containers.types.TypeDefinition;
-import java.util.stream.Stream;
-import dev.pipeline.pipes.library.LibraryTypes;
-import dev.pipeline.containers.types.Basic;
-import java.util.HashSet;
-import java.util.Optional;
-import dev.pipeline.containers.types.TypeTable;
-import dev.pipeline.containers.types.Struct;
-import java.util.HashMap;
-import dev.pipeline.kinds.Kinds;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.LongStream;
-import dev.pipeline.containers.types.CType;
-import java.util.stream.Collectors;
-import dev.pipeline.engine.Key;
 import dev.pipeline.containers.c.CFunction;
-import dev.pipeline.engine.Inputs;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CText;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Struct;
+import dev.pipeline.containers.types.TypeDefinition;
+import dev.pipeline.containers.types.TypeTable;
+import dev.pipeline.containers.types.Types;
+import dev.pipeline.pipes.library.LibraryTypes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The definitions that one function's C may use: those that were found, those that are declared, and those that the decompiler makes. */
 public final class ProgramTypes implements TypeTable {
-private static final List<String> ORDINALS = List.of("first", "second");
+    private static final List<String> ORDINALS = List.of("first", "second");
 
-private final TypeTable declared;
-private final Types found;
-private final Map<String, Optional<TypeDefinition>> known = new HashMap<>();
-private final Map<String, Long> ranks = new HashMap<>();
+    private final TypeTable declared;
+    private final Types found;
+    private final Map<String, Optional<TypeDefinition>> known = new HashMap<>();
+    private final Map<String, Long> ranks = new HashMap<>();
 
-ProgramTypes(TypeTable declared, Types found) { this.declared = declared; this.found = found; found.structs().values().forEach(this::define); }
+    ProgramTypes(TypeTable declared, Types found) {
+        this.declared = declared;
+        this.found = found;
+        found.structs().values().forEach(this::define);
+    }
 
-public Types found() { return found; }
+    public Types found() {
+        return found;
+    }
 
-@Override public Optional<TypeDefinition> definitionOf(String key) {
-return known.computeIfAbsent(key, unused -> declared.definitionOf(key).or(() -> LibraryTypes.ROWS.definitionOf(key)));
-}
+    @Override
+    public Optional<TypeDefinition> definitionOf(String key) {
+        return known.computeIfAbsent(
+                key, unused -> declared.definitionOf(key).or(() -> LibraryTypes.ROWS.definitionOf(key)));
+    }
 
-/** Its name must determine its fields. */
-public CType define(Struct struct) { known.put(struct.key(), Optional.of(struct)); return struct.type(); }
+    /** Its name must determine its fields. */
+    public CType define(Struct struct) {
+        known.put(struct.key(), Optional.of(struct));
+        return struct.type();
+    }
 
-/** A struct of values that travel together, which is passed as they would be. */
-public CType tupleOf(List<CType> parts) {
-List<Struct.Field> fields = new ArrayList<>();
-long end = 0;
-for (CType part : parts) {
-long size = sizeOf(part);
-fields.add(new Struct.Field(fields.size() < ORDINALS.size() ? ORDINALS.get(fields.size()) : "", (end + size - 1) / size * size, size, part, 0, 0));
-end = fields.get(fields.size() - 1).end();
-}
-long unit = parts.stream().mapToLong(this::sizeOf).max().orElse(1);
-return define(new Struct(parts.stream().map(CText::of).collect(Collectors.joining("_")).replaceAll("\\W+", "_"), (end + unit - 1) / unit * unit, fields));
-}
+    /** A struct of values that travel together, which is passed as they would be. */
+    public CType tupleOf(List<CType> parts) {
+        List<Struct.Field> fields = new ArrayList<>();
+        long end = 0;
+        for (CType part : parts) {
+            long size = sizeOf(part);
+            fields.add(new Struct.Field(
+                    fields.size() < ORDINALS.size() ? ORDINALS.get(fields.size()) : "",
+                    (end + size - 1) / size * size,
+                    size,
+                    part,
+                    0,
+                    0));
+            end = fields.get(fields.size() - 1).end();
+        }
+        long unit = parts.stream().mapToLong(this::sizeOf).max().orElse(1);
+        return define(new Struct(
+                parts.stream().map(CText::of).collect(Collectors.joining("_")).replaceAll("\\W+", "_"),
+                (end + unit - 1) / unit * unit,
+                fields));
+    }
 
-/** For exact C, in which a struct holds only numbers, pointers and arrays of those, none of which overlap. */
-public Optional<Struct> flatStructOf(CType type) {
-return structOf(type).map(struct -> {
-List<Struct.Field> fields = new ArrayList<>();
-Set<String> names = new HashSet<>();
-for (Struct.Field leaf : leavesOf(type)) {
-CType plain = CTypes.erased(leaf.type());
-boolean isPlain = (plain instanceof CType.Array array ? array.element() : plain).isScalar() && leaf.width() == 0 && leaf.size() > 0;
-if (isPlain && (fields.isEmpty() || fields.get(fields.size() - 1).end() <= leaf.offset())) {
-fields.add(new Struct.Field(Identifiers.isFree(leaf.declared()) && names.add(leaf.declared()) ? leaf.declared() : "", leaf.offset(), leaf.size(), plain, 0, 0)); }
-}
-return new Struct(struct.name(), struct.isUnion(), struct.size(), fields);
-});
-}
+    /** For exact C, in which a struct holds only numbers, pointers and arrays of those, none of which overlap. */
+    public Optional<Struct> flatStructOf(CType type) {
+        return structOf(type).map(struct -> {
+            List<Struct.Field> fields = new ArrayList<>();
+            Set<String> names = new HashSet<>();
+            for (Struct.Field leaf : leavesOf(type)) {
+                CType plain = CTypes.erased(leaf.type());
+                boolean isPlain = (plain instanceof CType.Array array ? array.element() : plain).isScalar()
+                        && leaf.width() == 0
+                        && leaf.size() > 0;
+                if (isPlain
+                        && (fields.isEmpty() || fields.get(fields.size() - 1).end() <= leaf.offset())) {
+                    fields.add(new Struct.Field(
+                            Identifiers.isFree(leaf.declared()) && names.add(leaf.declared()) ? leaf.declared() : "",
+                            leaf.offset(),
+                            leaf.size(),
+                            plain,
+                            0,
+                            0));
+                }
+            }
+            return new Struct(struct.name(), struct.isUnion(), struct.size(), fields);
+        });
+    }
 
-/** Passes on what readable C must declare before it can name a type, or with {@code isUsedWhole} have an object of it. */
-public void declare(CType type, boolean isUsedWhole, Set<CFunction.Declaration> declarations) {
-if (type.equals(Basic.VARIABLE_ARGUMENTS.element())) { return; }
-if (type instanceof CType.Tagged tagged) { declarations.add(new CFunction.Declaration(CFunction.Section.TYPES, tagged.key() + ";")); }
-if (type instanceof CType.Vector) { CTypes.declarationsOf(type).forEach(declarations::add); }
-for (String key : type instanceof CType.Tagged tagged && isUsedWhole ? List.of(type.alias(), tagged.key()) : List.of(type.alias())) {
-Optional.of(key).filter(name -> !name.isEmpty()).flatMap(this::definitionOf).ifPresent(definition -> {
-if (declarations.add(new CFunction.Declaration(CFunction.Section.STRUCTS, rankOf(definition), CText.define(definition, this)))) { definition.types().forEach(each -> declare(each, definition instanceof Struct, declarations)); }
-});
-}
-type.parts().forEach(part -> declare(part, type instanceof CType.Array, declarations));
-}
+    /** Passes on what readable C must declare before it can name a type, or with {@code isUsedWhole} have an object of it. */
+    public void declare(CType type, boolean isUsedWhole, Set<CFunction.Declaration> declarations) {
+        if (type.equals(Basic.VARIABLE_ARGUMENTS.element())) {
+            return;
+        }
+        if (type instanceof CType.Tagged tagged) {
+            declarations.add(new CFunction.Declaration(CFunction.Section.TYPES, tagged.key() + ";"));
+        }
+        if (type instanceof CType.Vector) {
+            CTypes.declarationsOf(type).forEach(declarations::add);
+        }
+        for (String key : type instanceof CType.Tagged tagged && isUsedWhole
+                ? List.of(type.alias(), tagged.key())
+                : List.of(type.alias())) {
+            Optional.of(key)
+                    .filter(name -> !name.isEmpty())
+                    .flatMap(this::definitionOf)
+                    .ifPresent(definition -> {
+                        if (declarations.add(new CFunction.Declaration(
+                                CFunction.Section.STRUCTS, rankOf(definition), CText.define(definition, this)))) {
+                            definition
+                                    .types()
+                                    .forEach(each -> declare(each, definition instanceof Struct, declarations));
+                        }
+                    });
+        }
+        type.parts().forEach(part -> declare(part, type instanceof CType.Array, declarations));
+    }
 
-private long rankOf(TypeDefinition definition) {
-if (ranks.putIfAbsent(definition.key(), 0L) == null) { ranks.put(definition.key(), 1 + definition.types().stream().mapToLong(each -> rankOf(each, definition instanceof Struct)).max().orElse(0)); }
-return ranks.getOrDefault(definition.key(), 0L);
-}
+    private long rankOf(TypeDefinition definition) {
+        if (ranks.putIfAbsent(definition.key(), 0L) == null) {
+            ranks.put(
+                    definition.key(),
+                    1
+                            + definition.types().stream()
+                                    .mapToLong(each -> rankOf(each, definition instanceof Struct))
+                                    .max()
+                                    .orElse(0));
+        }
+        return ranks.getOrDefault(definition.key(), 0L);
+    }
 
-private long rankOf(CType type, boolean isUsedWhole) {
-Stream<String> keys = type instanceof CType.Tagged tagged && isUsedWhole ? Stream.of(type.alias(), tagged.key()) : Stream.of(type.alias());
-return LongStream.concat(keys.filter(key -> !key.isEmpty()).flatMap(key -> definitionOf(key).stream()).mapToLong(this::rankOf), type.parts().stream().mapToLong(part -> rankOf(part, type instanceof CType.Array))).max().orElse(0);
-}
+    private long rankOf(CType type, boolean isUsedWhole) {
+        Stream<String> keys = type instanceof CType.Tagged tagged && isUsedWhole
+                ? Stream.of(type.alias(), tagged.key())
+                : Stream.of(type.alias());
+        return LongStream.concat(
+                        keys.filter(key -> !key.isEmpty())
+                                .flatMap(key -> definitionOf(key).stream())
+                                .mapToLong(this::rankOf),
+                        type.parts().stream().mapToLong(part -> rankOf(part, type instanceof CType.Array)))
+                .max()
+                .orElse(0);
+    }
 }

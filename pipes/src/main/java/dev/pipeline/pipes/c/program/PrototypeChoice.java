@@ -1,115 +1,216 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.pipes.machine.CpuState;
-import dev.pipeline.containers.model.Demangled;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.pipes.arch.Architecture;
-import java.util.List;
-import dev.pipeline.containers.types.CText;
-import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.c.Flavor;
-import dev.pipeline.pipes.machine.Csv;
-import dev.pipeline.containers.model.Prototype;
+import dev.pipeline.containers.model.Demangled;
 import dev.pipeline.containers.model.Model;
-import java.util.Optional;
-import dev.pipeline.containers.types.Struct;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import dev.pipeline.containers.types.Origin;
-import dev.pipeline.pipes.arch.CallingConvention;
-import java.util.ArrayList;
-import dev.pipeline.pipes.arch.Architectures;
-import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.model.ModelFunction;
+import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
-
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CText;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.Origin;
+import dev.pipeline.containers.types.Struct;
+import dev.pipeline.containers.types.Types;
+import dev.pipeline.containers.types.Types.Targets;
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.arch.Placement.Piece;
-import dev.pipeline.containers.types.Declarations.Declared;
-import dev.pipeline.containers.types.Types.Targets;
 import dev.pipeline.pipes.c.program.SourceSignature.Tail;
-import dev.pipeline.containers.types.Types;
+import dev.pipeline.pipes.machine.CpuState;
+import dev.pipeline.pipes.machine.Csv;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Chooses a function's prototype in C: the declared one if the code keeps to it, or else what its registers suggest. It depends on nothing of a caller, so that both sides agree. */
 public final class PrototypeChoice {
-private static final int MOST_STACK_WORDS = 32;
+    private static final int MOST_STACK_WORDS = 32;
 
-private final CallingConvention convention;
-private final CpuState cpu;
-private final ProgramTypes types;
+    private final CallingConvention convention;
+    private final CpuState cpu;
+    private final ProgramTypes types;
 
-/** @param dropsResults whether a register that may hold a result has no place in it */
-record Chosen(CType.Function type, List<String> names, Placement placement, Tail tail, boolean dropsResults) {}
+    /** @param dropsResults whether a register that may hold a result has no place in it */
+    record Chosen(CType.Function type, List<String> names, Placement placement, Tail tail, boolean dropsResults) {}
 
-PrototypeChoice(Architecture architecture, ProgramTypes types) { convention = architecture.convention(); cpu = architecture.cpuState(); this.types = types; }
+    PrototypeChoice(Architecture architecture, ProgramTypes types) {
+        convention = architecture.convention();
+        cpu = architecture.cpuState();
+        this.types = types;
+    }
 
-/** As C text, from what is known without lifting. So a pointer that nothing declares is a {@code long}. */
-public static String textOf(ModelFunction function, Prototype prototype, Model model) {
-Chosen chosen = new PrototypeChoice(Architectures.of(model.layout()), new ProgramTypes(model.declarations(), Types.NONE)).of(prototype, Optional.ofNullable(model.declarations().functions().get(function.entry())), function.name(), function.addressTaken(), Targets.NONE);
-String name = Optional.ofNullable(model.demangled().get(function.name())).map(Demangled::identifier).orElse(function.name());
-return (prototype.noreturn() ? "_Noreturn " : "") + CText.head(chosen.type, Identifiers.ofFunction(name, function.entry(), Flavor.READABLE), chosen.names);
-}
+    /** As C text, from what is known without lifting. So a pointer that nothing declares is a {@code long}. */
+    public static String textOf(ModelFunction function, Prototype prototype, Model model) {
+        Chosen chosen = new PrototypeChoice(
+                        Architectures.of(model.layout()), new ProgramTypes(model.declarations(), Types.NONE))
+                .of(
+                        prototype,
+                        Optional.ofNullable(model.declarations().functions().get(function.entry())),
+                        function.name(),
+                        function.addressTaken(),
+                        Targets.NONE);
+        String name = Optional.ofNullable(model.demangled().get(function.name()))
+                .map(Demangled::identifier)
+                .orElse(function.name());
+        return (prototype.noreturn() ? "_Noreturn " : "")
+                + CText.head(
+                        chosen.type, Identifiers.ofFunction(name, function.entry(), Flavor.READABLE), chosen.names);
+    }
 
-Chosen of(Prototype prototype, Optional<Declared> declared, String symbol, boolean isAddressTaken, Targets targets) {
-return declared.flatMap(each -> each.function().filter(type -> each.isStated() || (suits(type, prototype) && !(passesObjects(type) && symbol.matches("_[ZR].*")))).map(type -> new Chosen(type, each.parameters(), Placement.of(type, types, convention), type.isVariadic() ? Tail.UNKNOWN : Tail.NOTHING, false))).orElseGet(() -> inferred(prototype, isAddressTaken, targets));
-}
+    Chosen of(
+            Prototype prototype, Optional<Declared> declared, String symbol, boolean isAddressTaken, Targets targets) {
+        return declared.flatMap(each -> each.function()
+                        .filter(type -> each.isStated()
+                                || (suits(type, prototype) && !(passesObjects(type) && symbol.matches("_[ZR].*"))))
+                        .map(type -> new Chosen(
+                                type,
+                                each.parameters(),
+                                Placement.of(type, types, convention),
+                                type.isVariadic() ? Tail.UNKNOWN : Tail.NOTHING,
+                                false)))
+                .orElseGet(() -> inferred(prototype, isAddressTaken, targets));
+    }
 
-/** C++ and Rust have rules of their own for that. */
-private static boolean passesObjects(CType.Function type) { return type.parts().stream().anyMatch(CType.Tagged.class::isInstance); }
+    /** C++ and Rust have rules of their own for that. */
+    private static boolean passesObjects(CType.Function type) {
+        return type.parts().stream().anyMatch(CType.Tagged.class::isInstance);
+    }
 
-/** An optimiser may have changed a function that nothing else can call. That shows where it needs more of a register than the declaration passes. */
-private boolean suits(CType.Function type, Prototype prototype) {
-if (Stream.concat(type.parameters().stream(), Stream.of(type.result())).anyMatch(each -> each instanceof CType.Array || (each instanceof CType.Tagged && types.sizeOf(each) == 0))) { return false; }
-Placement placement = Placement.of(type, types, convention);
-RegisterSet passed = cpu.setOf(placement.resultAddress().stream().toList());
-for (int i = 0; i < type.parameters().size(); i++) {
-boolean isHalf = types.sizeOf(type.parameters().get(i)) <= Integer.BYTES;
-for (Piece piece : placement.parameters().get(i)) { passed = passed.or(isHalf && convention.integers().contains(piece.register()) ? cpu.setOf(piece.register()).minus(cpu.partsAt(List.of(piece.register()), Integer.BYTES)) : cpu.setOf(piece.register())); }
-}
-return type.isVariadic() || (!prototype.roles().isVariadic() && passed.containsAll(prototype.roles().source().needed().and(prototype.roles().source().arguments())) && prototype.stackArguments().bytes() <= placement.stackBytes());
-}
+    /** An optimiser may have changed a function that nothing else can call. That shows where it needs more of a register than the declaration passes. */
+    private boolean suits(CType.Function type, Prototype prototype) {
+        if (Stream.concat(type.parameters().stream(), Stream.of(type.result()))
+                .anyMatch(each ->
+                        each instanceof CType.Array || (each instanceof CType.Tagged && types.sizeOf(each) == 0))) {
+            return false;
+        }
+        Placement placement = Placement.of(type, types, convention);
+        RegisterSet passed = cpu.setOf(placement.resultAddress().stream().toList());
+        for (int i = 0; i < type.parameters().size(); i++) {
+            boolean isHalf = types.sizeOf(type.parameters().get(i)) <= Integer.BYTES;
+            for (Piece piece : placement.parameters().get(i)) {
+                passed = passed.or(
+                        isHalf && convention.integers().contains(piece.register())
+                                ? cpu.setOf(piece.register())
+                                        .minus(cpu.partsAt(List.of(piece.register()), Integer.BYTES))
+                                : cpu.setOf(piece.register()));
+            }
+        }
+        return type.isVariadic()
+                || (!prototype.roles().isVariadic()
+                        && passed.containsAll(prototype
+                                .roles()
+                                .source()
+                                .needed()
+                                .and(prototype.roles().source().arguments()))
+                        && prototype.stackArguments().bytes() <= placement.stackBytes());
+    }
 
-private Chosen inferred(Prototype prototype, boolean isAddressTaken, Targets targets) {
-Prototype.Source source = prototype.roles().source();
+    private Chosen inferred(Prototype prototype, boolean isAddressTaken, Targets targets) {
+        Prototype.Source source = prototype.roles().source();
 
-long words = (prototype.stackArguments().bytes() + Long.BYTES - 1) / Long.BYTES;
-boolean isOpen = prototype.roles().isVariadic() || source.usesArgumentArea() || words > MOST_STACK_WORDS;
-// Only the seventh integer is sure to go where a caller that is not ours has put it.
-List<String> least = convention.integers().subList(0, words > 0 && !isOpen && isAddressTaken ? convention.integers().size() : isOpen ? 1 : 0);
-List<String> registers = convention.withoutGaps(Stream.concat(least.stream(), prototype.arguments().stream().filter(name -> isIn(source.arguments(), name) && !(isOpen && name.equals(convention.vectorCount())))).toList());
-List<CType> parameters = new ArrayList<>();
-List<List<Piece>> places = new ArrayList<>();
-for (String register : registers) {
-parameters.add(typeOf(register, source.arguments(), targets.targetOf(Origin.parameter(prototype.arguments().indexOf(register)))));
-places.add(List.of(new Piece(register, 0, 0)));
-}
-for (long word = 0; word < words && !isOpen; word++) { parameters.add(Basic.I64); places.add(List.of(new Piece("", word * Long.BYTES, 0))); }
-List<String> results = prototype.noreturn() ? List.of() : prototype.returns().stream().filter(name -> convention.stackedResults().contains(name) || isIn(source.results(), name)).toList();
-List<String> usual = convention.maximal().returns();
-List<String> all = results.stream().flatMap(name -> usual.indexOf(name) % 2 == 1 ? Stream.of(usual.get(usual.indexOf(name) - 1), name) : Stream.of(name)).distinct().toList();
-// Only two words come back in the registers in which a caller that is not ours expects them.
-boolean isBound = all.size() > 1 && isAddressTaken;
-List<String> given = !isBound ? all : all.stream().anyMatch(convention.stackedResults()::contains) ? convention.stackedResults().subList(0, 1) : all.subList(0, 2);
-RegisterSet parts = given.size() == 1 ? source.results() : source.results().or(cpu.partsAt(given, Integer.BYTES)).minus(isBound ? cpu.partsAt(convention.vectors(), Long.BYTES) : RegisterSet.NONE);
-CType result = given.size() == 1 ? typeOf(given.get(0), source.results(), targets.targetOf(Origin.RETURNED)) : given.isEmpty() ? Basic.NONE
-: types.tupleOf(given.stream().map(name -> typeOf(name, parts, Optional.empty())).toList());
-List<Struct.Field> leaves = types.leavesOf(result);
-List<Piece> pieces = IntStream.range(0, given.size()).mapToObj(i -> new Piece(given.get(i), 0, leaves.get(i).offset())).toList();
-return new Chosen(new CType.Function(result, parameters, isOpen), List.of(), new Placement(places, pieces, Optional.empty(), isOpen ? 0 : words * Long.BYTES), !isOpen ? Tail.NOTHING : prototype.roles().isVariadic() ? Tail.UNKNOWN : Tail.STACK, !given.equals(all));
-}
+        long words = (prototype.stackArguments().bytes() + Long.BYTES - 1) / Long.BYTES;
+        boolean isOpen = prototype.roles().isVariadic() || source.usesArgumentArea() || words > MOST_STACK_WORDS;
+        // Only the seventh integer is sure to go where a caller that is not ours has put it.
+        List<String> least = convention
+                .integers()
+                .subList(
+                        0,
+                        words > 0 && !isOpen && isAddressTaken
+                                ? convention.integers().size()
+                                : isOpen ? 1 : 0);
+        List<String> registers = convention.withoutGaps(Stream.concat(
+                        least.stream(),
+                        prototype.arguments().stream()
+                                .filter(name -> isIn(source.arguments(), name)
+                                        && !(isOpen && name.equals(convention.vectorCount()))))
+                .toList());
+        List<CType> parameters = new ArrayList<>();
+        List<List<Piece>> places = new ArrayList<>();
+        for (String register : registers) {
+            parameters.add(typeOf(
+                    register,
+                    source.arguments(),
+                    targets.targetOf(Origin.parameter(prototype.arguments().indexOf(register)))));
+            places.add(List.of(new Piece(register, 0, 0)));
+        }
+        for (long word = 0; word < words && !isOpen; word++) {
+            parameters.add(Basic.I64);
+            places.add(List.of(new Piece("", word * Long.BYTES, 0)));
+        }
+        List<String> results = prototype.noreturn()
+                ? List.of()
+                : prototype.returns().stream()
+                        .filter(name -> convention.stackedResults().contains(name) || isIn(source.results(), name))
+                        .toList();
+        List<String> usual = convention.maximal().returns();
+        List<String> all = results.stream()
+                .flatMap(name -> usual.indexOf(name) % 2 == 1
+                        ? Stream.of(usual.get(usual.indexOf(name) - 1), name)
+                        : Stream.of(name))
+                .distinct()
+                .toList();
+        // Only two words come back in the registers in which a caller that is not ours expects them.
+        boolean isBound = all.size() > 1 && isAddressTaken;
+        List<String> given = !isBound
+                ? all
+                : all.stream().anyMatch(convention.stackedResults()::contains)
+                        ? convention.stackedResults().subList(0, 1)
+                        : all.subList(0, 2);
+        RegisterSet parts = given.size() == 1
+                ? source.results()
+                : source.results()
+                        .or(cpu.partsAt(given, Integer.BYTES))
+                        .minus(isBound ? cpu.partsAt(convention.vectors(), Long.BYTES) : RegisterSet.NONE);
+        CType result = given.size() == 1
+                ? typeOf(given.get(0), source.results(), targets.targetOf(Origin.RETURNED))
+                : given.isEmpty()
+                        ? Basic.NONE
+                        : types.tupleOf(given.stream()
+                                .map(name -> typeOf(name, parts, Optional.empty()))
+                                .toList());
+        List<Struct.Field> leaves = types.leavesOf(result);
+        List<Piece> pieces = IntStream.range(0, given.size())
+                .mapToObj(i -> new Piece(given.get(i), 0, leaves.get(i).offset()))
+                .toList();
+        return new Chosen(
+                new CType.Function(result, parameters, isOpen),
+                List.of(),
+                new Placement(places, pieces, Optional.empty(), isOpen ? 0 : words * Long.BYTES),
+                !isOpen ? Tail.NOTHING : prototype.roles().isVariadic() ? Tail.UNKNOWN : Tail.STACK,
+                !given.equals(all));
+    }
 
-private boolean isIn(RegisterSet set, String register) { return cpu.setOf(register).intersects(set); }
+    private boolean isIn(RegisterSet set, String register) {
+        return cpu.setOf(register).intersects(set);
+    }
 
-/** It is as wide as its highest part that matters. */
-private CType typeOf(String register, RegisterSet used, Optional<CType> target) {
-if (convention.stackedResults().contains(register)) { return new CType.Real(80); }
-long bytes = cpu.partsOf(register).stream().filter(part -> part.set().intersects(used)).mapToLong(CpuState.Part::bytes).sum();
-int bits = Byte.SIZE * (bytes == 0 ? Long.BYTES : Long.SIZE - Long.numberOfLeadingZeros(bytes));
-Csv csv = cpu.csv(register);
-if (!csv.isGeneral()) {
-int whole = csv.shape().bits();
-return csv.role() == Csv.Role.VECTOR && bits <= Long.SIZE ? new CType.Real(bits) : whole > Long.SIZE ? new CType.Vector(Basic.U64, whole / Long.SIZE) : new CType.Int(Math.max(Byte.SIZE, whole), true);
-}
-return target.filter(unused -> bits == Long.SIZE).<CType>map(CType.Pointer::new).orElse(new CType.Int(bits, true));
-}
-
+    /** It is as wide as its highest part that matters. */
+    private CType typeOf(String register, RegisterSet used, Optional<CType> target) {
+        if (convention.stackedResults().contains(register)) {
+            return new CType.Real(80);
+        }
+        long bytes = cpu.partsOf(register).stream()
+                .filter(part -> part.set().intersects(used))
+                .mapToLong(CpuState.Part::bytes)
+                .sum();
+        int bits = Byte.SIZE * (bytes == 0 ? Long.BYTES : Long.SIZE - Long.numberOfLeadingZeros(bytes));
+        Csv csv = cpu.csv(register);
+        if (!csv.isGeneral()) {
+            int whole = csv.shape().bits();
+            return csv.role() == Csv.Role.VECTOR && bits <= Long.SIZE
+                    ? new CType.Real(bits)
+                    : whole > Long.SIZE
+                            ? new CType.Vector(Basic.U64, whole / Long.SIZE)
+                            : new CType.Int(Math.max(Byte.SIZE, whole), true);
+        }
+        return target.filter(unused -> bits == Long.SIZE)
+                .<CType>map(CType.Pointer::new)
+                .orElse(new CType.Int(bits, true));
+    }
 }

@@ -2,12 +2,12 @@ package dev.pipeline.pipes.c.program;
 
 import dev.pipeline.containers.model.Prototype.RegisterRoles;
 import dev.pipeline.containers.model.RegisterSet;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.machine.CpuState;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.program;
 
 import dev.pipeline.containers.types.CType;
-
 import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.c.graph.Callee;
 
@@ -11,16 +10,23 @@ import dev.pipeline.pipes.c.graph.Callee;
  * @param tail what may follow those
  */
 public record SourceSignature(Callee.Routine routine, Placement placement, Tail tail) {
-/** What a call passes after the named parameters. */
-public enum Tail {
-NOTHING,
-/** Whatever the caller has set. */
-UNKNOWN,
-/** Words on the stack. */
-STACK,
-ONE_WORD, PRINTF, SCANF }
+    /** What a call passes after the named parameters. */
+    public enum Tail {
+        NOTHING,
+        /** Whatever the caller has set. */
+        UNKNOWN,
+        /** Words on the stack. */
+        STACK,
+        ONE_WORD,
+        PRINTF,
+        SCANF
+    }
 
-public Callee.Source source() { return routine.source().orElseThrow(); }
+    public Callee.Source source() {
+        return routine.source().orElseThrow();
+    }
 
-public CType.Function type() { return source().type(); }
+    public CType.Function type() {
+        return source().type();
+    }
 }

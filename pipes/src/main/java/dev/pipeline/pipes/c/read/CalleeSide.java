@@ -2,6 +2,7 @@ package dev.pipeline.pipes.c.read;
 
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.kinds.ir.Reason;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Callee;
@@ -13,7 +14,6 @@ import dev.pipeline.pipes.c.program.Convention;
 import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.stack.GuestFrame;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +42,8 @@ final class CalleeSide implements Ends {
         isAdapter = Symbols.adaptedEntryOf(function.name()).isPresent();
     }
 
-    @Override public List<Node> enter(Graph graph) {
+    @Override
+    public List<Node> enter(Graph graph) {
         Builder build = new Builder(graph, graph.entry());
         List<Node> arguments = new ArrayList<>();
         for (Passage passage : convention.arguments()) {
@@ -76,7 +77,8 @@ final class CalleeSide implements Ends {
         return arguments;
     }
 
-    @Override public void leave(Builder build, List<Node> values) {
+    @Override
+    public void leave(Builder build, List<Node> values) {
         if (convention.routine().has(Callee.Trait.NORETURN)) {
             Node unknown = build.constant(Basic.U64, 0);
             CallerSide.stop(build, Reason.NORETURN_RETURNED, unknown, unknown);

@@ -7,6 +7,8 @@ import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrParts;
 import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.kinds.ir.Reason;
 import dev.pipeline.kinds.ir.RegisterSignature;
 import dev.pipeline.pipes.c.graph.Builder;
@@ -22,8 +24,6 @@ import dev.pipeline.pipes.c.program.Convention.Way;
 import dev.pipeline.pipes.c.program.Conventions;
 import dev.pipeline.pipes.c.program.Identifiers;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -36,10 +36,14 @@ import java.util.stream.Stream;
 /** The caller's side of a convention.
  *
  * @param source what calls the functions of the program and its libraries in readable C
-* @param handled the calls that a table of handlers covers
+ * @param handled the calls that a table of handlers covers
  */
 record CallerSide(
-        Program program, Conventions conventions, RegisterLocations locations, SortedMap<Long, Edge.Handling> handled, Optional<SourceCaller> source) {
+        Program program,
+        Conventions conventions,
+        RegisterLocations locations,
+        SortedMap<Long, Edge.Handling> handled,
+        Optional<SourceCaller> source) {
     /** A compiler would drop the mark after a call that it knows not to return. */
     private static final CFunction.Declaration ALL_MAY_RETURN = new CFunction.Declaration(CFunction.Section.TYPES, """
 #undef LIFTED
@@ -49,9 +53,10 @@ record CallerSide(
             #define NORETURN
 #define NO_WAY_BACK(call) call""");
 
-    private static final CFunction.Declaration MAY_RETURN = new CFunction.Declaration(CFunction.Section.TYPES, "#undef NORETURN\n#define NORETURN");
+    private static final CFunction.Declaration MAY_RETURN =
+            new CFunction.Declaration(CFunction.Section.TYPES, "#undef NORETURN\n#define NORETURN");
 
-private static final Callee.Routine STOP = new Callee.Routine(
+    private static final Callee.Routine STOP = new Callee.Routine(
             "STOP", List.of(Basic.U32, Basic.U64, Basic.U64), Basic.NONE, Set.of(Trait.NORETURN), List.of());
     private static final Callee.Routine PUSH = new Callee.Routine(
             "PUSH_ARGUMENTS", List.of(Basic.U64, Basic.U64), Basic.U64, Set.of(Trait.TAKES_WORDS), List.of());
@@ -69,20 +74,32 @@ private static final Callee.Routine STOP = new Callee.Routine(
         if (name.startsWith(Symbols.INITIAL_PREFIX)) {
             return List.of(build.junk(CTypes.of(call.type())));
 
-        } else if (source.isPresent() && Identifiers.plain(name).startsWith("helper_pin_")) { return arguments;
-} else if (name.startsWith("llvm.")) {
+        } else if (source.isPresent() && Identifiers.plain(name).startsWith("helper_pin_")) {
+            return arguments;
+        } else if (name.startsWith("llvm.")) {
             return new Intrinsics(build, program.dialect()).read(name, call, arguments);
         } else if (callee.isDeclaration() && name.startsWith(Symbols.HELPER_PREFIX)) {
             return List.of(build.call(
                     Callee.Routine.builtin(Identifiers.plain(name), List.of(), CTypes.of(call.type())), List.of()));
         } else if (name.equals(Symbols.RAISE)) {
-            if (source.isPresent() ? !Set.of(Reason.NORETURN_RETURNED, Reason.UNREACHABLE, Reason.KILLER, Reason.UNEXPECTED_PC).contains(Reason.withCode(arguments.get(0).number())) : !followsNoreturn(call)) {
+            if (source.isPresent()
+                    ? !Set.of(Reason.NORETURN_RETURNED, Reason.UNREACHABLE, Reason.KILLER, Reason.UNEXPECTED_PC)
+                            .contains(Reason.withCode(arguments.get(0).number()))
+                    : !followsNoreturn(call)) {
                 stop(build, Reason.withCode(arguments.get(0).number()), arguments.get(1), arguments.get(2));
             }
             return List.of();
         }
-        if (source.isPresent() && RegisterSignature.isOn(callee)) { return source.get().call(call, callee, arguments, build, routine -> handled.isEmpty() ? routine : marked(routine, call)); }
-return call(call, callee, adjusted(call, callee, arguments, build), build);
+        if (source.isPresent() && RegisterSignature.isOn(callee)) {
+            return source.get()
+                    .call(
+                            call,
+                            callee,
+                            arguments,
+                            build,
+                            routine -> handled.isEmpty() ? routine : marked(routine, call));
+        }
+        return call(call, callee, adjusted(call, callee, arguments, build), build);
     }
 
     static void stop(Builder build, Reason reason, Node source, Node destination) {
@@ -212,7 +229,9 @@ return call(call, callee, adjusted(call, callee, arguments, build), build);
         }
         return routine.with(
                 traits,
-                Stream.concat(routine.declarations().stream(), Stream.of(source.isPresent() ? MAY_RETURN : ALL_MAY_RETURN))
+                Stream.concat(
+                                routine.declarations().stream(),
+                                Stream.of(source.isPresent() ? MAY_RETURN : ALL_MAY_RETURN))
                         .toList());
     }
 

@@ -1,9 +1,5 @@
 package dev.pipeline.pipes.c.read;
 
-import java.util.Optional;
-import dev.pipeline.pipes.c.program.SourceSignatures;
-import dev.pipeline.kinds.ir.LiftedIr;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.graph.DepthFirst;
@@ -13,6 +9,7 @@ import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.kinds.ir.LiftedIr;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
@@ -21,6 +18,7 @@ import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.program.CTypes;
 import dev.pipeline.pipes.c.program.Conventions;
 import dev.pipeline.pipes.c.program.Program;
+import dev.pipeline.pipes.c.program.SourceSignatures;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads a function's blocks into a {@link Graph}. */
 public final class GraphReader {
@@ -41,10 +40,17 @@ public final class GraphReader {
 
     private GraphReader(IrFunction function, Program program, Conventions conventions, RegisterLocations locations) {
         this.function = function;
-SourceSignatures signatures = new SourceSignatures(program);
-boolean isSource = program.isReadable() && LiftedIr.isLifted(function);
-        boolean keepsStack = isSource && function.module().globals().stream().anyMatch(global -> global.name().equals(Symbols.CSV_PREFIX + CallerSide.stackPointerOf(program).name()) && global.usingInstructions().stream().anyMatch(user -> user.function().equals(function)));
-values = new ValueReader(
+        SourceSignatures signatures = new SourceSignatures(program);
+        boolean isSource = program.isReadable() && LiftedIr.isLifted(function);
+        boolean keepsStack = isSource
+                && function.module().globals().stream()
+                        .anyMatch(global -> global.name()
+                                        .equals(Symbols.CSV_PREFIX
+                                                + CallerSide.stackPointerOf(program)
+                                                        .name())
+                                && global.usingInstructions().stream()
+                                        .anyMatch(user -> user.function().equals(function)));
+        values = new ValueReader(
                 program,
                 new CallerSide(
                         program,
@@ -52,8 +58,11 @@ values = new ValueReader(
                         locations,
                         Symbols.entryOf(function.name())
                                 .map(entry -> program.cfgOf(entry).handledCalls())
-                                .orElse(Collections.emptySortedMap()), isSource ? Optional.of(new SourceCaller(program, signatures, keepsStack)) : Optional.empty()));
-        ends = isSource ? new SourceCallee(function, signatures.of(program.entry()), program, keepsStack) : new CalleeSide(function, conventions.of(function), program, locations);
+                                .orElse(Collections.emptySortedMap()),
+                        isSource ? Optional.of(new SourceCaller(program, signatures, keepsStack)) : Optional.empty()));
+        ends = isSource
+                ? new SourceCallee(function, signatures.of(program.entry()), program, keepsStack)
+                : new CalleeSide(function, conventions.of(function), program, locations);
     }
 
     public static Graph read(

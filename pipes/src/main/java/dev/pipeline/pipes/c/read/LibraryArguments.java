@@ -2,13 +2,13 @@ package dev.pipeline.pipes.c.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.syntax.Printer;
 import dev.pipeline.pipes.library.LibraryFunction;
 import java.util.Arrays;

@@ -1,70 +1,133 @@
 package dev.pipeline.pipes.c.read;
 
-import dev.pipeline.containers.types.Struct;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
 import dev.pipeline.containers.types.Basic;
-import java.util.function.Function;
-import java.util.Optional;
-import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.containers.types.CType;
-
+import dev.pipeline.containers.types.Struct;
+import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.pipes.arch.Placement.Piece;
-import dev.pipeline.pipes.c.graph.Node;
-import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.graph.Builder;
+import dev.pipeline.pipes.c.graph.Node;
+import dev.pipeline.pipes.c.graph.Op;
+import dev.pipeline.pipes.c.graph.Slot;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Moves a value of C's to and from the registers and stack words that it travels in. One that takes several goes through a variable. */
 record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
-/** A part of the value that one access covers, and how many bits into its piece it lies. */
-private record Part(long offset, CType type, int shift) {}
+    /** A part of the value that one access covers, and how many bits into its piece it lies. */
+    private record Part(long offset, CType type, int shift) {}
 
-Node join(Function<Piece, Node> values) {
-if (isWhole()) { return build.fitted(values.apply(pieces.get(0)), Builder.carrierOf(type)); }
-Node slot = variable();
-write(slot, values);
-return build.load(Builder.carrierOf(type), slot);
-}
+    Node join(Function<Piece, Node> values) {
+        if (isWhole()) {
+            return build.fitted(values.apply(pieces.get(0)), Builder.carrierOf(type));
+        }
+        Node slot = variable();
+        write(slot, values);
+        return build.load(Builder.carrierOf(type), slot);
+    }
 
-Map<Piece, Node> split(Node value) {
-if (isWhole()) { return Map.of(pieces.get(0), value); }
-Node slot = variable();
-build.store(slot, value);
-Map<Piece, Node> values = new HashMap<>();
-for (Piece piece : pieces) {
-List<Part> parts = partsOf(piece);
-values.put(piece, parts.stream().map(part -> {
-Node loaded = build.load(part.type, build.plus(slot, part.offset));
-return parts.size() == 1 ? loaded : build.make(Op.SHL, Basic.U64, build.widened(loaded, Basic.U64), build.constant(Basic.U64, part.shift));
-}).reduce((low, high) -> build.make(Op.OR, Basic.U64, low, high)).orElseThrow());
-}
-return values;
-}
+    Map<Piece, Node> split(Node value) {
+        if (isWhole()) {
+            return Map.of(pieces.get(0), value);
+        }
+        Node slot = variable();
+        build.store(slot, value);
+        Map<Piece, Node> values = new HashMap<>();
+        for (Piece piece : pieces) {
+            List<Part> parts = partsOf(piece);
+            values.put(
+                    piece,
+                    parts.stream()
+                            .map(part -> {
+                                Node loaded = build.load(part.type, build.plus(slot, part.offset));
+                                return parts.size() == 1
+                                        ? loaded
+                                        : build.make(
+                                                Op.SHL,
+                                                Basic.U64,
+                                                build.widened(loaded, Basic.U64),
+                                                build.constant(Basic.U64, part.shift));
+                            })
+                            .reduce((low, high) -> build.make(Op.OR, Basic.U64, low, high))
+                            .orElseThrow());
+        }
+        return values;
+    }
 
-Node variable() { return build.slot(Slot.variable(type, types.sizeOf(type), "")); }
+    Node variable() {
+        return build.slot(Slot.variable(type, types.sizeOf(type), ""));
+    }
 
-private void write(Node slot, Function<Piece, Node> values) {
-for (Piece piece : pieces) {
-Node value = values.apply(piece);
-partsOf(piece).forEach(part -> build.store(build.plus(slot, part.offset), build.fitted(part.shift == 0 ? value : build.make(Op.LSHR, Basic.U64, build.fitted(value, Basic.U64), build.constant(Basic.U64, part.shift)), part.type)));
-}
-}
+    private void write(Node slot, Function<Piece, Node> values) {
+        for (Piece piece : pieces) {
+            Node value = values.apply(piece);
+            partsOf(piece)
+                    .forEach(part -> build.store(
+                            build.plus(slot, part.offset),
+                            build.fitted(
+                                    part.shift == 0
+                                            ? value
+                                            : build.make(
+                                                    Op.LSHR,
+                                                    Basic.U64,
+                                                    build.fitted(value, Basic.U64),
+                                                    build.constant(Basic.U64, part.shift)),
+                                    part.type)));
+        }
+    }
 
-private boolean isWhole() { return pieces.size() == 1 && type.bits() > 0; }
+    private boolean isWhole() {
+        return pieces.size() == 1 && type.bits() > 0;
+    }
 
-private List<Part> partsOf(Piece piece) {
-Optional<CType> field = types.leavesOf(type).stream().filter(leaf -> leaf.offset() == piece.offset() && leaf.type().bits() >= Long.SIZE && type instanceof CType.Tagged).map(Struct.Field::type).filter(leaf -> leaf.bits() == Long.SIZE || pieces.stream().noneMatch(other -> other.offset() == piece.offset() + Long.BYTES)).findFirst();
-if (field.isPresent()) { return List.of(new Part(piece.offset(), Builder.carrierOf(field.get()), 0)); }
-long end = pieces.stream().mapToLong(Piece::offset).filter(offset -> offset > piece.offset()).min().orElse(types.sizeOf(type));
-List<Struct.Field> inside = types.leavesOf(type).stream().filter(leaf -> leaf.offset() >= piece.offset() && leaf.offset() < piece.offset() + Long.BYTES).toList();
-if (type instanceof CType.Tagged && !inside.isEmpty() && inside.stream().allMatch(leaf -> leaf.type().isScalar() && leaf.width() == 0 && leaf.end() <= piece.offset() + Long.BYTES) && inside.stream().map(Struct.Field::offset).distinct().count() == inside.size() && inside.get(0).offset() == piece.offset()) {
-return inside.stream().map(leaf -> new Part(leaf.offset(), Builder.carrierOf(leaf.type()), Byte.SIZE * (int) (leaf.offset() - piece.offset()))).toList(); }
-List<Part> parts = new ArrayList<>();
-for (long at = 0, left = Math.min(Long.BYTES, end - piece.offset()); left > 0; at += Long.highestOneBit(left), left -= Long.highestOneBit(left)) {
-parts.add(new Part(piece.offset() + at, CType.unsigned(Byte.SIZE * (int) Long.highestOneBit(left)), Byte.SIZE * (int) at)); }
-return parts;
-}
+    private List<Part> partsOf(Piece piece) {
+        Optional<CType> field = types.leavesOf(type).stream()
+                .filter(leaf -> leaf.offset() == piece.offset()
+                        && leaf.type().bits() >= Long.SIZE
+                        && type instanceof CType.Tagged)
+                .map(Struct.Field::type)
+                .filter(leaf -> leaf.bits() == Long.SIZE
+                        || pieces.stream().noneMatch(other -> other.offset() == piece.offset() + Long.BYTES))
+                .findFirst();
+        if (field.isPresent()) {
+            return List.of(new Part(piece.offset(), Builder.carrierOf(field.get()), 0));
+        }
+        long end = pieces.stream()
+                .mapToLong(Piece::offset)
+                .filter(offset -> offset > piece.offset())
+                .min()
+                .orElse(types.sizeOf(type));
+        List<Struct.Field> inside = types.leavesOf(type).stream()
+                .filter(leaf -> leaf.offset() >= piece.offset() && leaf.offset() < piece.offset() + Long.BYTES)
+                .toList();
+        if (type instanceof CType.Tagged
+                && !inside.isEmpty()
+                && inside.stream()
+                        .allMatch(leaf -> leaf.type().isScalar()
+                                && leaf.width() == 0
+                                && leaf.end() <= piece.offset() + Long.BYTES)
+                && inside.stream().map(Struct.Field::offset).distinct().count() == inside.size()
+                && inside.get(0).offset() == piece.offset()) {
+            return inside.stream()
+                    .map(leaf -> new Part(
+                            leaf.offset(),
+                            Builder.carrierOf(leaf.type()),
+                            Byte.SIZE * (int) (leaf.offset() - piece.offset())))
+                    .toList();
+        }
+        List<Part> parts = new ArrayList<>();
+        for (long at = 0, left = Math.min(Long.BYTES, end - piece.offset());
+                left > 0;
+                at += Long.highestOneBit(left), left -= Long.highestOneBit(left)) {
+            parts.add(new Part(
+                    piece.offset() + at,
+                    CType.unsigned(Byte.SIZE * (int) Long.highestOneBit(left)),
+                    Byte.SIZE * (int) at));
+        }
+        return parts;
+    }
 }

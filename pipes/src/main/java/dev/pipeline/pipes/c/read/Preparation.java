@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.read;
 
 import dev.pipeline.containers.c.Flavor;
-
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrModule;
@@ -22,10 +21,12 @@ public final class Preparation {
     public static void apply(IrModule module, Inputs inputs, Flavor flavor) {
         StackLowering.lowerVariables(module);
         inlineWrappers(module);
-        if (flavor == Flavor.EXACT) { keepLongDoublesInMemory(module); }
+        if (flavor == Flavor.EXACT) {
+            keepLongDoublesInMemory(module);
+        }
         // Readable C splits frames itself, by what is declared of them.
-module.optimize(flavor == Flavor.EXACT ? "sroa<preserve-cfg>" : "mem2reg");
-        KeptValues.keepAcrossSecondReturns(module, inputs);
+        module.optimize(flavor == Flavor.EXACT ? "sroa<preserve-cfg>" : "mem2reg");
+        if (flavor == Flavor.EXACT) { KeptValues.keepAcrossSecondReturns(module, inputs); }
     }
 
     /** From a variable that is also accessed as a vector, SROA would cut a long double as ten lanes, which C has no type for. */

@@ -1,122 +1,205 @@
 package dev.pipeline.pipes.c.read;
 
-import dev.pipeline.pipes.c.program.SourceImports;
 import static java.util.Objects.requireNonNull;
 
-import dev.pipeline.pipes.c.graph.Register;
-
 import dev.pipeline.containers.llvm.IrFunction;
-import dev.pipeline.pipes.arch.CallingConvention;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.llvm.IrType;
-import java.util.Optional;
-import dev.pipeline.kinds.ir.RegisterSignature;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.List;
-import dev.pipeline.pipes.c.graph.Op;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
-import dev.pipeline.pipes.c.program.CTypes;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import dev.pipeline.pipes.c.program.SourceSignature;
-import java.util.Set;
-
+import dev.pipeline.kinds.ir.RegisterSignature;
+import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.arch.Placement.Piece;
-import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Callee;
-import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.graph.Graph;
+import dev.pipeline.pipes.c.graph.Node;
+import dev.pipeline.pipes.c.graph.Op;
+import dev.pipeline.pipes.c.graph.Register;
+import dev.pipeline.pipes.c.graph.Slot;
+import dev.pipeline.pipes.c.program.CTypes;
+import dev.pipeline.pipes.c.program.Program;
+import dev.pipeline.pipes.c.program.SourceImports;
+import dev.pipeline.pipes.c.program.SourceSignature;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The ends of a function in readable C: its parameters become the registers that the IR expects, and its results the value that it returns. */
 final class SourceCallee implements Ends {
-/** Where a {@code va_list} points to the stack arguments and to the saved registers. */
-private static final int OVERFLOW_AREA = 8;
-private static final int SAVE_AREA = 16;
+    /** Where a {@code va_list} points to the stack arguments and to the saved registers. */
+    private static final int OVERFLOW_AREA = 8;
 
-private final IrFunction function;
-private final SourceSignature signature;
-private final Program program;
-private final CallingConvention convention;
-private final boolean keepsStack;
-/** The second stack as it was on entry, if the stack arguments have been put there. */
-private Optional<Node> top = Optional.empty();
-private Optional<Node> largeResult = Optional.empty();
+    private static final int SAVE_AREA = 16;
 
-SourceCallee(IrFunction function, SourceSignature signature, Program program, boolean keepsStack) { this.keepsStack = keepsStack; this.function = function; this.signature = signature; this.program = program; convention = program.architecture().convention(); }
+    private final IrFunction function;
+    private final SourceSignature signature;
+    private final Program program;
+    private final CallingConvention convention;
+    private final boolean keepsStack;
+    /** The second stack as it was on entry, if the stack arguments have been put there. */
+    private Optional<Node> top = Optional.empty();
 
-@Override public List<Node> enter(Graph graph) {
-Builder build = new Builder(graph, graph.entry());
-Placement placement = signature.placement();
-Map<String, Node> values = new HashMap<>();
-Map<Long, Node> words = new TreeMap<>();
-for (CType type : signature.type().parameters()) {
-List<Piece> pieces = placement.parameters().get(graph.parameters().size());
-new Pieces(build, program.types(), type, pieces).split(graph.addParameter(Builder.carrierOf(type))).forEach((piece, value) -> {
-// Some compilers count on the caller to have promoted it.
-values.put(piece.isOnStack() ? "stack" + piece.stackOffset() : piece.register(), type.signed() && type.bits() < Integer.SIZE ? build.make(Op.SEXT, Basic.U32, value) : value);
-if (piece.isOnStack()) { words.put(piece.stackOffset(), value); } });
-}
-largeResult = placement.resultAddress().map(register -> values.computeIfAbsent(register, unused -> new Pieces(build, program.types(), signature.type().result(), List.of()).variable()));
-values.put("stack_arguments_size", build.constant(Basic.U64, placement.stackBytes()));
-if (signature.type().isVariadic()) { addUnnamed(build, values); }
-else if (RegisterSignature.stackParametersOf(function).contains("stack_arguments")) {
-Node area = build.slot(new Slot(Slot.Role.ARGUMENTS, placement.stackBytes(), 2 * Long.BYTES, Basic.NONE, Slot.OWN_ARGUMENTS));
-words.forEach((offset, value) -> build.store(build.plus(area, offset), build.fitted(value, Basic.U64)));
-values.put("stack_arguments", area);
-}
-if (keepsStack && values.containsKey("stack_arguments")) { push(build, requireNonNull(values.get("stack_arguments")), signature.type().isVariadic() ? SourceCaller.UNSEEN_STACK_BYTES : placement.stackBytes()); }
-if (RegisterSignature.stackParametersOf(function).contains("return_address")) {
-values.put("return_address", build.function("__builtin_return_address", Basic.U64, build.constant(Basic.U32, 0)));
-program.guess("its return address may be any");
-}
-List<String> names = Stream.concat(RegisterSignature.of(function).arguments().stream().map(RegisterSignature.Register::name), RegisterSignature.stackParametersOf(function).stream()).toList();
-return IntStream.range(0, names.size()).mapToObj(i -> fitted(build, values.get(names.get(i)), function.parameters().get(i).type())).toList();
-}
+    private Optional<Node> largeResult = Optional.empty();
 
-/** A function that keeps an explicit stack looks for its stack arguments on that. */
-private void push(Builder build, Node area, long bytes) {
-if (bytes > 0) {
-Register pointer = CallerSide.stackPointerOf(program);
-top = Optional.of(build.get(pointer));
-Node start = build.plus(top.get(), -(bytes + 2 * Long.BYTES & -2 * Long.BYTES) - 2 * Long.BYTES);
-build.call(new SourceImports(program).standard("memcpy"), List.of(build.plus(start, Long.BYTES), area, build.constant(Basic.U64, bytes)));
-build.set(pointer, start);
-}
-}
+    SourceCallee(IrFunction function, SourceSignature signature, Program program, boolean keepsStack) {
+        this.keepsStack = keepsStack;
+        this.function = function;
+        this.signature = signature;
+        this.program = program;
+        convention = program.architecture().convention();
+    }
 
-/** They are read out of a {@code va_list} of our own, until a pass finds the function's. */
-private void addUnnamed(Builder build, Map<String, Node> values) {
-Node list = build.slot(Slot.variable(Basic.VARIABLE_ARGUMENTS, program.types().sizeOf(Basic.VARIABLE_ARGUMENTS), "arguments"));
-CType.Function type = new CType.Function(Basic.NONE, List.of(new CType.Pointer(Basic.VARIABLE_ARGUMENTS.element())), false);
-build.call(new Callee.Routine("va_start", type.parameters(), Basic.NONE, Set.of(), List.of(), Optional.of(new Callee.Source(type, List.of("arguments"), "va_start", Map.of()))), List.of(list));
-Node area = build.plus(build.load(Basic.U64, build.plus(list, OVERFLOW_AREA)), -signature.placement().stackBytes());
-values.put("stack_arguments", area);
-RegisterSignature.stackParametersOf(function).stream().filter(name -> name.matches("stack\\d+")).forEach(name -> values.computeIfAbsent(name, unused -> build.load(Basic.U64, build.plus(area, Long.parseLong(name.substring("stack".length()))))));
-if (signature.tail() == SourceSignature.Tail.STACK) { return; }
-Node saved = build.load(Basic.U64, build.plus(list, SAVE_AREA));
-long offset = 0;
-for (String register : Stream.concat(convention.integers().stream(), convention.vectors().stream()).toList()) {
-CType carrier = convention.vectors().contains(register) ? new CType.Vector(Basic.U64, 2) : Basic.U64;
-values.putIfAbsent(register, build.load(carrier, build.plus(saved, offset)));
-offset += carrier.bits() / Byte.SIZE;
-}
-values.put(convention.vectorCount(), build.constant(Basic.U64, convention.vectors().size()));
-}
+    @Override
+    public List<Node> enter(Graph graph) {
+        Builder build = new Builder(graph, graph.entry());
+        Placement placement = signature.placement();
+        Map<String, Node> values = new HashMap<>();
+        Map<Long, Node> words = new TreeMap<>();
+        for (CType type : signature.type().parameters()) {
+            List<Piece> pieces = placement.parameters().get(graph.parameters().size());
+            new Pieces(build, program.types(), type, pieces)
+                    .split(graph.addParameter(Builder.carrierOf(type)))
+                    .forEach((piece, value) -> {
+                        // Some compilers count on the caller to have promoted it.
+                        values.put(
+                                piece.isOnStack() ? "stack" + piece.stackOffset() : piece.register(),
+                                type.signed() && type.bits() < Integer.SIZE
+                                        ? build.make(Op.SEXT, Basic.U32, value)
+                                        : value);
+                        if (piece.isOnStack()) {
+                            words.put(piece.stackOffset(), value);
+                        }
+                    });
+        }
+        largeResult = placement
+                .resultAddress()
+                .map(register -> values.computeIfAbsent(
+                        register,
+                        unused -> new Pieces(
+                                        build, program.types(), signature.type().result(), List.of())
+                                .variable()));
+        values.put("stack_arguments_size", build.constant(Basic.U64, placement.stackBytes()));
+        if (signature.type().isVariadic()) {
+            addUnnamed(build, values);
+        } else if (RegisterSignature.stackParametersOf(function).contains("stack_arguments")) {
+            Node area = build.slot(new Slot(
+                    Slot.Role.ARGUMENTS, placement.stackBytes(), 2 * Long.BYTES, Basic.NONE, Slot.OWN_ARGUMENTS));
+            words.forEach((offset, value) -> build.store(build.plus(area, offset), build.fitted(value, Basic.U64)));
+            values.put("stack_arguments", area);
+        }
+        if (keepsStack && values.containsKey("stack_arguments")) {
+            push(
+                    build,
+                    requireNonNull(values.get("stack_arguments")),
+                    signature.type().isVariadic() ? SourceCaller.UNSEEN_STACK_BYTES : placement.stackBytes());
+        }
+        if (RegisterSignature.stackParametersOf(function).contains("return_address")) {
+            values.put(
+                    "return_address",
+                    build.function("__builtin_return_address", Basic.U64, build.constant(Basic.U32, 0)));
+            program.guess("its return address may be any");
+        }
+        List<String> names = Stream.concat(
+                        RegisterSignature.of(function).arguments().stream().map(RegisterSignature.Register::name),
+                        RegisterSignature.stackParametersOf(function).stream())
+                .toList();
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> fitted(
+                        build,
+                        values.get(names.get(i)),
+                        function.parameters().get(i).type()))
+                .toList();
+    }
 
-@Override public void leave(Builder build, List<Node> values) {
-List<String> names = RegisterSignature.of(function).returns().stream().map(RegisterSignature.Register::name).toList();
-CType type = signature.type().result(); top.ifPresent(before -> build.set(CallerSide.stackPointerOf(program), before)); if (signature.routine().has(Callee.Trait.NORETURN)) { build.exit(Op.END, List.of()); }
-else if (largeResult.isPresent()) { build.exit(Op.RETURN, List.of(build.load(type, largeResult.get()))); }
-else {
-build.exit(Op.RETURN, type.equals(Basic.NONE) ? List.of() : List.of(new Pieces(build, program.types(), type, signature.placement().result()).join(piece -> names.contains(piece.register()) ? values.get(names.indexOf(piece.register())) : build.junk(type.bits() > 0 ? Builder.carrierOf(type) : Basic.U64))));
-}
-}
+    /** A function that keeps an explicit stack looks for its stack arguments on that. */
+    private void push(Builder build, Node area, long bytes) {
+        if (bytes > 0) {
+            Register pointer = CallerSide.stackPointerOf(program);
+            top = Optional.of(build.get(pointer));
+            Node start = build.plus(top.get(), -(bytes + 2 * Long.BYTES & -2 * Long.BYTES) - 2 * Long.BYTES);
+            build.call(
+                    new SourceImports(program).standard("memcpy"),
+                    List.of(build.plus(start, Long.BYTES), area, build.constant(Basic.U64, bytes)));
+            build.set(pointer, start);
+        }
+    }
 
-private static Node fitted(Builder build, @Nullable Node value, IrType type) { return value == null ? build.junk(CTypes.of(type)) : build.fitted(value, CTypes.of(type)); }
+    /** They are read out of a {@code va_list} of our own, until a pass finds the function's. */
+    private void addUnnamed(Builder build, Map<String, Node> values) {
+        Node list = build.slot(
+                Slot.variable(Basic.VARIABLE_ARGUMENTS, program.types().sizeOf(Basic.VARIABLE_ARGUMENTS), "arguments"));
+        CType.Function type =
+                new CType.Function(Basic.NONE, List.of(new CType.Pointer(Basic.VARIABLE_ARGUMENTS.element())), false);
+        build.call(
+                new Callee.Routine(
+                        "va_start",
+                        type.parameters(),
+                        Basic.NONE,
+                        Set.of(),
+                        List.of(),
+                        Optional.of(new Callee.Source(type, List.of("arguments"), "va_start", Map.of()))),
+                List.of(list));
+        Node area = build.plus(
+                build.load(Basic.U64, build.plus(list, OVERFLOW_AREA)),
+                -signature.placement().stackBytes());
+        values.put("stack_arguments", area);
+        RegisterSignature.stackParametersOf(function).stream()
+                .filter(name -> name.matches("stack\\d+"))
+                .forEach(name -> values.computeIfAbsent(
+                        name,
+                        unused -> build.load(
+                                Basic.U64, build.plus(area, Long.parseLong(name.substring("stack".length()))))));
+        if (signature.tail() == SourceSignature.Tail.STACK) {
+            return;
+        }
+        Node saved = build.load(Basic.U64, build.plus(list, SAVE_AREA));
+        long offset = 0;
+        for (String register : Stream.concat(convention.integers().stream(), convention.vectors().stream())
+                .toList()) {
+            CType carrier = convention.vectors().contains(register) ? new CType.Vector(Basic.U64, 2) : Basic.U64;
+            values.putIfAbsent(register, build.load(carrier, build.plus(saved, offset)));
+            offset += carrier.bits() / Byte.SIZE;
+        }
+        values.put(
+                convention.vectorCount(),
+                build.constant(Basic.U64, convention.vectors().size()));
+    }
+
+    @Override
+    public void leave(Builder build, List<Node> values) {
+        List<String> names = RegisterSignature.of(function).returns().stream()
+                .map(RegisterSignature.Register::name)
+                .toList();
+        CType type = signature.type().result();
+        top.ifPresent(before -> build.set(CallerSide.stackPointerOf(program), before));
+        if (signature.routine().has(Callee.Trait.NORETURN)) {
+            build.exit(Op.END, List.of());
+        } else if (largeResult.isPresent()) {
+            build.exit(Op.RETURN, List.of(build.load(type, largeResult.get())));
+        } else {
+            build.exit(
+                    Op.RETURN,
+                    type.equals(Basic.NONE)
+                            ? List.of()
+                            : List.of(new Pieces(
+                                            build,
+                                            program.types(),
+                                            type,
+                                            signature.placement().result())
+                                    .join(piece -> names.contains(piece.register())
+                                            ? values.get(names.indexOf(piece.register()))
+                                            : build.junk(type.bits() > 0 ? Builder.carrierOf(type) : Basic.U64))));
+        }
+    }
+
+    private static Node fitted(Builder build, @Nullable Node value, IrType type) {
+        return value == null ? build.junk(CTypes.of(type)) : build.fitted(value, CTypes.of(type));
+    }
 }

@@ -1,14 +1,14 @@
 package dev.pipeline.pipes.c.read;
 
 import dev.pipeline.containers.cfg.Exit;
-
-import dev.pipeline.containers.llvm.Opcode;
-
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrParts;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.llvm.IrValue;
+import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.kinds.ir.LiftedIr;
 import dev.pipeline.pipes.c.graph.Access;
@@ -19,8 +19,6 @@ import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.program.CTypes;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -148,10 +146,11 @@ final class ValueReader {
     }
 
     private List<Node> store(IrInstruction store, Builder build) {
-IrType type = store.operand(0).type();
-if (!type.isInteger() && !type.isFloating() && !type.isVector() && !type.isPointer() && program.isReadable()) {
-// This clears an array for the sake of LLVM's promotion, which readable C does without.
-return List.of(); }
+        IrType type = store.operand(0).type();
+        if (!type.isInteger() && !type.isFloating() && !type.isVector() && !type.isPointer() && program.isReadable()) {
+            // This clears an array for the sake of LLVM's promotion, which readable C does without.
+            return List.of();
+        }
         Node value = one(store.operand(0), build);
         Optional<Register> register = registerAt(store.operand(1));
         if (register.isPresent()) {
@@ -167,11 +166,29 @@ return List.of(); }
         if (!type.isPointer() && type.bits() != CTypes.of(type).bits()) {
             throw new TargetFailure("C has no type for the access " + instruction);
         }
-        if (program.isReadable()) { if (instruction.isVolatile() && type.isVector() && IrParts.alignment(instruction) * Byte.SIZE >= type.bits()) { program.guess("its vectors are aligned where the original needs them to be"); }
-// A load whose value the machine code itself does not use was volatile in the source.
-boolean isMeant = instruction.is(Opcode.LOAD) && instruction.usingInstructions().isEmpty() && !program.cfgOf(program.entry()).blocks().values().stream().anyMatch(block -> block.exit() instanceof Exit.Table && block.start() <= instruction.address() && instruction.address() < block.end());
-return new Access(instruction.isVolatile() && (isMeant || pointer.asInstruction().filter(each -> each.is(Opcode.ALLOCA)).isPresent()), false, IrParts.addressSpace(pointer.type())); }
-boolean mustBeAligned = instruction.isVolatile()
+        if (program.isReadable()) {
+            if (instruction.isVolatile()
+                    && type.isVector()
+                    && IrParts.alignment(instruction) * Byte.SIZE >= type.bits()) {
+                program.guess("its vectors are aligned where the original needs them to be");
+            }
+            // A load whose value the machine code itself does not use was volatile in the source.
+            boolean isMeant = instruction.is(Opcode.LOAD)
+                    && instruction.usingInstructions().isEmpty()
+                    && !program.cfgOf(program.entry()).blocks().values().stream()
+                            .anyMatch(block -> block.exit() instanceof Exit.Table
+                                    && block.start() <= instruction.address()
+                                    && instruction.address() < block.end());
+            return new Access(
+                    instruction.isVolatile()
+                            && (isMeant
+                                    || pointer.asInstruction()
+                                            .filter(each -> each.is(Opcode.ALLOCA))
+                                            .isPresent()),
+                    false,
+                    IrParts.addressSpace(pointer.type()));
+        }
+        boolean mustBeAligned = instruction.isVolatile()
                 && type.isVector()
                 && IrParts.alignment(instruction) * Byte.SIZE >= type.bits();
         return new Access(instruction.isVolatile(), mustBeAligned, IrParts.addressSpace(pointer.type()));

@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.syntax;
 
 import dev.pipeline.containers.types.CType;
-
 import java.util.List;
 
 /**
@@ -10,4 +9,10 @@ import java.util.List;
  * @param specifiers what comes before its type, each followed by a space
  */
 public record Definition(
-        String specifiers, CType result, String name, List<Expr.Local> parameters, boolean isVariadic, List<Stmt> body, long address) {}
+        String specifiers,
+        CType result,
+        String name,
+        List<Expr.Local> parameters,
+        boolean isVariadic,
+        List<Stmt> body,
+        long address) {}

@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.c.syntax;
 
 import dev.pipeline.containers.types.CType;
-import java.util.stream.Stream;
-
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A C expression, with the type of its value. */
 public sealed interface Expr {
@@ -44,9 +43,9 @@ public sealed interface Expr {
     record Call(String callee, List<Expr> arguments, CType type) implements Expr {}
 
     /** A call of what a pointer leads to. */
-record CallThrough(Expr target, List<Expr> arguments, CType type) implements Expr {}
+    record CallThrough(Expr target, List<Expr> arguments, CType type) implements Expr {}
 
-/** A field of a struct, or of the one that a pointer points to. */
+    /** A field of a struct, or of the one that a pointer points to. */
     record Member(Expr owner, String field, CType type) implements Expr {}
 
     /** An element of an array or a lane of a vector. */
@@ -68,7 +67,10 @@ record CallThrough(Expr target, List<Expr> arguments, CType type) implements Exp
             return List.of(choice.condition(), choice.then(), choice.otherwise());
         } else if (this instanceof Call call) {
             return call.arguments();
-        } else if (this instanceof CallThrough call) { return Stream.concat(Stream.of(call.target()), call.arguments().stream()).toList(); } else if (this instanceof Member member) {
+        } else if (this instanceof CallThrough call) {
+            return Stream.concat(Stream.of(call.target()), call.arguments().stream())
+                    .toList();
+        } else if (this instanceof Member member) {
             return List.of(member.owner());
         } else if (this instanceof Index index) {
             return List.of(index.owner(), index.index());
@@ -82,9 +84,11 @@ record CallThrough(Expr target, List<Expr> arguments, CType type) implements Exp
         operands().forEach(operand -> operand.walk(visitor));
     }
 
-    default boolean hasCall() { return contains(part -> part instanceof Call || part instanceof CallThrough); }
+    default boolean hasCall() {
+        return contains(part -> part instanceof Call || part instanceof CallThrough);
+    }
 
-default boolean contains(Predicate<Expr> test) {
+    default boolean contains(Predicate<Expr> test) {
         return test.test(this) || operands().stream().anyMatch(operand -> operand.contains(test));
     }
 }

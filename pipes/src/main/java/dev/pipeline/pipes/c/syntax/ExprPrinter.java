@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.syntax;
 
 import dev.pipeline.containers.types.CType;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,7 +14,6 @@ record ExprPrinter(Style style) {
     private static final int SHIFT = 11;
     private static final int PREFIX = 14;
     private static final int POSTFIX = 15;
-
 
     String print(Expr expression) {
         if (expression instanceof Expr.Unary unary) {
@@ -32,8 +30,9 @@ record ExprPrinter(Style style) {
                     + at(CHOICE + 1, choice.otherwise());
         } else if (expression instanceof Expr.Call call) {
             return call.callee() + "(" + listed(call.arguments()) + ")";
-        } else if (expression instanceof Expr.CallThrough call) { return at(POSTFIX, call.target()) + "(" + listed(call.arguments()) + ")";
-} else if (expression instanceof Expr.Member member) {
+        } else if (expression instanceof Expr.CallThrough call) {
+            return at(POSTFIX, call.target()) + "(" + listed(call.arguments()) + ")";
+        } else if (expression instanceof Expr.Member member) {
             return at(POSTFIX, member.owner())
                     + (member.owner().type() instanceof CType.Pointer ? "->" : ".")
                     + member.field();

@@ -1,11 +1,9 @@
 package dev.pipeline.pipes.c.syntax;
 
-import java.util.List;
-
+import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
-
-import dev.pipeline.containers.model.Addresses;
+import java.util.List;
 
 /**
  * Builds expressions with no more casts than their meaning needs. An integer expression stands for its value modulo its
@@ -107,22 +105,40 @@ public final class Exprs {
                 && address.type().equals(new CType.Pointer(bare.type()))) {
             return read(cast(address.operand(), new CType.Pointer(type)));
         }
-        if (type instanceof CType.Pointer && bare.type().equals(Basic.I64) && bare instanceof Expr.Unary read && read.operand() instanceof Expr.Cast address && address.type().equals(new CType.Pointer(Basic.I64))) { return read(cast(address.operand(), new CType.Pointer(type))); }
-if (type instanceof CType.Pointer
+        if (type instanceof CType.Pointer
+                && bare.type().equals(Basic.I64)
+                && bare instanceof Expr.Unary read
+                && read.operand() instanceof Expr.Cast address
+                && address.type().equals(new CType.Pointer(Basic.I64))) {
+            return read(cast(address.operand(), new CType.Pointer(type)));
+        }
+        if (type instanceof CType.Pointer
                 && bare.type() instanceof CType.Int
                 && bare.type().bits() < Long.SIZE) {
             return new Expr.Cast(type, bare instanceof Expr.Literal ? bare : new Expr.Cast(Basic.U64, bare));
         }
-        return new Expr.Cast(type, bare); }
+        return new Expr.Cast(type, bare);
+    }
 
     /** The expression for a place of this type, where C converts integers by itself. */
     public static Expr assignable(Expr value, CType type) {
         Expr bare = withoutCasts(value, type);
         if (type instanceof CType.Pointer pointer) {
             CType own = decayed(bare.type());
-return bare.equals(ZERO) || bare.equals(NULL) ? NULL : own.equals(pointer) || convertsUnasked(own, pointer) ? bare : cast(bare, type); }
-if (type.equals(Basic.BOOL) && bare instanceof Expr.Cast cast && cast.operand().type().equals(type)) { return cast.operand(); }
-if (type.equals(Basic.BOOL) && bare instanceof Expr.Literal truth && !truth.text().startsWith("'")) { return new Expr.Literal(truth.value(), truth.value() == 0 ? "false" : "true", Basic.I32); }
+            return bare.equals(ZERO) || bare.equals(NULL)
+                    ? NULL
+                    : own.equals(pointer) || convertsUnasked(own, pointer) ? bare : cast(bare, type);
+        }
+        if (type.equals(Basic.BOOL)
+                && bare instanceof Expr.Cast cast
+                && cast.operand().type().equals(type)) {
+            return cast.operand();
+        }
+        if (type.equals(Basic.BOOL)
+                && bare instanceof Expr.Literal truth
+                && !truth.text().startsWith("'")) {
+            return new Expr.Literal(truth.value(), truth.value() == 0 ? "false" : "true", Basic.I32);
+        }
         if (!(type instanceof CType.Int) || !(bare.type() instanceof CType.Int)) {
             return cast(bare, type);
         }
@@ -130,14 +146,24 @@ if (type.equals(Basic.BOOL) && bare instanceof Expr.Literal truth && !truth.text
     }
 
     /** The type that an array has as a value. */
-public static CType decayed(CType type) { return type instanceof CType.Array array ? new CType.Pointer(array.element()) : type; }
+    public static CType decayed(CType type) {
+        return type instanceof CType.Array array ? new CType.Pointer(array.element()) : type;
+    }
 
-/** Whether a pointer needs no cast to become another. Readable C is also lenient with the sign of the target, and with a function's prototype. */
-public static boolean convertsUnasked(CType from, CType to) {
-return from instanceof CType.Pointer given && to instanceof CType.Pointer wanted && (given.target().equals(Basic.NONE) || wanted.target().equals(Basic.NONE) || (given.target() instanceof CType.Int && given.target().toSigned().equals(wanted.target().toSigned())) || (from.pointsTo(CType.Function.class) && to.pointsTo(CType.Function.class)));
-}
+    /** Whether a pointer needs no cast to become another. Readable C is also lenient with the sign of the target, and with a function's prototype. */
+    public static boolean convertsUnasked(CType from, CType to) {
+        return from instanceof CType.Pointer given
+                && to instanceof CType.Pointer wanted
+                && (given.target().equals(Basic.NONE)
+                        || wanted.target().equals(Basic.NONE)
+                        || (given.target() instanceof CType.Int
+                                && given.target()
+                                        .toSigned()
+                                        .equals(wanted.target().toSigned()))
+                        || (from.pointsTo(CType.Function.class) && to.pointsTo(CType.Function.class)));
+    }
 
-/** A pointer becomes its address; anything else stays. */
+    /** A pointer becomes its address; anything else stays. */
     public static Expr arithmetic(Expr value) {
         return value.type() instanceof CType.Pointer || value.type() instanceof CType.Array
                 ? cast(value, Basic.U64)
@@ -153,7 +179,12 @@ return from instanceof CType.Pointer given && to instanceof CType.Pointer wanted
                 : value;
     }
 
-    public static Expr read(Expr pointer) { if (pointer instanceof Expr.Unary address && address.operator().equals("&") && !address.operand().type().equals(Basic.NONE)) { return address.operand(); }
+    public static Expr read(Expr pointer) {
+        if (pointer instanceof Expr.Unary address
+                && address.operator().equals("&")
+                && !address.operand().type().equals(Basic.NONE)) {
+            return address.operand();
+        }
         return new Expr.Unary(
                 "*", pointer, ((CType.Pointer) pointer.type()).target().value());
     }
@@ -180,15 +211,24 @@ return from instanceof CType.Pointer given && to instanceof CType.Pointer wanted
     }
 
     /** A test against zero as a condition, where C needs no comparison. */
-public static Expr terse(Expr condition) {
-if (condition instanceof Expr.Binary binary && List.of("&&", "||").contains(binary.operator())) { return logical(binary.operator(), terse(binary.left()), terse(binary.right())); }
-if (condition instanceof Expr.Binary binary && binary.operator().equals(",")) { return comma(binary.left(), terse(binary.right())); }
-if (!(condition instanceof Expr.Binary test) || !List.of("==", "!=").contains(test.operator()) || !(test.right().equals(ZERO) || test.right().equals(NULL)) || test.left() instanceof Expr.Call call && call.callee().matches(".*cmp|strcoll")) { return condition; }
-Expr value = widenedImplicitly(test.left());
-return test.operator().equals("!=") ? value : new Expr.Unary("!", value, Basic.BOOL);
-}
+    public static Expr terse(Expr condition) {
+        if (condition instanceof Expr.Binary binary && List.of("&&", "||").contains(binary.operator())) {
+            return logical(binary.operator(), terse(binary.left()), terse(binary.right()));
+        }
+        if (condition instanceof Expr.Binary binary && binary.operator().equals(",")) {
+            return comma(binary.left(), terse(binary.right()));
+        }
+        if (!(condition instanceof Expr.Binary test)
+                || !List.of("==", "!=").contains(test.operator())
+                || !(test.right().equals(ZERO) || test.right().equals(NULL))
+                || (test.left() instanceof Expr.Call call && call.callee().matches(".*cmp|strcoll"))) {
+            return condition;
+        }
+        Expr value = widenedImplicitly(test.left());
+        return test.operator().equals("!=") ? value : new Expr.Unary("!", value, Basic.BOOL);
+    }
 
-public static Expr logical(String operator, Expr left, Expr right) {
+    public static Expr logical(String operator, Expr left, Expr right) {
         return new Expr.Binary(operator, left, right, Basic.BOOL);
     }
 

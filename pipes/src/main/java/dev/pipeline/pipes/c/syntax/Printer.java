@@ -1,10 +1,9 @@
 package dev.pipeline.pipes.c.syntax;
 
-import dev.pipeline.containers.c.Flavor;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction.Line;
+import dev.pipeline.containers.c.Flavor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,11 +18,17 @@ public final class Printer {
     private final List<Line> lines = new ArrayList<>();
     private int depth;
 
-    private final Style style; private final ExprPrinter expressions;
+    private final Style style;
+    private final ExprPrinter expressions;
 
-private Printer(Style style) { this.style = style; expressions = new ExprPrinter(style); }
+    private Printer(Style style) {
+        this.style = style;
+        expressions = new ExprPrinter(style);
+    }
 
-    public static List<Line> print(Definition function, Style style) { Printer printer = new Printer(style); printer.line(function.specifiers() + style.head(function) + " {", function.address());
+    public static List<Line> print(Definition function, Style style) {
+        Printer printer = new Printer(style);
+        printer.line(function.specifiers() + style.head(function) + " {", function.address());
         printer.body(function.body());
         printer.line("}", 0);
         return printer.lines;
@@ -192,7 +197,8 @@ private Printer(Style style) { this.style = style; expressions = new ExprPrinter
     }
 
     private String bound(Stmt.Operand operand, String name, String register) {
-        return "register " + style.declare(new Expr.Local(name, operand.value().type())) + " __asm__(\"" + register + "\")";
+        return "register " + style.declare(new Expr.Local(name, operand.value().type())) + " __asm__(\"" + register
+                + "\")";
     }
 
     private String part(Optional<Expr> expression) {

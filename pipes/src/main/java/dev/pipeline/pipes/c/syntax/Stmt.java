@@ -10,10 +10,13 @@ import java.util.stream.Stream;
 /** A C statement. An address is that of the machine instruction that its first line comes from, or 0. */
 public sealed interface Stmt {
     /** An expression of any type, evaluated for its effects.
- *
- * @param isLast whether it never returns */
-record Evaluate(Expr expression, long address, boolean isLast) implements Stmt {
-public Evaluate(Expr expression, long address) { this(expression, address, false); } }
+     *
+     * @param isLast whether it never returns */
+    record Evaluate(Expr expression, long address, boolean isLast) implements Stmt {
+        public Evaluate(Expr expression, long address) {
+            this(expression, address, false);
+        }
+    }
 
     /** A local variable; an alignment of 0 is its type's own. */
     record Declare(Expr.Local variable, int alignment, Optional<Expr> value, long address) implements Stmt {
@@ -83,9 +86,15 @@ public Evaluate(Expr expression, long address) { this(expression, address, false
     }
 
     /** Whether it is a plain statement after which the next one does not run. */
-default boolean leaves() { return this instanceof Return || this instanceof Break || this instanceof Continue || this instanceof Goto || (this instanceof Evaluate call && call.isLast()); }
+    default boolean leaves() {
+        return this instanceof Return
+                || this instanceof Break
+                || this instanceof Continue
+                || this instanceof Goto
+                || (this instanceof Evaluate call && call.isLast());
+    }
 
-/** The lists of statements that are directly in this one. */
+    /** The lists of statements that are directly in this one. */
     default List<List<Stmt>> bodies() {
         if (this instanceof If choice) {
             return List.of(choice.then(), choice.otherwise());

@@ -1,30 +1,46 @@
 package dev.pipeline.pipes.c.syntax;
 
-import java.util.Map;
 import dev.pipeline.containers.c.Flavor;
-import java.util.stream.Collectors;
 import dev.pipeline.containers.types.CText;
 import dev.pipeline.containers.types.CType;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** How a definition's types and variables are spelled.
  *
  * @param names what to call a variable in place of its own name
  */
 public record Style(Flavor flavor, Map<String, String> names) {
-public static final Style PLAIN = new Style(Flavor.READABLE, Map.of());
+    public static final Style PLAIN = new Style(Flavor.READABLE, Map.of());
 
-String nameOf(Expr.Local variable) { return names.getOrDefault(variable.name(), variable.name()); }
+    String nameOf(Expr.Local variable) {
+        return names.getOrDefault(variable.name(), variable.name());
+    }
 
-String spell(CType type) { return flavor == Flavor.EXACT ? type.spelling() : CText.of(type); }
+    String spell(CType type) {
+        return flavor == Flavor.EXACT ? type.spelling() : CText.of(type);
+    }
 
-String declare(Expr.Local variable) {
-CType type = variable.type();
-return flavor == Flavor.EXACT ? type.declare(nameOf(variable)) : CText.declare(type, nameOf(variable));
-}
+    String declare(Expr.Local variable) {
+        CType type = variable.type();
+        return flavor == Flavor.EXACT ? type.declare(nameOf(variable)) : CText.declare(type, nameOf(variable));
+    }
 
-/** The result, the name and the parameters. */
-public String head(Definition function) {
-if (flavor == Flavor.READABLE) { return CText.head(new CType.Function(function.result(), function.parameters().stream().map(Expr.Local::type).toList(), function.isVariadic()), function.name(), function.parameters().stream().map(this::nameOf).toList()); }
-return function.result().declare(function.name()) + "(" + (function.parameters().isEmpty() ? "void" : function.parameters().stream().map(this::declare).collect(Collectors.joining(", "))) + ")";
-}
+    /** The result, the name and the parameters. */
+    public String head(Definition function) {
+        if (flavor == Flavor.READABLE) {
+            return CText.head(
+                    new CType.Function(
+                            function.result(),
+                            function.parameters().stream().map(Expr.Local::type).toList(),
+                            function.isVariadic()),
+                    function.name(),
+                    function.parameters().stream().map(this::nameOf).toList());
+        }
+        return function.result().declare(function.name()) + "("
+                + (function.parameters().isEmpty()
+                        ? "void"
+                        : function.parameters().stream().map(this::declare).collect(Collectors.joining(", ")))
+                + ")";
+    }
 }

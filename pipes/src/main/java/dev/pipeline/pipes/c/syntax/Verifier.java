@@ -2,7 +2,6 @@ package dev.pipeline.pipes.c.syntax;
 
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
-
 import dev.pipeline.engine.TargetFailure;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -143,15 +142,21 @@ public final class Verifier {
         return (expression instanceof Expr.Call macro
                         && macro.callee().matches("[A-Z_]+")
                         && macro.type().equals(Basic.NONE))
-                || expression.operands().stream().noneMatch(operand -> operand.type().equals(Basic.NONE));
+                || expression.operands().stream()
+                        .noneMatch(operand -> operand.type().equals(Basic.NONE));
     }
 
     private static boolean fit(String operator, CType left, Expr operand) {
         CType right = operand.type();
         return switch (operator) {
             case "," -> true;
-            case "&&", "||" -> Exprs.decayed(left).isScalar() && Exprs.decayed(right).isScalar();
-            case "+", "-" -> (Exprs.decayed(left) instanceof CType.Pointer && (right instanceof CType.Int || (operator.equals("-") && isAssignable(operand, Exprs.decayed(left))))) || areNumbers(left, right);
+            case "&&", "||" ->
+                Exprs.decayed(left).isScalar() && Exprs.decayed(right).isScalar();
+            case "+", "-" ->
+                (Exprs.decayed(left) instanceof CType.Pointer
+                                && (right instanceof CType.Int
+                                        || (operator.equals("-") && isAssignable(operand, Exprs.decayed(left)))))
+                        || areNumbers(left, right);
             case "==", "!=", "<", "<=", ">", ">=" -> isAssignable(operand, Exprs.decayed(left));
             case "*", "/" -> areNumbers(left, right);
             default -> areNumbers(left, right) && !left.isReal();
@@ -187,7 +192,9 @@ public final class Verifier {
     }
 
     private static boolean isAssignable(Expr value, CType type) {
-        CType from = Exprs.decayed(value.type()); return from.equals(type) || Exprs.convertsUnasked(from, type)
+        CType from = Exprs.decayed(value.type());
+        return from.equals(type)
+                || Exprs.convertsUnasked(from, type)
                 || (from instanceof CType.Int && type instanceof CType.Int)
                 || (type instanceof CType.Pointer && value instanceof Expr.Literal literal && literal.value() == 0);
     }
@@ -202,7 +209,8 @@ public final class Verifier {
 
     private static void require(boolean holds, String fault, Expr where) {
         if (!holds) {
-            throw new TargetFailure("the C is invalid at '" + new ExprPrinter(Style.PLAIN).print(where) + "': " + fault);
+            throw new TargetFailure(
+                    "the C is invalid at '" + new ExprPrinter(Style.PLAIN).print(where) + "': " + fault);
         }
     }
 

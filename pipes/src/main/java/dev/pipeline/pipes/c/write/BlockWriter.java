@@ -2,14 +2,14 @@ package dev.pipeline.pipes.c.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.dialect.CDialect;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import dev.pipeline.pipes.c.syntax.Stmt;
@@ -142,7 +142,9 @@ final class BlockWriter implements Blocks<Block> {
                 written.add(new Stmt.Evaluate(
                         inlining.isUsed(node)
                                 ? values.assigned(variables.holding(node, value.type()), value)
-                                : node.is(Op.LOAD) ? new Expr.Cast(Basic.NONE, value) : value, node.address(), node.calls(Callee.Trait.NORETURN)));
+                                : node.is(Op.LOAD) ? new Expr.Cast(Basic.NONE, value) : value,
+                        node.address(),
+                        node.calls(Callee.Trait.NORETURN)));
             }
         }
         Node exit = block.exit();
@@ -151,7 +153,8 @@ final class BlockWriter implements Blocks<Block> {
                     exit.inputs().stream().findFirst().map(value -> values.converted(values.of(value), result)),
                     exit.address()));
         } else if (exit.is(Op.END) && !endsInNoreturn(block)) {
-            written.add(new Stmt.Evaluate(new Expr.Call("__builtin_trap", List.of(), Basic.NONE), exit.address(), true));
+            written.add(
+                    new Stmt.Evaluate(new Expr.Call("__builtin_trap", List.of(), Basic.NONE), exit.address(), true));
         }
         return written;
     }
@@ -161,7 +164,6 @@ final class BlockWriter implements Blocks<Block> {
     }
 
     private static boolean endsInNoreturn(Block block) {
-        return block.nodes().stream()
-                .anyMatch(node -> node.calls(Callee.Trait.NORETURN));
+        return block.nodes().stream().anyMatch(node -> node.calls(Callee.Trait.NORETURN));
     }
 }

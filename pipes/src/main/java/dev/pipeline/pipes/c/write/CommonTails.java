@@ -1,59 +1,84 @@
 package dev.pipeline.pipes.c.write;
 
-import java.util.stream.Stream;
-import java.util.Deque;
-import java.util.ArrayList;
-import java.util.ArrayDeque;
-import java.util.List;
-import dev.pipeline.pipes.c.syntax.Stmt;
 import dev.pipeline.pipes.c.syntax.Exprs;
+import dev.pipeline.pipes.c.syntax.Stmt;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Undoes a compiler's copying of a tail into each way that leads to it: what the arms of an {@code if} end with is written once, after them. */
 final class CommonTails {
-private static final int LONGEST = 12;
+    private static final int LONGEST = 12;
 
-private CommonTails() {}
+    private CommonTails() {}
 
-static List<Stmt> join(List<Stmt> statements) { return join(statements, List.of()); }
+    static List<Stmt> join(List<Stmt> statements) {
+        return join(statements, List.of());
+    }
 
-/** @param after what runs next, if that is known and never reaches its own end */
-private static List<Stmt> join(List<Stmt> statements, List<Stmt> after) {
-Deque<Stmt> result = new ArrayDeque<>();
-List<Stmt> next = after;
-List<Stmt> own = !after.isEmpty() && statements.size() > after.size() && sharedEnd(statements, after) == after.size() ? statements.subList(0, statements.size() - after.size()) : statements;
-for (int i = own.size() - 1; i >= 0; i--) {
-List<Stmt> follows = next;
-List<Stmt> made = own.get(i) instanceof Stmt.If choice ? joinArms(choice, follows) : List.of(own.get(i).withBodies(CommonTails::join));
-for (int j = made.size() - 1; j >= 0; j--) {
-Stmt each = made.get(j);
-result.push(each);
-next = each.leaves() ? List.of(each) : each instanceof Stmt.Evaluate && !next.isEmpty() && next.size() < LONGEST ? Stream.concat(Stream.of(each), next.stream()).toList() : each instanceof Stmt.Label ? next : List.of();
-}
-}
-return new ArrayList<>(result);
-}
+    /** @param after what runs next, if that is known and never reaches its own end */
+    private static List<Stmt> join(List<Stmt> statements, List<Stmt> after) {
+        Deque<Stmt> result = new ArrayDeque<>();
+        List<Stmt> next = after;
+        List<Stmt> own =
+                !after.isEmpty() && statements.size() > after.size() && sharedEnd(statements, after) == after.size()
+                        ? statements.subList(0, statements.size() - after.size())
+                        : statements;
+        for (int i = own.size() - 1; i >= 0; i--) {
+            List<Stmt> follows = next;
+            List<Stmt> made = own.get(i) instanceof Stmt.If choice
+                    ? joinArms(choice, follows)
+                    : List.of(own.get(i).withBodies(CommonTails::join));
+            for (int j = made.size() - 1; j >= 0; j--) {
+                Stmt each = made.get(j);
+                result.push(each);
+                next = each.leaves()
+                        ? List.of(each)
+                        : each instanceof Stmt.Evaluate && !next.isEmpty() && next.size() < LONGEST
+                                ? Stream.concat(Stream.of(each), next.stream()).toList()
+                                : each instanceof Stmt.Label ? next : List.of();
+            }
+        }
+        return new ArrayList<>(result);
+    }
 
-private static List<Stmt> joinArms(Stmt.If choice, List<Stmt> after) {
-List<Stmt> then = join(choice.then(), after);
-List<Stmt> otherwise = join(choice.otherwise(), after);
-int shared = Math.min(sharedEnd(then, otherwise), Math.max(1, Math.max(then.size(), otherwise.size())) - 1);
-List<Stmt> first = then.subList(0, then.size() - shared);
-List<Stmt> second = otherwise.subList(0, otherwise.size() - shared);
-Stmt joined = first.isEmpty() && !second.isEmpty() ? new Stmt.If(Exprs.terse(Exprs.not(choice.condition())), second, first, choice.address()) : new Stmt.If(choice.condition(), first, second, choice.address());
-return Stream.concat(Stream.of(joined), then.subList(first.size(), then.size()).stream()).toList();
-}
+    private static List<Stmt> joinArms(Stmt.If choice, List<Stmt> after) {
+        List<Stmt> then = join(choice.then(), after);
+        List<Stmt> otherwise = join(choice.otherwise(), after);
+        int shared = Math.min(sharedEnd(then, otherwise), Math.max(1, Math.max(then.size(), otherwise.size())) - 1);
+        List<Stmt> first = then.subList(0, then.size() - shared);
+        List<Stmt> second = otherwise.subList(0, otherwise.size() - shared);
+        Stmt joined = first.isEmpty() && !second.isEmpty()
+                ? new Stmt.If(Exprs.terse(Exprs.not(choice.condition())), second, first, choice.address())
+                : new Stmt.If(choice.condition(), first, second, choice.address());
+        return Stream.concat(Stream.of(joined), then.subList(first.size(), then.size()).stream())
+                .toList();
+    }
 
-private static int sharedEnd(List<Stmt> one, List<Stmt> other) {
-int count = 0;
-while (count < Math.min(one.size(), other.size()) && isSame(one.get(one.size() - 1 - count), other.get(other.size() - 1 - count))) { count++; }
-return count;
-}
+    private static int sharedEnd(List<Stmt> one, List<Stmt> other) {
+        int count = 0;
+        while (count < Math.min(one.size(), other.size())
+                && isSame(one.get(one.size() - 1 - count), other.get(other.size() - 1 - count))) {
+            count++;
+        }
+        return count;
+    }
 
-/** Wherever they come from. */
-private static boolean isSame(Stmt one, Stmt other) {
-if (one instanceof Stmt.If first && other instanceof Stmt.If second) { return first.condition().equals(second.condition()) && isSame(first.then(), second.then()) && isSame(first.otherwise(), second.otherwise()); }
-return one instanceof Stmt.Evaluate || one instanceof Stmt.Return ? one.getClass().equals(other.getClass()) && one.expressions().equals(other.expressions()) : one.leaves() && one.equals(other);
-}
+    /** Wherever they come from. */
+    private static boolean isSame(Stmt one, Stmt other) {
+        if (one instanceof Stmt.If first && other instanceof Stmt.If second) {
+            return first.condition().equals(second.condition())
+                    && isSame(first.then(), second.then())
+                    && isSame(first.otherwise(), second.otherwise());
+        }
+        return (one instanceof Stmt.Evaluate || one instanceof Stmt.Return)
+                ? one.getClass().equals(other.getClass()) && one.expressions().equals(other.expressions())
+                : one.leaves() && one.equals(other);
+    }
 
-private static boolean isSame(List<Stmt> one, List<Stmt> other) { return one.size() == other.size() && sharedEnd(one, other) == one.size(); }
+    private static boolean isSame(List<Stmt> one, List<Stmt> other) {
+        return one.size() == other.size() && sharedEnd(one, other) == one.size();
+    }
 }

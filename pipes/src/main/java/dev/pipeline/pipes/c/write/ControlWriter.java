@@ -45,9 +45,11 @@ record ControlWriter(BlockWriter blocks, Expressions values) {
         } else if (statement instanceof Statement.DoWhile<Block> it) {
             return new Stmt.DoWhile(write(it.body()), test(it.condition()), addressOf(it.condition()));
         } else if (statement instanceof Statement.Switch<Block> it) {
-            Node exit = it.block().exit(); List<Expr> cases = values.cases(exit.detail(Block.Cases.class).values(), exit.input(0));
+            Node exit = it.block().exit();
+            List<Expr> cases = values.cases(exit.detail(Block.Cases.class).values(), exit.input(0));
             return new Stmt.Switch(
-                    values.chooser(exit.input(0)), it.arms().stream().map(arm -> arm(arm, cases)).toList(),
+                    values.chooser(exit.input(0)),
+                    it.arms().stream().map(arm -> arm(arm, cases)).toList(),
                     exit.address());
         } else if (statement instanceof Statement.Goto<Block> it) {
             return new Stmt.Goto("label" + it.label());
@@ -57,13 +59,19 @@ record ControlWriter(BlockWriter blocks, Expressions values) {
         return statement instanceof Statement.Break<Block> ? new Stmt.Break() : new Stmt.Continue();
     }
 
-    private Stmt.Arm arm(Statement.Arm<Block> arm, List<Expr> all) { List<Expr> cases = arm.successors().stream().filter(place -> place > 0).map(place -> all.get(place - 1)).toList();
+    private Stmt.Arm arm(Statement.Arm<Block> arm, List<Expr> all) {
+        List<Expr> cases = arm.successors().stream()
+                .filter(place -> place > 0)
+                .map(place -> all.get(place - 1))
+                .toList();
         return new Stmt.Arm(cases, arm.successors().contains(0), write(arm.body()));
     }
 
-    private Expr test(Condition<Block> condition) { return values.condition(wholeTest(condition)); }
+    private Expr test(Condition<Block> condition) {
+        return values.condition(wholeTest(condition));
+    }
 
-private Expr wholeTest(Condition<Block> condition) {
+    private Expr wholeTest(Condition<Block> condition) {
         if (condition instanceof Condition.And<Block> both) {
             return Exprs.logical("&&", test(both.left()), test(both.right()));
         } else if (condition instanceof Condition.Or<Block> either) {

@@ -2,18 +2,17 @@ package dev.pipeline.pipes.c.write;
 
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Access;
 import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.containers.types.Basic;
-import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import dev.pipeline.pipes.c.syntax.Printer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +21,17 @@ import java.util.Optional;
 /** Writes values. An integer's expression has its width and either sign, or is a literal, or a pointer for a word. */
 final class Expressions {
     /** A switch with more cases below the space than this counts, and reads no characters. */
-private static final int MOST_CONTROLS = 8;
+    private static final int MOST_CONTROLS = 8;
 
-private final Program program;
+    private final Program program;
     private final Inlining inlining;
     private final Variables variables;
     private final Typing typing;
     private final Needs needs;
-    private final Places places; private final Arithmetic integers; private final Constants constants; private final Calls calls;
+    private final Places places;
+    private final Arithmetic integers;
+    private final Constants constants;
+    private final Calls calls;
     private final Map<Node, Expr> written = new HashMap<>();
 
     Expressions(Program program, Inlining inlining, Variables variables, Typing typing, Needs needs) {
@@ -39,49 +41,115 @@ private final Program program;
         this.typing = typing;
         this.needs = needs;
         integers = program.isReadable() ? new SourceArithmetic(program.types()) : new Integers();
-constants = new Constants(program.types(), needs);
-calls = new Calls(this, variables, constants, needs);
-places = new Places(this, program, inlining, variables, typing, needs, integers); }
+        constants = new Constants(program.types(), needs);
+        calls = new Calls(this, variables, constants, needs);
+        places = new Places(this, program, inlining, variables, typing, needs, integers);
+    }
 
-/** For a place of this type. */
-Expr converted(Expr value, CType type) { return constants.of(Exprs.assignable(type instanceof CType.Pointer pointer && program.isReadable() ? places.firstPartOf(value, pointer.target()) : value, type), type); }
+    /** For a place of this type. */
+    Expr converted(Expr value, CType type) {
+        return constants.of(
+                Exprs.assignable(
+                        type instanceof CType.Pointer pointer && program.isReadable()
+                                ? places.firstPartOf(value, pointer.target())
+                                : value,
+                        type),
+                type);
+    }
 
-Expr condition(Expr test) { return program.isReadable() ? Exprs.terse(test) : test; }
+    Expr condition(Expr test) {
+        return program.isReadable() ? Exprs.terse(test) : test;
+    }
 
-Expr assigned(Expr place, Expr value) {
-// A word that nothing gives a type takes that of the pointer that is put there.
-boolean adapts = program.isReadable() && Exprs.decayed(value.type()) instanceof CType.Pointer && place.type().equals(Basic.I64) && place instanceof Expr.Unary read && read.operand() instanceof Expr.Cast;
-Expr target = adapts ? retyped((Expr.Cast) ((Expr.Unary) place).operand(), Exprs.decayed(value.type())) : isConstant(place) ? Exprs.read(new Expr.Cast(new CType.Pointer(place.type()), new Expr.Unary("&", place, new CType.Pointer(place.type())))) : place;
-Expr.Assign plain = (Expr.Assign) Exprs.assign(target, target.type() instanceof CType.Pointer ? converted(value, target.type()) : value);
-Expr given = constants.beside(plain.value(), target);
-return !program.isReadable() || !plain.operator().isEmpty() ? plain : new Expr.Assign(target, "", target.type().equals(Basic.CHAR) && !(target instanceof Expr.Local) ? Exprs.character(given) : given);
-}
+    Expr assigned(Expr place, Expr value) {
+        // A word that nothing gives a type takes that of the pointer that is put there.
+        boolean adapts = program.isReadable()
+                && Exprs.decayed(value.type()) instanceof CType.Pointer
+                && place.type().equals(Basic.I64)
+                && place instanceof Expr.Unary read
+                && read.operand() instanceof Expr.Cast;
+        Expr target = adapts
+                ? retyped((Expr.Cast) ((Expr.Unary) place).operand(), Exprs.decayed(value.type()))
+                : isConstant(place)
+                        ? Exprs.read(new Expr.Cast(
+                                new CType.Pointer(place.type()),
+                                new Expr.Unary("&", place, new CType.Pointer(place.type()))))
+                        : place;
+        Expr.Assign plain = (Expr.Assign)
+                Exprs.assign(target, target.type() instanceof CType.Pointer ? converted(value, target.type()) : value);
+        Expr given = constants.beside(plain.value(), target);
+        return !program.isReadable() || !plain.operator().isEmpty()
+                ? plain
+                : new Expr.Assign(
+                        target,
+                        "",
+                        target.type().equals(Basic.CHAR) && !(target instanceof Expr.Local)
+                                ? Exprs.character(given)
+                                : given);
+    }
 
-private static boolean isConstant(Expr place) {
-if (!(place instanceof Expr.Member || place instanceof Expr.Index || place instanceof Expr.Unary)) { return false; }
-Expr owner = place.operands().get(0);
-return owner.type() instanceof CType.Pointer pointer ? pointer.isToConstant() || (owner instanceof Expr.Binary sum && sum.left().type() instanceof CType.Pointer base && base.isToConstant()) : isConstant(owner);
-}
+    private static boolean isConstant(Expr place) {
+        if (!(place instanceof Expr.Member || place instanceof Expr.Index || place instanceof Expr.Unary)) {
+            return false;
+        }
+        Expr owner = place.operands().get(0);
+        return owner.type() instanceof CType.Pointer pointer
+                ? pointer.isToConstant()
+                        || (owner instanceof Expr.Binary sum
+                                && sum.left().type() instanceof CType.Pointer base
+                                && base.isToConstant())
+                : isConstant(owner);
+    }
 
-private static Expr retyped(Expr.Cast address, CType type) {
-return Exprs.read(new Expr.Cast(new CType.Pointer(((CType.Pointer) address.type()).target() instanceof CType.Spaced spaced ? new CType.Spaced(spaced.qualifier(), type) : type), address.operand())); }
+    private static Expr retyped(Expr.Cast address, CType type) {
+        return Exprs.read(new Expr.Cast(
+                new CType.Pointer(
+                        ((CType.Pointer) address.type()).target() instanceof CType.Spaced spaced
+                                ? new CType.Spaced(spaced.qualifier(), type)
+                                : type),
+                address.operand()));
+    }
 
-/** What a switch chooses by. */
-Expr chooser(Node value) {
-Expr given = of(value);
-return program.isReadable() && given.type() instanceof CType.Int && given.type().bits() == value.bits() ? given : Exprs.cast(given, value.type()); }
+    /** What a switch chooses by. */
+    Expr chooser(Node value) {
+        Expr given = of(value);
+        return program.isReadable()
+                        && given.type() instanceof CType.Int
+                        && given.type().bits() == value.bits()
+                ? given
+                : Exprs.cast(given, value.type());
+    }
 
-/** The cases of a switch, which are characters if most can be. */
-List<Expr> cases(List<Long> numbers, Node value) {
-Expr chooser = chooser(value);
-List<Expr> plain = numbers.stream().map(number -> Exprs.constant(number, value.bits())).map(each -> program.isReadable() ? constants.beside(Exprs.exactly(each, chooser.type()), chooser) : each).toList();
-boolean isText = value.bits() == Byte.SIZE || (program.isReadable() && chooser.type().alias().isEmpty() && 2 * numbers.stream().filter(number -> number > ' ' && number <= '~').count() > numbers.size() && numbers.stream().filter(number -> number > 0 && number < ' ').count() < MOST_CONTROLS);
-return isText ? plain.stream().map(Exprs::character).toList() : plain;
-}
+    /** The cases of a switch, which are characters if most can be. */
+    List<Expr> cases(List<Long> numbers, Node value) {
+        Expr chooser = chooser(value);
+        List<Expr> plain = numbers.stream()
+                .map(number -> Exprs.constant(number, value.bits()))
+                .map(each ->
+                        program.isReadable() ? constants.beside(Exprs.exactly(each, chooser.type()), chooser) : each)
+                .toList();
+        boolean isText = value.bits() == Byte.SIZE
+                || (program.isReadable()
+                        && chooser.type().alias().isEmpty()
+                        && 2
+                                        * numbers.stream()
+                                                .filter(number -> number > ' ' && number <= '~')
+                                                .count()
+                                > numbers.size()
+                        && numbers.stream()
+                                        .filter(number -> number > 0 && number < ' ')
+                                        .count()
+                                < MOST_CONTROLS);
+        return isText ? plain.stream().map(Exprs::character).toList() : plain;
+    }
 
-boolean isReadable() { return program.isReadable(); }
+    boolean isReadable() {
+        return program.isReadable();
+    }
 
-boolean isUnused(Node value) { return !inlining.isUsed(value); }
+    boolean isUnused(Node value) {
+        return !inlining.isUsed(value);
+    }
 
     /** What a use of the value is written as. */
     Expr of(Node value) {
@@ -95,16 +163,22 @@ boolean isUnused(Node value) { return !inlining.isUsed(value); }
 
     /** The type that a value has as the base of an address. */
     CType typeOf(Node value) {
-        CType own = value.op().floats() && !value.is(Op.PARAMETER) && !value.is(Op.TEXT) ? value.type() : Exprs.decayed(of(value).type());
-boolean isSettled = !inlining.isInlined(value) || (own instanceof CType.Pointer && !own.equals(Basic.ADDRESS)) || !(typing.of(value) instanceof CType.Pointer) || (program.isReadable() && value.op().floats());
-return isSettled ? own : typing.of(value);
+        CType own = value.op().floats() && !value.is(Op.PARAMETER) && !value.is(Op.TEXT)
+                ? value.type()
+                : Exprs.decayed(of(value).type());
+        boolean isSettled = !inlining.isInlined(value)
+                || (own instanceof CType.Pointer && !own.equals(Basic.ADDRESS))
+                || !(typing.of(value) instanceof CType.Pointer)
+                || (program.isReadable() && value.op().floats());
+        return isSettled ? own : typing.of(value);
     }
 
     Expr compute(Node node) {
         CType type = node.type();
         return switch (node.op()) {
             case CONSTANT, JUNK -> constant(node);
-            case ADDRESS -> program.isReadable() ? places.original(node) : address(node).orElseGet(() -> data(node));
+            case ADDRESS ->
+                program.isReadable() ? places.original(node) : address(node).orElseGet(() -> data(node));
             case TEXT -> text(node);
             case SLOT -> places.addressOf(node).orElseThrow();
             case ADD, SUB, MUL, DIV, REM, UDIV, UREM, SHL, LSHR, ASHR, AND, OR, XOR -> arithmetic(node);
@@ -123,7 +197,8 @@ return isSettled ? own : typing.of(value);
             case LANE -> new Expr.Index(input(node, 0), Exprs.number(node.number()), type);
             case FUNCTION, CALL -> calls.of(node, node.detail(Callee.Routine.class));
             case LOAD -> places.read(node.input(0), type, node.detail(Access.class));
-            case STORE -> assigned(places.at(node.input(0), node.input(1).type(), node.detail(Access.class)), input(node, 1));
+            case STORE ->
+                assigned(places.at(node.input(0), node.input(1).type(), node.detail(Access.class)), input(node, 1));
             case GET -> needs.register(node.detail(Register.class));
             case SET -> Exprs.assign(needs.register(node.detail(Register.class)), input(node, 0));
             default -> throw new IllegalArgumentException(node.op() + " is no expression");
@@ -161,13 +236,25 @@ return isSettled ? own : typing.of(value);
     }
 
     private Expr text(Node node) {
-Optional<Callee.Routine> variable = node.findDetail(Callee.Routine.class);
-if (variable.isPresent()) { needs.add(variable.get().declarations()); return new Expr.Unary("&", new Expr.Symbol(variable.get().name(), variable.get().result()), new CType.Pointer(variable.get().result())); }
-return new Expr.Symbol(node.detail(String.class), program.isReadable() && node.type().equals(Basic.U64) ? Basic.STRING : node.type());
-}
+        Optional<Callee.Routine> variable = node.findDetail(Callee.Routine.class);
+        if (variable.isPresent()) {
+            needs.add(variable.get().declarations());
+            return new Expr.Unary(
+                    "&",
+                    new Expr.Symbol(variable.get().name(), variable.get().result()),
+                    new CType.Pointer(variable.get().result()));
+        }
+        return new Expr.Symbol(
+                node.detail(String.class),
+                program.isReadable() && node.type().equals(Basic.U64) ? Basic.STRING : node.type());
+    }
 
-private Expr constant(Node node) {
-if (program.isReadable() && node.type() instanceof CType.Int) { return program.addressIn(node).isPresent() && typing.isAddress(node) ? places.original(node) : Exprs.constant(node.number(), node.bits()); }
+    private Expr constant(Node node) {
+        if (program.isReadable() && node.type() instanceof CType.Int) {
+            return program.addressIn(node).isPresent() && typing.isAddress(node)
+                    ? places.original(node)
+                    : Exprs.constant(node.number(), node.bits());
+        }
         return node.type() instanceof CType.Int
                 ? address(node).orElseGet(() -> Exprs.constant(node.number(), node.bits()))
                 : Reals.constant(node.number(), node.type());
@@ -207,7 +294,8 @@ if (program.isReadable() && node.type() instanceof CType.Int) { return program.a
         }
         Expr right = input(node, 1);
         // A compiler would fold it with its own NaNs.
-        boolean isFoldable = !program.isReadable() && type instanceof CType.Real
+        boolean isFoldable = !program.isReadable()
+                && type instanceof CType.Real
                 && type.bits() <= Long.SIZE
                 && node.input(1).is(Op.CONSTANT)
                 && (node.input(0).is(Op.CONSTANT) || node.input(1).isConstant(0));
@@ -222,9 +310,14 @@ if (program.isReadable() && node.type() instanceof CType.Int) { return program.a
         if (operands instanceof CType.Vector) {
             return Reals.compareLanes(predicate, input(node, 0), input(node, 1), node.type());
         }
-        if (operands.isReal()) { return Reals.compare(predicate, input(node, 0), input(node, 1)); }
-Expr test = integers.compare(predicate, input(node, 0), input(node, 1), operands);
-return test instanceof Expr.Binary plain && node.input(1).is(Op.CONSTANT) ? Exprs.logical(plain.operator(), plain.left(), constants.beside(plain.right(), plain.left())) : test; }
+        if (operands.isReal()) {
+            return Reals.compare(predicate, input(node, 0), input(node, 1));
+        }
+        Expr test = integers.compare(predicate, input(node, 0), input(node, 1), operands);
+        return test instanceof Expr.Binary plain && node.input(1).is(Op.CONSTANT)
+                ? Exprs.logical(plain.operator(), plain.left(), constants.beside(plain.right(), plain.left()))
+                : test;
+    }
 
     private Expr choice(Expr condition, Expr then, Expr otherwise, CType type) {
         if (type instanceof CType.Int
@@ -235,7 +328,16 @@ return test instanceof Expr.Binary plain && node.input(1).is(Op.CONSTANT) ? Expr
     }
 
     private Expr conversion(Node node, Expr value, CType from) {
-return node.is(Op.CONVERT) ? new Expr.Cast(node.type(), from.isReal() ? value : program.isReadable() ? Exprs.widenedImplicitly(SourceArithmetic.withSign(value, from.toSigned())) : Exprs.exactly(value, from.toSigned())) : integers.resize(node.op(), value, from, node.type()); }
+        return node.is(Op.CONVERT)
+                ? new Expr.Cast(
+                        node.type(),
+                        from.isReal()
+                                ? value
+                                : program.isReadable()
+                                        ? Exprs.widenedImplicitly(SourceArithmetic.withSign(value, from.toSigned()))
+                                        : Exprs.exactly(value, from.toSigned()))
+                : integers.resize(node.op(), value, from, node.type());
+    }
 
     private Expr vector(Node node, CType lane) {
         int count = node.inputs().size();
@@ -249,6 +351,4 @@ return node.is(Op.CONVERT) ? new Expr.Cast(node.type(), from.isReal() ? value : 
                         .toList(),
                 node.type());
     }
-
-    
 }

@@ -1,22 +1,21 @@
 package dev.pipeline.pipes.c.write;
 
-import dev.pipeline.pipes.c.syntax.Style;
-import java.util.Optional;
-import dev.pipeline.pipes.c.program.SourceSignature;
-import dev.pipeline.containers.types.Basic;
-
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.Types;
 import dev.pipeline.pipes.c.dialect.CDialect;
 import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.program.Program;
+import dev.pipeline.pipes.c.program.SourceSignature;
 import dev.pipeline.pipes.c.syntax.Definition;
 import dev.pipeline.pipes.c.syntax.Stmt;
+import dev.pipeline.pipes.c.syntax.Style;
 import dev.pipeline.pipes.c.syntax.Verifier;
 import dev.pipeline.pipes.structure.Structurer;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Writes a graph as a verified C definition. */
@@ -26,17 +25,22 @@ public final class FunctionWriter {
 
     private FunctionWriter() {}
 
-    /** @param signature empty for a helper or an adapter */
-public static Written write(Graph graph, Callee.Routine own, Optional<SourceSignature> signature, String specifiers, Program program) {
-CDialect dialect = program.dialect();
-Needs needs = new Needs(program);
-Inlining inlining = new Inlining(graph);
-Typing typing = new Typing(graph, own, signature.isPresent() ? program.types().found() : Types.NONE, inlining, program);
-Variables variables = new Variables(graph, own, signature, inlining, typing, program);
-Expressions values = new Expressions(program, inlining, variables, typing, needs);
-BlockWriter blocks = new BlockWriter(graph, own.result(), inlining, variables, values, dialect);
+    /** A helper or an adapter has no signature. */
+    public static Written write(
+            Graph graph, Callee.Routine own, Optional<SourceSignature> signature, String specifiers, Program program) {
+        CDialect dialect = program.dialect();
+        Needs needs = new Needs(program);
+        Inlining inlining = new Inlining(graph);
+        Typing typing =
+                new Typing(graph, own, signature.isPresent() ? program.types().found() : Types.NONE, inlining, program);
+        Variables variables = new Variables(graph, own, signature, inlining, typing, program);
+        Expressions values = new Expressions(program, inlining, variables, typing, needs);
+        BlockWriter blocks = new BlockWriter(graph, own.result(), inlining, variables, values, dialect);
         List<Stmt> structured = new ControlWriter(blocks, values).write(Structurer.structure(graph.entry(), blocks));
-List<Stmt> statements = ForLoops.in(program.isReadable() ? CommonTails.join(Tails.copy(structured, own.result().equals(Basic.NONE))) : structured);
+        List<Stmt> statements = ForLoops.in(
+                program.isReadable()
+                        ? CommonTails.join(Tails.copy(structured, own.result().equals(Basic.NONE)))
+                        : structured);
 
         if (!statements.isEmpty()
                 && statements.get(statements.size() - 1) instanceof Stmt.Return last
@@ -52,17 +56,27 @@ List<Stmt> statements = ForLoops.in(program.isReadable() ? CommonTails.join(Tail
                 specifiers,
                 own.result(),
                 own.has(Callee.Trait.HIDES_ITS_FUNCTION) ? "(" + own.name() + ")" : own.name(),
-                variables.parameters(), own.source().filter(source -> source.type().isVariadic()).isPresent(), body,
+                variables.parameters(),
+                own.source().filter(source -> source.type().isVariadic()).isPresent(),
+                body,
                 graph.entry().all().get(0).address());
         Verifier.verify(definition);
         needs.add(own.declarations());
-        variables.parameters().forEach(parameter -> { needs.type(parameter.type()); needs.whole(parameter.type()); }); needs.whole(own.result());
+        variables.parameters().forEach(parameter -> {
+            needs.type(parameter.type());
+            needs.whole(parameter.type());
+        });
+        needs.whole(own.result());
         Stmt.walk(body, statement -> {
             statement.expressions().forEach(expression -> expression.walk(part -> needs.type(part.type())));
             if (statement instanceof Stmt.Declare declare) {
-                needs.type(declare.variable().type().value()); needs.whole(declare.variable().type().value());
+                needs.type(declare.variable().type().value());
+                needs.whole(declare.variable().type().value());
             }
         });
-        return new Written(definition, new Style(program.flavor(), Naming.of(definition, program, variables, inlining)), needs.all());
+        return new Written(
+                definition,
+                new Style(program.flavor(), Naming.of(definition, program, variables, inlining)),
+                needs.all());
     }
 }

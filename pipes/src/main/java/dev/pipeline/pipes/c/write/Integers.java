@@ -1,9 +1,9 @@
 package dev.pipeline.pipes.c.write;
 
 import dev.pipeline.containers.llvm.Comparison;
-import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 
@@ -11,17 +11,32 @@ import dev.pipeline.pipes.c.syntax.Exprs;
 final class Integers implements Arithmetic {
     private static final long FIRST_MASK = 10;
 
-    @Override public CType plain(CType type) { return type; }
+    @Override
+    public CType plain(CType type) {
+        return type;
+    }
 
-@Override public Expr resize(Op op, Expr value, CType from, CType type) {
-return switch (op) {
-case TRUNC -> type.bits() == 1 ? Exprs.logical("!=", binary(Op.AND, value, Exprs.number(1), from), Exprs.ZERO) : Exprs.cast(Exprs.arithmetic(value), type);
-case ZEXT -> value instanceof Expr.Literal literal && literal.value() > 0 && literal.type().equals(Basic.I32) && type.bits() > Long.SIZE ? new Expr.Cast(type, value) : new Expr.Cast(type, Exprs.exactly(value, from));
-default -> from.bits() == 1 ? unary("-", value, type) : new Expr.Cast(type, Exprs.exactly(value, from.toSigned()));
-};
-}
+    @Override
+    public Expr resize(Op op, Expr value, CType from, CType type) {
+        return switch (op) {
+            case TRUNC ->
+                type.bits() == 1
+                        ? Exprs.logical("!=", binary(Op.AND, value, Exprs.number(1), from), Exprs.ZERO)
+                        : Exprs.cast(Exprs.arithmetic(value), type);
+            case ZEXT ->
+                value instanceof Expr.Literal literal
+                                && literal.value() > 0
+                                && literal.type().equals(Basic.I32)
+                                && type.bits() > Long.SIZE
+                        ? new Expr.Cast(type, value)
+                        : new Expr.Cast(type, Exprs.exactly(value, from));
+            default ->
+                from.bits() == 1 ? unary("-", value, type) : new Expr.Cast(type, Exprs.exactly(value, from.toSigned()));
+        };
+    }
 
-    @Override public Expr binary(Op op, Expr first, Expr second, CType type) {
+    @Override
+    public Expr binary(Op op, Expr first, Expr second, CType type) {
         Expr left = Exprs.arithmetic(first);
         Expr right = Exprs.arithmetic(second);
         String operator = Expressions.operatorOf(op);
@@ -72,13 +87,15 @@ default -> from.bits() == 1 ? unary("-", value, type) : new Expr.Cast(type, Expr
         return wrapping(subtracts ? "-" : "+", value, Exprs.constant(subtracts ? -amount : amount, type.bits()), type);
     }
 
-    @Override public Expr unary(String operator, Expr operand, CType type) {
+    @Override
+    public Expr unary(String operator, Expr operand, CType type) {
         return narrowed(
                 new Expr.Unary(operator, Exprs.cast(operand, type), type.bits() < Integer.SIZE ? Basic.I32 : type),
                 type);
     }
 
-    @Override public Expr compare(Comparison predicate, Expr first, Expr second, CType type) {
+    @Override
+    public Expr compare(Comparison predicate, Expr first, Expr second, CType type) {
         String operator = Expressions.operatorOf(predicate);
         boolean isEquality = predicate == Comparison.EQ || predicate == Comparison.NE;
         boolean isSigned = predicate.name().startsWith("S");
@@ -101,7 +118,8 @@ default -> from.bits() == 1 ? unary("-", value, type) : new Expr.Cast(type, Expr
         return Exprs.logical(operator, value, type.bits() == Byte.SIZE ? Exprs.character(bound) : bound);
     }
 
-    @Override public Expr choice(Expr condition, Expr then, Expr otherwise, CType type) {
+    @Override
+    public Expr choice(Expr condition, Expr then, Expr otherwise, CType type) {
         if (then instanceof Expr.Literal
                 && otherwise instanceof Expr.Literal
                 && then.type().equals(Basic.I32)

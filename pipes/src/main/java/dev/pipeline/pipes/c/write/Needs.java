@@ -1,23 +1,19 @@
 package dev.pipeline.pipes.c.write;
 
-import java.util.Map;
-
-import dev.pipeline.pipes.c.program.Globals;
-import dev.pipeline.containers.types.CText;
-
-import dev.pipeline.pipes.c.program.Program;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.types.CText;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Struct;
-import dev.pipeline.pipes.arch.Platform;
 import dev.pipeline.pipes.c.dialect.CDialect;
 import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.program.CTypes;
-import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.c.program.Globals;
+import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.syntax.Expr;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -29,7 +25,10 @@ final class Needs {
     private final CDialect dialect;
     private final Program program;
 
-Needs(Program program) { this.program = program; dialect = program.dialect(); }
+    Needs(Program program) {
+        this.program = program;
+        dialect = program.dialect();
+    }
 
     Set<CFunction.Declaration> all() {
         return declarations;
@@ -41,26 +40,41 @@ Needs(Program program) { this.program = program; dialect = program.dialect(); }
 
     void type(CType type) {
         if (types.add(Map.entry(type, program.isReadable() ? CText.of(type) : ""))) {
-            if (program.isReadable()) { program.types().declare(type, false, declarations); } else { CTypes.declarationsOf(type).forEach(declarations::add); } } }
+            if (program.isReadable()) {
+                program.types().declare(type, false, declarations);
+            } else {
+                CTypes.declarationsOf(type).forEach(declarations::add);
+            }
+        }
+    }
 
-/** For an object of the type, or arithmetic on a pointer to one. */
-void whole(CType type) {
-if (program.isReadable()) { if (type.bits() == 0 && structs.add(CText.of(type))) { program.types().declare(type, true, declarations); } }
-else { program.types().flatStructOf(type).ifPresent(this::struct); }
-}
+    /** For an object of the type, or arithmetic on a pointer to one. */
+    void whole(CType type) {
+        if (program.isReadable()) {
+            if (type.bits() == 0 && structs.add(CText.of(type))) {
+                program.types().declare(type, true, declarations);
+            }
+        } else {
+            program.types().flatStructOf(type).ifPresent(this::struct);
+        }
+    }
 
-Expr global(Globals.Global global) {
-type(global.type());
-whole(global.type());
-if (structs.add(global.name() + " ")) { declarations.add(new Globals(program).declarationOf(global)); }
-return new Expr.Symbol(CFunction.original(global.name(), global.address()), global.type());
-}
+    Expr global(Globals.Global global) {
+        type(global.type());
+        whole(global.type());
+        if (structs.add(global.name() + " ")) {
+            declarations.add(new Globals(program).declarationOf(global));
+        }
+        return new Expr.Symbol(CFunction.original(global.name(), global.address()), global.type());
+    }
 
     Expr register(Register register) {
         type(register.type());
 
-        if (program.isReadable()) { program.guess("no other function needs the registers that it keeps in `csv_` variables"); }
-if (program.isReadable() || !dialect.isInHeader(register.name())) {
+        if (program.isReadable()) {
+            program.guess("no other function needs the registers that it keeps in `csv_` variables");
+        }
+        if (program.isReadable() || !dialect.isInHeader(register.name())) {
             declare(
                     CFunction.Section.REGISTERS,
                     "#define csv_%s STATE(%s, %d)"

@@ -1,9 +1,9 @@
 package dev.pipeline.pipes.c.write;
 
 import dev.pipeline.containers.llvm.Comparison;
-import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.flow.cfg;
 
-import dev.pipeline.pipes.machine.Effect;
-
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
@@ -19,6 +17,7 @@ import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.machine.Effect;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.track.DecodedBlock;
@@ -78,9 +77,12 @@ public final class CollectCfg extends Pipe<Pipe.NoOptions> {
                 architecture.convention().stackedResults().size()));
         NavigableMap<Long, Block> blocks = new TreeMap<>();
         for (DecodedBlock node : nodes.values()) {
-            RegisterSet writes = RegisterSet.NONE; RegisterSet unread = RegisterSet.NONE;
+            RegisterSet writes = RegisterSet.NONE;
+            RegisterSet unread = RegisterSet.NONE;
             for (Instruction instruction : node.instructions) {
-                Effect effect = instruction.semantics().effect(); writes = writes.or(effect.writes()); unread = unread.minus(effect.reads()).or(effect.writes());
+                Effect effect = instruction.semantics().effect();
+                writes = writes.or(effect.writes());
+                unread = unread.minus(effect.reads()).or(effect.writes());
             }
             blocks.put(
                     node.start,

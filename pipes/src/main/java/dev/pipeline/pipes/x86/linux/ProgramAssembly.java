@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.x86.linux;
 
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Frame;
@@ -16,6 +14,7 @@ import dev.pipeline.pipes.library.LibraryTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -25,9 +24,9 @@ final class ProgramAssembly {
     private static final int HASH_FACTOR = 0x9e3779b1;
 
     /** Those that have nothing to do with host stacks. */
-private static final Set<String> NATURAL_CROSSINGS = Set.of("tls_address", "signal");
+    private static final Set<String> NATURAL_CROSSINGS = Set.of("tls_address", "signal");
 
-private final StringBuilder text = new StringBuilder();
+    private final StringBuilder text = new StringBuilder();
 
     private ProgramAssembly() {}
 
@@ -61,7 +60,9 @@ private final StringBuilder text = new StringBuilder();
         line(
                 ".set",
                 "CHECKS_JUMPS",
-                flag(glue.passing() != ObjectCode.Passing.NATURAL && glue.slots().stream().anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
+                flag(glue.passing() != ObjectCode.Passing.NATURAL
+                        && glue.slots().stream()
+                                .anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
         line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
         StateLayout.OFFSETS.forEach((name, offset) -> line(".set", "state." + name, offset.toString()));
         line(".set", "PLT_GOT", Addresses.hex(glue.pltGot()));
@@ -74,7 +75,12 @@ private final StringBuilder text = new StringBuilder();
         line(".cfi_startproc");
         glue.slots().forEach(slot -> importOf(slot, glue));
         glue.bindings().forEach(binding -> line("bind", binding.symbol(), Addresses.hex(binding.address())));
-        glue.thunks().forEach(entry -> line("thunk", ObjectSymbols.thunk(entry), Addresses.hex(entry), requireNonNull(glue.destinations().get(entry))));
+        glue.thunks()
+                .forEach(entry -> line(
+                        "thunk",
+                        ObjectSymbols.thunk(entry),
+                        Addresses.hex(entry),
+                        requireNonNull(glue.destinations().get(entry))));
         line(".cfi_endproc");
 
         glue.lazySlots().keySet().forEach(row -> line("bind_lazily", ObjectSymbols.binder(row), row.toString()));
@@ -87,12 +93,14 @@ private final StringBuilder text = new StringBuilder();
     }
 
     private void importOf(Platform.Slot slot, Platform.Glue glue) {
-        Import imported = slot.imported(); boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
+        Import imported = slot.imported();
+        boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
         List<String> operands = new ArrayList<>(List.of(
                 ObjectSymbols.imported(imported.name()),
                 imported.slots().isEmpty() ? "lea" : "mov",
                 Addresses.hex(slot.address()),
-                "pipeline.call_" + (isNatural && !NATURAL_CROSSINGS.contains(crossingFor(slot)) ? "out" : crossingFor(slot))));
+                "pipeline.call_"
+                        + (isNatural && !NATURAL_CROSSINGS.contains(crossingFor(slot)) ? "out" : crossingFor(slot))));
         imported.definition()
                 .map(Import.Definition::entry)
                 .filter(entry ->

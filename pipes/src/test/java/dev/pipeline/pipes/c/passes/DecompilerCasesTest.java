@@ -1,10 +1,9 @@
 package dev.pipeline.pipes.c.passes;
 
-import dev.pipeline.containers.c.Flavor;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.GraphParser;
 import dev.pipeline.pipes.c.graph.GraphText;
@@ -21,7 +20,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each file of {@code cases/decompiler} is named after a pass. It has a graph, a line {@code ==>}, and what the pass makes of that. */
 class DecompilerCasesTest {
-private static final Passes.Context ALONE = new Passes.Context(address -> true, () -> { throw new AssertionError("a case has no program"); });
+    private static final Passes.Context ALONE = new Passes.Context(address -> true, () -> {
+        throw new AssertionError("a case has no program");
+    });
 
     private static final Path CASES = Path.of("src/test/cases/decompiler");
     private static final String ARROW = "==>\n";
@@ -59,7 +60,8 @@ private static final Passes.Context ALONE = new Passes.Context(address -> true, 
         List<String> names = cases().stream()
                 .map(name -> name.substring(0, name.indexOf('.')))
                 .toList();
-        assertThat(Passes.ALL).filteredOn(pass -> pass.flavors().contains(Flavor.EXACT))
+        assertThat(Passes.ALL)
+                .filteredOn(pass -> pass.flavors().contains(Flavor.EXACT))
                 .allSatisfy(pass -> assertThat(names).contains(pass.name().replace("-again", "")));
     }
 
