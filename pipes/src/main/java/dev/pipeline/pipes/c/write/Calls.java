@@ -89,8 +89,8 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                 && (values.isUnused(node) || isLike(type.result(), routine.result()))
                 && !(type.result() instanceof CType.Tagged)) {
             int count = type.parameters().size();
-            if (count <= given.size()
-                    && IntStream.range(0, count)
+            // A table of virtual functions is declared as if none had a parameter.
+if (count > 0 && count <= given.size() && IntStream.range(0, count)
                             .allMatch(i -> isLike(type.parameters().get(i), passed.get(i)))
                     && given.stream().skip(count).noneMatch(Expr::hasCall)) {
                 Expr call = new Expr.CallThrough(
