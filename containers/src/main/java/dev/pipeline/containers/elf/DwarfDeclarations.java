@@ -69,7 +69,10 @@ final class DwarfDeclarations {
 
     private static final int ADDRESS_OPERATION = 0x03;
     private static final int INDEXED_ADDRESS_OPERATION = 0xa1;
-    private static final int FRAME_OPERATION = 0x91; private static final int INLINED = 0x1d; private static final int LANGUAGE = 0x13; private static final Set<Long> C_DIALECTS = Set.of(0x1L, 0x2L, 0xcL, 0x1dL, 0x2cL, 0x3eL);
+    private static final int FRAME_OPERATION = 0x91;
+    private static final int INLINED = 0x1d;
+    private static final int LANGUAGE = 0x13;
+    private static final Set<Long> C_DIALECTS = Set.of(0x1L, 0x2L, 0xcL, 0x1dL, 0x2cL, 0x3eL);
 
     private static final int STACK_POINTER = 0x57;
 
@@ -94,8 +97,9 @@ final class DwarfDeclarations {
 
     private boolean isC;
 
-void addAll(Dwarf dwarf) {
-        dwarf.roots().forEachOrdered(root -> { isC = C_DIALECTS.contains(root.number(LANGUAGE).orElse(0));
+    void addAll(Dwarf dwarf) {
+        dwarf.roots().forEachOrdered(root -> {
+            isC = C_DIALECTS.contains(root.number(LANGUAGE).orElse(0));
             visit(root, Optional.empty(), 0);
             while (!unfilled.isEmpty()) {
                 unfilled.poll().run();
@@ -152,7 +156,8 @@ void addAll(Dwarf dwarf) {
                         unused -> new Declarations.Notes(
                                 Optional.empty(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>()));
         // Other languages have temporaries, which no entry describes and which may lie over variables.
-return entry.expression(FRAME_BASE).filter(code -> isC && code.remaining() == 1)
+        return entry.expression(FRAME_BASE)
+                .filter(code -> isC && code.remaining() == 1)
                 .map(Cursor::u8)
                 .flatMap(base -> base == STACK_POINTER
                         ? Optional.of(new Frame(0, notes.frame()))
@@ -169,7 +174,13 @@ return entry.expression(FRAME_BASE).filter(code -> isC && code.remaining() == 1)
         if (code.remaining() == 0 && !nameOf(entry).isEmpty()) {
             Declared declared = new Declared(TypeNames.plain(nameOf(entry)), typeIn(entry));
             if (!isFixed) {
-                frame.ifPresent(known -> known.variables.merge(known.base + place, declared, (one, other) -> { unfilled.add(() -> known.variables.merge(known.base + place, other, (kept, next) -> found.sizeOf(next.type()) > found.sizeOf(kept.type()) ? next : kept)); return one; }));
+                frame.ifPresent(known -> known.variables.merge(known.base + place, declared, (one, other) -> {
+                    unfilled.add(() -> known.variables.merge(
+                            known.base + place,
+                            other,
+                            (kept, next) -> found.sizeOf(next.type()) > found.sizeOf(kept.type()) ? next : kept));
+                    return one;
+                }));
             } else if (place != 0) {
                 found.globals().putIfAbsent(place, declared);
             }

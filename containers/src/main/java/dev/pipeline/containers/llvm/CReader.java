@@ -56,7 +56,9 @@ final class CReader {
                 if (text(clang_getFileName(file)).equals("model.c")) {
                     inText.add(new CSource.Placed(line[0], declared));
                 }
-            } else if (errors.isEmpty() && Set.of(CXCursor_TypedefDecl, CXCursor_StructDecl, CXCursor_UnionDecl, CXCursor_EnumDecl).contains(kind)) {
+            } else if (errors.isEmpty()
+                    && Set.of(CXCursor_TypedefDecl, CXCursor_StructDecl, CXCursor_UnionDecl, CXCursor_EnumDecl)
+                            .contains(kind)) {
                 typeOf(clang_getCursorType(cursor));
             }
         }

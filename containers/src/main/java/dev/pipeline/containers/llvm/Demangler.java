@@ -76,7 +76,8 @@ public final class Demangler {
                 .replaceAll("^<(?:&(?:mut )?)?([\\w:]+)", "$1<");
         StringBuilder outer = new StringBuilder();
         int depth = 0;
-        for (int i = 0; i < text.length(); i++) { char each = text.charAt(i);
+        for (int i = 0; i < text.length(); i++) {
+            char each = text.charAt(i);
             depth += "<([{".indexOf(each) >= 0 ? 1 : 0;
             outer.append(depth == 0 ? String.valueOf(each) : "");
             depth -= depth > 0 && ">)]}".indexOf(each) >= 0 ? 1 : 0;

@@ -20,8 +20,7 @@ public final class CText {
 
         } else if (type instanceof CType.Pointer pointer) {
             CType target = pointer.target();
-            boolean binds =
-                    target instanceof CType.Array || hasPrototype(target);
+            boolean binds = target instanceof CType.Array || hasPrototype(target);
             boolean followsStar = pointer.isToConstant()
                     && target instanceof CType.Pointer
                     && target.alias().isEmpty();
@@ -139,9 +138,13 @@ public final class CText {
     }
 
     /** An array among its parts stands for a complex number, which is not written. */
-private static boolean hasPrototype(CType type) { return type instanceof CType.Function && !type.equals(Basic.CODE) && type.parts().stream().noneMatch(CType.Array.class::isInstance); }
+    private static boolean hasPrototype(CType type) {
+        return type instanceof CType.Function
+                && !type.equals(Basic.CODE)
+                && type.parts().stream().noneMatch(CType.Array.class::isInstance);
+    }
 
-private static String joined(String base, String name) {
+    private static String joined(String base, String name) {
         return name.isEmpty() || name.startsWith("[") ? base + name : base + " " + name;
     }
 }

@@ -41,7 +41,10 @@ public final class TypeNames {
             return type;
         }
         TypeDefinition.Typedef own = new TypeDefinition.Typedef(name, type);
-        return into.types().computeIfAbsent(name, unused -> own).types().stream().allMatch(known -> CText.of(known).equals(CText.of(type))) ? type.named(name) : type;
+        return into.types().computeIfAbsent(name, unused -> own).types().stream()
+                        .allMatch(known -> CText.of(known).equals(CText.of(type)))
+                ? type.named(name)
+                : type;
     }
 
     /** Defines an enum. C has none without constants. */

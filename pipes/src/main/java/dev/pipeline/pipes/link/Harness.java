@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.link;
 
-import java.util.NavigableMap;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.elf.ElfFile;
@@ -23,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;

@@ -52,7 +52,9 @@ record Escape(long offset, Node user, Reach reach, long bytes, CType type) {
             return new Escape(
                     offset,
                     user,
-                    user.is(Op.STORE) ? (user.input(0).base().is(Op.SLOT) ? Reach.AROUND : Reach.UPWARDS) : looksDown(user, users, MOST_STEPS) ? Reach.AROUND : Reach.INDEXED,
+                    user.is(Op.STORE)
+                            ? (user.input(0).base().is(Op.SLOT) ? Reach.AROUND : Reach.UPWARDS)
+                            : looksDown(user, users, MOST_STEPS) ? Reach.AROUND : Reach.INDEXED,
                     1,
                     Basic.NONE);
         }

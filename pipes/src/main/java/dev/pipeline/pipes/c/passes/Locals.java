@@ -127,7 +127,10 @@ final class Locals {
 
     private void split() {
         if (escapes.stream().anyMatch(each -> each.offset() > whole.size() || each.offset() < 0)
-                || (whole.name().equals(Slot.OWN_ARGUMENTS) && (!escapes.isEmpty() || accesses.stream().anyMatch(node -> FrameCuts.spanOf(node).end() > whole.size())))) {
+                || (whole.name().equals(Slot.OWN_ARGUMENTS)
+                        && (!escapes.isEmpty()
+                                || accesses.stream()
+                                        .anyMatch(node -> FrameCuts.spanOf(node).end() > whole.size())))) {
             program.guess("it has no more stack arguments than it shows");
         }
         List<Span> known = declared.entrySet().stream()

@@ -26,7 +26,9 @@ public final class Preparation {
         }
         // Readable C splits frames itself, by what is declared of them.
         module.optimize(flavor == Flavor.EXACT ? "sroa<preserve-cfg>" : "mem2reg");
-        if (flavor == Flavor.EXACT) { KeptValues.keepAcrossSecondReturns(module, inputs); }
+        if (flavor == Flavor.EXACT) {
+            KeptValues.keepAcrossSecondReturns(module, inputs);
+        }
     }
 
     /** From a variable that is also accessed as a vector, SROA would cut a long double as ten lanes, which C has no type for. */

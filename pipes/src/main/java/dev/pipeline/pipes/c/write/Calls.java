@@ -90,7 +90,9 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                 && !(type.result() instanceof CType.Tagged)) {
             int count = type.parameters().size();
             // A table of virtual functions is declared as if none had a parameter.
-if (count > 0 && count <= given.size() && IntStream.range(0, count)
+            if (count > 0
+                    && count <= given.size()
+                    && IntStream.range(0, count)
                             .allMatch(i -> isLike(type.parameters().get(i), passed.get(i)))
                     && given.stream().skip(count).noneMatch(Expr::hasCall)) {
                 Expr call = new Expr.CallThrough(
