@@ -1,5 +1,8 @@
 package dev.pipeline.containers.llvm;
 
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.llvm.LLVM.LLVMFatalErrorHandler;
+
 import static org.bytedeco.llvm.global.clang.*;
 
 import dev.pipeline.containers.types.Declarations;
@@ -29,13 +32,17 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
 
     private static final String FILE = "model.c";
 
+/** The environment keeps the address of this text. */
+private static final BytePointer NO_CRASH_RECOVERY = new BytePointer("LIBCLANG_DISABLE_CRASH_RECOVERY=1");
+
     /** Headers are looked for in the folder, and then among the system's. */
     public static synchronized CSource parse(String text, Path folder) {
         LlvmLibrary.require();
         String[] arguments = {
             "-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + ownHeaders()
         };
-        CXIndex index = clang_createIndex(0, 0);
+        keepSignalHandlers();
+CXIndex index = clang_createIndex(0, 0);
         try (BytePointer name = Llvm.text(FILE);
                 BytePointer content = Llvm.text(text);
                 CXUnsavedFile file = new CXUnsavedFile()) {
@@ -60,10 +67,17 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
         }
     }
 
-    /** Such as {@code stddef.h}, which belong to the compiler and not to the C library. */
+    /**
+ * Unless a variable of the environment forbids it, Clang puts handlers for crashes in the place of those by which Java
+ * runs. Java cannot set one, so this calls {@code putenv} through a binding that has the same parameters.
+ */
+private static void keepSignalHandlers() {
+try (PointerPointer<Pointer> place = new PointerPointer<>(1)) { new LLVMFatalErrorHandler(place.put(0, Loader.addressof("putenv"))).call(NO_CRASH_RECOVERY); }
+}
+
+/** Such as {@code stddef.h}, which belong to the compiler and not to the C library. */
     private static Path ownHeaders() {
-        // Clang's handlers for crashes would replace those by which Java runs.
-        clang_toggleCrashRecovery(0);
+        
         try {
             return Loader.cacheResource(
                             CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/")
