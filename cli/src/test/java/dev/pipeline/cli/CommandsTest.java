@@ -111,7 +111,16 @@ class CommandsTest {
         JsonNode main = function("main");
         assertThat(main.fieldNames())
                 .toIterable()
-                .containsExactly("entry", "name", "size", "arguments", "returns", "stackArguments", "noreturn");
+                .containsExactly(
+                        "entry",
+                        "name",
+                        "size",
+                        "arguments",
+                        "returns",
+                        "stackArguments",
+                        "noreturn",
+                        "prototype",
+                        "demangled");
         assertThat(main.get("size").asInt()).isPositive();
         assertThat(shell.run("functions").succeeded().out())
                 .startsWith("ENTRY")

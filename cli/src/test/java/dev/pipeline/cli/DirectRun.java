@@ -38,6 +38,8 @@ final class DirectRun implements Inputs {
         values.put(new Target(Kinds.BINARY.name(), Key.WHOLE), program.binary());
         values.put(
                 new Target(Kinds.USER_MODEL.name(), Key.WHOLE), program.facts().model());
+        values.put(
+                new Target(Kinds.DEBUG_INFO.name(), Key.WHOLE), program.facts().debugInfo());
     }
 
     /** @param plan yields no kind twice */

@@ -93,7 +93,7 @@ case aligns, "rax ->"
     pop rcx
     ret
 
-case idioms, "->"
+case idioms, "-> xmm0"
     xor edi, edi
     sbb esi, esi
     or edx, -1
@@ -115,7 +115,7 @@ case converts, "rdi ->"
     movsd [cell], xmm3
     ret
 
-case chained, "r10 ->"
+case chained, "r10 -> rax"
     mov rax, [r10]
     ret
 
@@ -168,7 +168,7 @@ case moves_through_stack, "rbx ->"
     mov [cell], rax
     ret
 
-case kernel, "rdi rsi rdx ->"
+case kernel, "rdi rsi rdx -> rax"
     xor r10d, r10d
     xor r8d, r8d
     xor r9d, r9d
@@ -191,7 +191,7 @@ case absolute, "rdi xmm0 -> xmm0"
     movsd xmm0, [cell]
 1:  ret
 
-case unused_result, "->"
+case unused_result, "-> rax"
     mov eax, 1
     ret
 
@@ -265,14 +265,14 @@ case unoptimized_caller, "rdi ->"
     ret
 
 # The caller's edx is scratch.
-case unoptimized, "rdi rsi ->"
+case unoptimized, "rdi rsi -> rax"
     frame "mov rdi, [rbp - 8]"
 
-case register_parameter, "rdi rsi rdx ->"
+case register_parameter, "rdi rsi rdx -> rax"
     frame "mov rdi, [rbp - 8]"
 
 # An optimiser may do this too.
-case spills, "rdi rsi rdx rcx r8 r9 xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 rax ->"
+case spills, "rdi rsi rdx rcx r8 r9 xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 rax -> rax"
     frame nop
 
 # A tail call to itself is a branch to the entry, where rbx is as it was.

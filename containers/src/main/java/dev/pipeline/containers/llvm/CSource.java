@@ -1,8 +1,5 @@
 package dev.pipeline.containers.llvm;
 
-import org.bytedeco.javacpp.Pointer;
-import org.bytedeco.llvm.LLVM.LLVMFatalErrorHandler;
-
 import static org.bytedeco.llvm.global.clang.*;
 
 import dev.pipeline.containers.types.Declarations;
@@ -13,7 +10,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Loader;
+import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerPointer;
+import org.bytedeco.llvm.LLVM.LLVMFatalErrorHandler;
 import org.bytedeco.llvm.clang.*;
 
 /**
@@ -32,8 +31,7 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
 
     private static final String FILE = "model.c";
 
-/** The environment keeps the address of this text. */
-private static final BytePointer NO_CRASH_RECOVERY = new BytePointer("LIBCLANG_DISABLE_CRASH_RECOVERY=1");
+    private static boolean keepsHandlers;
 
     /** Headers are looked for in the folder, and then among the system's. */
     public static synchronized CSource parse(String text, Path folder) {
@@ -42,7 +40,7 @@ private static final BytePointer NO_CRASH_RECOVERY = new BytePointer("LIBCLANG_D
             "-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + ownHeaders()
         };
         keepSignalHandlers();
-CXIndex index = clang_createIndex(0, 0);
+        CXIndex index = clang_createIndex(0, 0);
         try (BytePointer name = Llvm.text(FILE);
                 BytePointer content = Llvm.text(text);
                 CXUnsavedFile file = new CXUnsavedFile()) {
@@ -68,16 +66,24 @@ CXIndex index = clang_createIndex(0, 0);
     }
 
     /**
- * Unless a variable of the environment forbids it, Clang puts handlers for crashes in the place of those by which Java
- * runs. Java cannot set one, so this calls {@code putenv} through a binding that has the same parameters.
- */
-private static void keepSignalHandlers() {
-try (PointerPointer<Pointer> place = new PointerPointer<>(1)) { new LLVMFatalErrorHandler(place.put(0, Loader.addressof("putenv"))).call(NO_CRASH_RECOVERY); }
-}
+     * Unless a variable of the environment forbids it, Clang puts handlers for crashes in the place of those by which Java
+     * runs. Java cannot set one, so this calls {@code putenv} through a binding that has the same parameters.
+     */
+    private static void keepSignalHandlers() {
+        if (!keepsHandlers) {
+            BytePointer setting = new BytePointer("LIBCLANG_DISABLE_CRASH_RECOVERY=1");
+            // The environment keeps its address.
+            setting.deallocate(false);
+            try (PointerPointer<Pointer> place = new PointerPointer<>(1)) {
+                new LLVMFatalErrorHandler(place.put(0, Loader.addressof("putenv"))).call(setting);
+            }
+            keepsHandlers = true;
+        }
+    }
 
-/** Such as {@code stddef.h}, which belong to the compiler and not to the C library. */
+    /** Such as {@code stddef.h}, which belong to the compiler and not to the C library. */
     private static Path ownHeaders() {
-        
+
         try {
             return Loader.cacheResource(
                             CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/")

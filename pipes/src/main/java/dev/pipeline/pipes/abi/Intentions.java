@@ -38,10 +38,8 @@ final class Intentions {
     /** Of each function's arguments: those that are valid at every call, and unread at some. */
     private final Map<Routine, State> atCalls = new HashMap<>();
 
-    private final Map<Routine, RegisterSet> setByAllCallers = new HashMap<>();
-
     private final Map<Routine, RegisterSet> meant = new HashMap<>();
-    private final Map<Routine, RegisterSet> unused = new HashMap<>();
+
     /** The lowest part of each register. An instruction that writes that may leave the others unread by chance. */
     private final RegisterSet lowest;
 
@@ -58,7 +56,7 @@ final class Intentions {
         graph.solve(intentions::follow);
         // A call through a slot makes no caller, so what was found of its callee may have come too late.
         graph.solve(intentions::follow);
-        graph.functions.values().forEach(intentions::noteFreshArguments);
+
         intentions.spread();
     }
 
@@ -66,7 +64,7 @@ final class Intentions {
         State[] before = statesOf(function);
         State returned = new State(graph.conventionalResults, RegisterSet.NONE);
         for (int i = 0; i < before.length; i++) {
-            Routine callee = function.callees[i];
+            Routine callee = graph.sourceCalleeAt(function, i);
             if (before[i] == null) {
                 continue;
             }
@@ -80,7 +78,7 @@ final class Intentions {
                         .equals(old);
             }
             if (function.nodes[i].fate() == Summary.Fate.RETURNS) {
-                returned = returned.join(afterCall(graph.sourceCalleeAt(function, i), state));
+                returned = returned.join(afterCall(callee, state));
             }
         }
         State old = atReturns.get(function);
@@ -93,35 +91,6 @@ final class Intentions {
                 .equals(old)) {
             function.markCallersStale();
         }
-    }
-
-    /** A parameter that is not used shows where every caller sets its register all the same. */
-    private void noteFreshArguments(Routine function) {
-        for (int i = 0; i < function.nodes.length; i++) {
-            Routine callee = function.callees[i];
-            if (callee != null) {
-                setByAllCallers.merge(
-                        callee,
-                        function.nodes[i]
-                                .fresh()
-                                .minus(function.nodes[i].leftover())
-                                .and(classes.integers)
-                                .and(callee.clobbers.or(deadAfter(function, i))),
-                        RegisterSet::and);
-            }
-        }
-    }
-
-    /** The registers that the code right after a call overwrites. A compiler may keep a value in one that the callee leaves alone. */
-    private static RegisterSet deadAfter(Routine function, int node) {
-        RegisterSet dead = RegisterSet.ALL;
-        for (int next : function.nodes[node].successors()) {
-            dead = dead.and(function.nodes[next]
-                    .effect()
-                    .writes()
-                    .minus(function.nodes[next].effect().reads()));
-        }
-        return dead;
     }
 
     private State[] statesOf(Routine function) {
@@ -194,19 +163,9 @@ final class Intentions {
             needs.put(function, function.needs);
             neededResults.put(function, function.neededResults);
             RegisterSet results = resultsOf(function);
-            RegisterSet idle = function.summary.variadic() || function.addressTaken
-                    ? RegisterSet.NONE
-                    : cpu.whole(setByAllCallers
-                                    .getOrDefault(function, RegisterSet.NONE)
-                                    .and(lowest))
-                            .minus(cpu.whole(function.needs.or(function.passes)));
+
             function.stale = !function.neededResults.containsAll(results);
             function.neededResults = function.neededResults.or(results);
-            if (!idle.isEmpty()) {
-                unused.put(function, idle);
-                function.passes = function.passes.or(idle);
-                function.markCallersStale();
-            }
         }
         graph.settle(function -> {
             Liveness liveness = new Liveness(function, graph);
@@ -276,9 +235,8 @@ final class Intentions {
 
     private RegisterSet argumentsOf(Routine function, RegisterSet[] untouched) {
         State given = atCalls.getOrDefault(function, new State(RegisterSet.ALL, RegisterSet.NONE));
-        RegisterSet found = function.needs
-                .and(classes.inputs.or(function.intended).or(function.summary.readFirst()))
-                .or(unused.getOrDefault(function, RegisterSet.NONE));
+        RegisterSet found =
+                function.needs.and(classes.inputs.or(function.intended).or(function.summary.readFirst()));
         RegisterSet handedOn =
                 function.passes.and(cpu.whole(given.unread.and(lowest))).minus(classes.vectors);
         for (int i = 0; i < function.nodes.length; i++) {

@@ -2,7 +2,6 @@ package dev.pipeline.pipes.flow;
 
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
-import dev.pipeline.containers.llvm.Demangler;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Demangled;
 import dev.pipeline.containers.model.Import;
@@ -13,14 +12,12 @@ import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.containers.types.TypeNames;
 import dev.pipeline.pipes.library.LibraryTypes;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Joins what the model file, the headers, the debug information and the C library declare. They win in that order. */
@@ -98,31 +95,6 @@ final class Declaring {
             return new Declared(taken.add(name) ? name : name + "_" + Addresses.digits(address), each.type());
         });
         return all.trimmed();
-    }
-
-    /** What the mangled symbols of a program stand for. */
-    record Meanings(Map<String, Demangled> bySymbol) {}
-
-    /** Overloads are told apart by a number. */
-    static Meanings demangle(Image image) {
-        Set<String> taken = Stream.concat(image.symbols().stream(), image.dynamicSymbols().stream())
-                .map(Symbol::name)
-                .collect(Collectors.toCollection(HashSet::new));
-        Map<String, Integer> counts = new HashMap<>();
-        Map<String, Demangled> meanings = new TreeMap<>();
-        Demangler.demangle(taken).forEach((symbol, text) -> {
-            String stem = TypeNames.plain(
-                    text.matches("(vtable|typeinfo|VTT|guard variable).* for .*")
-                            ? text.substring(0, text.indexOf(" for ")).replace(' ', '_') + "_"
-                                    + Demangler.identifierOf(text.substring(text.indexOf(" for ") + " for ".length()))
-                            : Demangler.identifierOf(text));
-            String identifier = stem;
-            while (!taken.add(identifier)) {
-                identifier = stem + "_" + (counts.merge(stem, 1, Integer::sum) + 1);
-            }
-            meanings.put(symbol, new Demangled(text, identifier));
-        });
-        return new Meanings(meanings);
     }
 
     private static Declared main() {

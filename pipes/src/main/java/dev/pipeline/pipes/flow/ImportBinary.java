@@ -24,6 +24,7 @@ import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
+import dev.pipeline.pipes.library.Meanings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,10 +56,8 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                             "some of the debug information cannot be read, and is left out (" + damage
                                     + "); write debugInfo: none in the model file to do without it"))));
 
-    private static final Step<Declaring.Meanings> DEMANGLE = new Step<>(
-            "demangle",
-            Codec.of(Declaring.Meanings.class),
-            (key, inputs) -> Declaring.demangle(inputs.read(Kinds.BINARY, key)));
+    private static final Step<Meanings> DEMANGLE = new Step<>(
+            "demangle", Codec.of(Meanings.class), (key, inputs) -> Meanings.of(inputs.read(Kinds.BINARY, key)));
 
     public ImportBinary() {
         super(

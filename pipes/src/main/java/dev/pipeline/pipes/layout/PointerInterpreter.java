@@ -181,6 +181,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
         if (mask >= 0 || Long.bitCount(-mask) != 1) {
             return unknown(at);
         }
+        evidence.used(value, "", "");
         return value.isSlot()
                 ? Affine.of(Root.STACK).plus(((value.offset() - word) & mask) + word)
                 : Affine.UNKNOWN.times(-mask);
@@ -207,6 +208,12 @@ final class PointerInterpreter extends Interpreter<Affine> {
                 note(access, instruction, usesVectors);
             } else if (access.place().space() == 0 && access.place().use() != Place.Use.STACK) {
                 evidence.used(evaluate(access.place().address(), instruction), "", "");
+            }
+        }
+        // A pointer that is moved into a vector is out of sight.
+        for (Csv register : usesVectors && semantics.accesses().isEmpty() ? cpu.general() : List.<Csv>of()) {
+            if (semantics.effect().reads().or(semantics.effect().passes()).intersects(cpu.setOf(register.name()))) {
+                evidence.used(state[register.number()], "", "");
             }
         }
         if (semantics.changesMemory()

@@ -1,12 +1,17 @@
 package dev.pipeline.pipes.c.graph;
 
+import dev.pipeline.containers.graph.DepthFirst;
+import dev.pipeline.containers.graph.Digraph;
 import dev.pipeline.containers.types.CType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 
@@ -81,6 +86,19 @@ public final class Graph {
                 .filter(block -> !reached.contains(block))
                 .forEach(block -> block.successors().forEach(next -> next.removePredecessor(block)));
         blocks.retainAll(reached);
+    }
+
+    /** Restores the order of the blocks, which dropping an edge into a loop may have spoiled. */
+    public void sortBlocks() {
+        List<Block> old = List.copyOf(blocks);
+        Map<Block, Integer> places = new HashMap<>();
+        old.forEach(block -> places.put(block, places.size()));
+        Digraph edges = Digraph.of(
+                old.size(),
+                id -> old.get(id).successors().stream().map(places::get).toList());
+        blocks.clear();
+        new DepthFirst(edges, List.of(0)).postorder().forEach(id -> blocks.add(old.get(id)));
+        Collections.reverse(blocks);
     }
 
     /** Drops what no effect depends on. */

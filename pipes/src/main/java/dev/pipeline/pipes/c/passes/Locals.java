@@ -87,6 +87,7 @@ final class Locals {
     }
 
     static void split(Graph graph, Program program) {
+        graph.sortBlocks();
         graph.rewrite(Locals::withOffsetFirst);
         graph.removeDead();
         Set<Node> kept = graph.nodes().stream()

@@ -55,9 +55,15 @@ public final class SourceImports {
     }
 
     public SourceSignature of(String name) {
+        return of(name, false);
+    }
+
+    /** With {@code keepsChecks}, a checked form such as {@code __printf_chk} stays what it is. */
+    public SourceSignature of(String name, boolean keepsChecks) {
         Matcher checked = CHECKED.matcher(name);
         Optional<Declared> declared = program.ask(Model.DECLARED_IMPORT, name);
-        if (declared.isPresent()
+        if (!keepsChecks
+                && declared.isPresent()
                 && checked.matches()
                 && LibraryTypes.declarationOf(checked.group(1)).isPresent()) {
             return unchecked(checked.group(1), declared.get());

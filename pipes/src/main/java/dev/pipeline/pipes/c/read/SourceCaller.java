@@ -102,7 +102,20 @@ final class SourceCaller {
         Map<String, Node> given = new HashMap<>();
         IntStream.range(0, names.size()).forEach(i -> given.put(names.get(i), values.get(i)));
         Site site = new Site(call.address(), given, build);
-        SourceSignature signature = signatureOf(callee.name());
+        SourceSignature plain = signatureOf(callee.name());
+        // Without the format, nothing tells which stack words would move into the registers that a checked form's own
+        // parameters leave free.
+        boolean keepsChecks = plain.tail() == Tail.PRINTF
+                && (keepsStack || site.stackBytes() > 0)
+                && formatIn(
+                                site.valueOf(plain.placement()
+                                        .parameters()
+                                        .get(plain.placement().parameters().size() - 1)
+                                        .get(0)),
+                                false)
+                        .isEmpty();
+        SourceSignature signature =
+                keepsChecks ? imports.of(Symbols.importOf(callee.name()).orElseThrow(), true) : plain;
         Map<String, Node> results = signature.source().libraryName().equals("__errno_location")
                 ? Map.of(convention.maximal().returns().get(0), errno(signature.routine(), build))
                 : call(
@@ -234,6 +247,7 @@ final class SourceCaller {
         long words = signature.tail() == Tail.STACK
                         || (signature.tail() != Tail.ONE_WORD
                                 && (set == integers.size()
+                                        || (keepsStack && signature.tail() == Tail.PRINTF)
                                         || site.pushes()
                                         || site.stackBytes() > Long.BYTES
                                         || realsAt(site, vectors) == vectors.size()))
