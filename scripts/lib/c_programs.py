@@ -63,4 +63,4 @@ class Program:
         unfit = [stage for stage in stages if stage in self.unfit_builds]
         subject = Subject(folder.name, original, folder, self.observe, repeat)
         return [*compare(subject, expected, [stage for stage in stages if stage not in unfit]),
-                *(Verdict(f"{folder.name} {stage}", Result.SKIPPED, "a guess of that stage is wrong for it") for stage in unfit)]
+                *(Verdict(f"{folder.name} {stage}", Result.SKIPPED, "a guess is wrong for it") for stage in unfit)]
