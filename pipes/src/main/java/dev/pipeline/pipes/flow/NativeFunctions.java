@@ -264,7 +264,9 @@ final class NativeFunctions {
             long height = state.stackPointer() instanceof Fact.Stack stack ? stack.offset() : Long.MIN_VALUE;
             switch (instruction.flow()) {
                 case SYSTEM_CALL -> noteSystemCall(instruction, state);
-                case RETURN, INDIRECT_JUMP -> leavesOnOtherStack |= state.stackPointer() == Fact.Opaque.LOADED_STACK;
+                case RETURN, INDIRECT_JUMP ->
+                    leavesOnOtherStack |=
+                            state.stackPointer() == Fact.Opaque.LOADED_STACK && !(block.exit instanceof Exit.Table);
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
             // A context's function returns to code that takes its stack from a register that it was left.

@@ -70,13 +70,13 @@ final class DiscoveryTest {
     }
 
     @Test
-    void aLibraryCallsItsOwnExportsDirectly() throws Exception {
+    void aLibraryCallsItsOwnExportsAsImportsThatAnotherMayReplace() throws Exception {
         Analysis library = new Analysis(build(
                 "library.c",
                 "int inner(void) { return 1; } int outer(void) { return inner(); }",
                 "gcc -O2 -shared -fPIC"));
         assertThat(edges(library.cfg("outer")))
-                .containsExactly(new Edge.TailCall(new Callee.Local(library.address("inner")), false, true));
+                .containsExactly(new Edge.TailCall(new Callee.Imported("inner@plt"), false, true));
         assertThat(library.function("inner").name()).isEqualTo("inner");
         assertThat(library.function("inner").addressTaken()).isTrue();
         assertThat(library.diagnostics).isEmpty();
@@ -90,7 +90,11 @@ final class DiscoveryTest {
                 """, "gcc -O2 -fexceptions -shared -fPIC"));
         assertThat(edges(program.cfg("guarded")))
                 .contains(
-                        new Edge.FunctionCall(new Callee.Imported("_Unwind_Resume"), Optional.empty(), 0),
+                        new Edge.FunctionCall(
+                                new Callee.Imported("_Unwind_Resume"),
+                                Optional.empty(),
+                                Optional.of(new Edge.Handling(Optional.empty(), 0)),
+                                0),
                         new Edge.Return(true, 0));
         assertThat(edges(program.cfg("guarded")))
                 .anyMatch(edge -> edge instanceof Edge.FunctionCall call
