@@ -27,7 +27,7 @@ import java.util.Map;
  * its threads would make a fuzzer's coverage differ from run to run.
  */
 final class DirectRun implements Inputs {
-    private record Target(String source, Key key) {}
+    private record Target(Source<?> source, Key key) {}
 
     private final Map<String, Stage> stages = new HashMap<>();
     private final Map<Target, Object> values = new HashMap<>();
@@ -35,11 +35,9 @@ final class DirectRun implements Inputs {
 
     private DirectRun(Plan plan, Program program) {
         plan.stages().forEach(stage -> stages.put(stage.contract().to().name(), stage));
-        values.put(new Target(Kinds.BINARY.name(), Key.WHOLE), program.binary());
-        values.put(
-                new Target(Kinds.USER_MODEL.name(), Key.WHOLE), program.facts().model());
-        values.put(
-                new Target(Kinds.DEBUG_INFO.name(), Key.WHOLE), program.facts().debugInfo());
+        values.put(new Target(Kinds.BINARY, Key.WHOLE), program.binary());
+        values.put(new Target(Kinds.USER_MODEL, Key.WHOLE), program.facts().model());
+        values.put(new Target(Kinds.DEBUG_INFO, Key.WHOLE), program.facts().debugInfo());
     }
 
     /** @param plan yields no kind twice */
@@ -52,7 +50,7 @@ final class DirectRun implements Inputs {
     @Override
     @SuppressWarnings("unchecked")
     public <V> V read(Source<V> source, Key key) {
-        Target target = new Target(source.name(), key);
+        Target target = new Target(source, key);
         if (!values.containsKey(target)) {
             values.put(target, source.container().decode(compute(source, key)));
         }

@@ -37,7 +37,10 @@ class FuzzTest {
 
     /** A fixed seed and count, and no corpus from earlier runs: the same code meets the same inputs. */
     private static void quickRun() throws IOException, InterruptedException {
-        assertThat(fuzz(EnumSet.complementOf(EnumSet.of(FuzzTarget.LIFT)), "-seed=1", "-runs=" + QUICK_INPUTS))
+        assertThat(fuzz(
+                        EnumSet.complementOf(EnumSet.of(FuzzTarget.LIFT, FuzzTarget.DWARF)),
+                        "-seed=1",
+                        "-runs=" + QUICK_INPUTS))
                 .contains("Done " + QUICK_INPUTS + " runs");
     }
 

@@ -155,6 +155,7 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
             // Read now, so that damage in the loader's tables is bad input and not a failed target.
             binary.relocations();
             binary.roots();
+            binary.isLibrary();
             return binary;
         } catch (MalformedElf e) {
             throw refusal(input, String.valueOf(e.getMessage()));
