@@ -25,8 +25,11 @@ import javax.management.ObjectName;
 /** A program that embeds the pipeline, and fails if that changes its process. It needs a JVM of its own. */
 final class Host {
     /** Using LLVM starts these. Merely loading them must not. */
-    private static final Set<String> START_LLVM =
-            Set.of("dev.pipeline.containers.llvm.Llvm", "dev.pipeline.containers.llvm.ErrorHandler");
+    private static final Set<String> START_LLVM = Set.of(
+            "dev.pipeline.containers.llvm.Llvm",
+            "dev.pipeline.containers.llvm.ErrorHandler",
+            "dev.pipeline.containers.llvm.CReader$1",
+            "dev.pipeline.containers.llvm.CReader$2");
 
     /** @param handlers the native handler of each signal that Java uses, and the mask of all that are caught */
     private record State(List<String> handlers, Set<?> hooks, Set<String> threads) {}
