@@ -3,6 +3,8 @@ pipes:
   - {pipe: import-binary, from: Binary, to: Model}
   - {pipe: collect-cfg, from: Model, to: CFG}
   - {pipe: detect-abi, from: CFG, to: Prototype}
+  - {pipe: find-references, from: CFG, to: References}
+  - {pipe: find-strings, from: References, to: Strings}
   - {pipe: lift, from: Binary, to: Root}
   - {pipe: isolate, from: Root, to: Isolated}
   - {pipe: enforce-abi, from: Isolated, to: ABIEnforced}

@@ -1,5 +1,8 @@
 package dev.pipeline.cli;
 
+import dev.pipeline.cli.command.StringsCommand;
+import dev.pipeline.cli.command.XrefsCommand;
+
 import dev.pipeline.cli.batch.BatchCommand;
 import dev.pipeline.cli.build.Build;
 import dev.pipeline.cli.command.CacheCommand;
@@ -131,7 +134,9 @@ public final class Cli {
         all.put("check", new CheckCommand());
         all.put("list", new ListCommand());
         all.put("functions", new FunctionsCommand());
-        all.put("explain", new ExplainCommand());
+        all.put("strings", new StringsCommand());
+ all.put("xrefs", new XrefsCommand());
+ all.put("explain", new ExplainCommand());
         all.put("watch", new WatchCommand());
         all.put("serve", new ServeCommand());
         all.put("batch", new BatchCommand());

@@ -1,5 +1,8 @@
 package dev.pipeline.kinds;
 
+import dev.pipeline.containers.references.CrossReferences;
+import dev.pipeline.containers.references.Strings;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.cfg.Cfg;
@@ -46,6 +49,12 @@ public final class Kinds implements KindProvider {
                     "Prototype", "a function's argument and result registers", Rank.FUNCTION, Prototype.CONTAINER)
             .verifiedBy(Prototypes::verify)
             .exportedBy(Prototypes::exporter);
+
+    public static final Kind<CrossReferences> REFERENCES = DefinedKind.of("References", "what refers to each function, variable and import", Rank.WHOLE, CrossReferences.CONTAINER)
+            .exportedBy(kind -> PlainExporter.ofTexts("txt", ReferenceText::references));
+
+    public static final Kind<Strings> STRINGS = DefinedKind.of("Strings", "the program's texts, with their users", Rank.WHOLE, Strings.CONTAINER)
+            .exportedBy(kind -> PlainExporter.ofTexts("txt", ReferenceText::strings));
 
     public static final Kind<Ir> ROOT =
             ir("Root", "IR that runs on the program counter, in regions", Rank.REGION, Invariants::root);
@@ -126,8 +135,7 @@ public final class Kinds implements KindProvider {
                 DEBUG_INFO,
                 MODEL,
                 CFG,
-                PROTOTYPE,
-                ROOT,
+                PROTOTYPE, REFERENCES, STRINGS, ROOT,
                 ISOLATED,
                 ABI_ENFORCED,
                 CSVS_PROMOTED,

@@ -42,15 +42,7 @@ import picocli.CommandLine.Option;
         abbreviateSynopsis = true,
         footerHeading = "%nExamples:%n",
         footer = {"  pipeline functions --input /usr/bin/gzip", "  pipeline functions --json"})
-public final class FunctionsCommand implements Action {
-    @Option(names = "--json", description = "Print a JSON array instead of a table.")
-    boolean json;
-
-    @Mixin
-    ProjectOptions options = new ProjectOptions();
-
-    @Mixin
-    EngineOptions engine = new EngineOptions();
+public final class FunctionsCommand extends Query {
 
     /** @param prototype absent if its analysis failed */
     private record Row(Model model, ModelFunction function, Optional<Prototype> prototype) {
@@ -76,21 +68,7 @@ public final class FunctionsCommand implements Action {
             terminal.print(names(ir.module().partition().functions().keySet()));
             return ExitStatus.DONE;
         }
-        Plan plan = project.wiring().plan(Kinds.PROTOTYPE, List.of(Kinds.MODEL));
-        List<Row> rows;
-        Report report;
-        List<Report.Finding> findings;
-        try (ProgressLine progress = new ProgressLine(invocation);
-                Session session = engine.open(plan, program, progress, invocation)) {
-            rows = session.read(Kinds.MODEL, Key.WHOLE)
-                    .map(model -> rows(model, session))
-                    .orElse(List.of());
-            report = session.report();
-            findings = new FunctionNames(session, plan).inErrors(report.findings());
-        }
-        terminal.err().print(Findings.condense(program.warnings()) + Findings.condense(findings));
-        terminal.print(json ? asJson(rows) : asTable(rows));
-        return report.hasFailures() ? ExitStatus.SOME_FAILED : ExitStatus.DONE;
+        return ask(project, program, List.of(Kinds.PROTOTYPE), invocation, (model, session) -> Optional.of(rows(model, session)).map(rows -> json ? asJson(rows) : asTable(rows)));
     }
 
     /** A function of LLVM IR has no address and no registers. */

@@ -23,10 +23,14 @@ public record PipelineFile(Definition definition, Registry registry) {
      */
     public static PipelineFile read(Optional<UserFile> file, Invocation invocation, Consumer<Path> dependsOn) {
         Definition definition = file.map(own -> Definition.read(own.name(), own.read("a pipeline", Yaml.MAX_BYTES)))
-                .orElseGet(() -> Definition.read("the built-in " + Project.DEFAULT_FILE, Build.defaultPipeline()));
+                .orElseGet(PipelineFile::builtIn);
         Path folder = file.isPresent()
                 ? requireNonNull(file.get().path().getParent())
                 : invocation.terminal().folder();
         return new PipelineFile(definition, UserPipes.addTo(invocation.registry(), definition, folder, dependsOn));
+    }
+
+    static Definition builtIn() {
+        return Definition.read("the built-in " + Project.DEFAULT_FILE, Build.defaultPipeline());
     }
 }

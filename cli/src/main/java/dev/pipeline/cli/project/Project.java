@@ -1,5 +1,10 @@
 package dev.pipeline.cli.project;
 
+import dev.pipeline.engine.definition.Registry;
+
+import dev.pipeline.engine.definition.Entry;
+import dev.pipeline.engine.Kind;
+
 import dev.pipeline.cli.build.Build;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.Terminal;
@@ -24,6 +29,7 @@ public final class Project {
     private final List<UserFile> needed = new ArrayList<>();
     private final Definition definition;
     private final Wiring wiring;
+    private final Registry registry;
 
     public Project(ProjectOptions options, Invocation invocation) {
         this(options, invocation, file -> {});
@@ -42,11 +48,27 @@ public final class Project {
             read = read.with(setting);
         }
         definition = read;
-        wiring = Wiring.check(definition, written.registry(), options.flags);
+        registry = written.registry();
+ wiring = Wiring.check(definition, registry, options.flags);
     }
 
     public Wiring wiring() {
         return wiring;
+    }
+
+    /** With the built-in entry for each of these kinds that the user's pipeline does not yield, at its end. */
+    public Wiring wiringWith(List<Kind<?>> kinds) {
+        List<Entry> entries = new ArrayList<>(definition.entries());
+        for (Kind<?> kind : kinds) {
+            if (wiring.stages().stream().noneMatch(stage -> stage.contract().to().equals(kind))) {
+                PipelineFile.builtIn().entries().stream()
+                        .filter(entry -> entry.to().text("a kind").equals(kind.name()))
+                        .forEach(entries::add);
+            }
+        }
+        return entries.size() == definition.entries().size()
+                ? wiring
+                : Wiring.check(new Definition(definition.file(), definition.input(), definition.plugins(), entries), registry, options.flags);
     }
 
     /** Empty for the built-in pipeline. */

@@ -113,6 +113,13 @@ public final class ElfFile implements Image {
     }
 
     @Override
+    public List<Range> dataSections() {
+        return codeSections().isEmpty()
+                ? segments().stream().map(segment -> new Range(segment.address(), segment.address() + segment.fileSize())).toList()
+                : rangesOf(Section::holdsOwnData);
+    }
+
+    @Override
     public List<Range> stubSections() {
         return rangesOf(
                 section -> section.name().startsWith(".plt") || section.name().equals(".iplt"));

@@ -1,5 +1,7 @@
 package dev.pipeline.containers.elf;
 
+import java.util.Set;
+
 /** A section header. The loader never reads these, so they are hints that may be missing or wrong. */
 public record Section(
         String name,
@@ -14,12 +16,19 @@ public record Section(
         long entrySize) {
     static final int SYMTAB = 2;
 
+    /** PROGBITS, and the three arrays of constructors and destructors. */
+    private static final Set<Integer> OF_DATA = Set.of(1, 14, 15, 16);
+
     public boolean isAllocated() {
         return (flags & 2) != 0;
     }
 
     public boolean isExecutable() {
         return (flags & 4) != 0;
+    }
+
+    boolean holdsOwnData() {
+        return isAllocated() && !isExecutable() && OF_DATA.contains(type) && !name.matches("\\.(eh_frame.*|gcc_except_table|interp|got.*|sframe)");
     }
 
     public boolean contains(long place) {

@@ -69,6 +69,9 @@ public interface Image {
     /** The parts of executable segments that hold code. It is empty if the file does not say. */
     List<Range> codeSections();
 
+    /** The parts that hold the program's own data, and not the tables of the loader or the unwinder. Without a word from the file, all that it loads. */
+    List<Range> dataSections();
+
     /** Those of them that hold only the linker's jumps to imports. */
     List<Range> stubSections();
 

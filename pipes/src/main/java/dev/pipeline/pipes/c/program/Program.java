@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import dev.pipeline.containers.references.Strings;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction;
@@ -42,7 +44,7 @@ import java.util.TreeSet;
 /** What the C of one function shows of the rest of the program. Each answer is a small read of its own. */
 public final class Program {
     private static final List<Integer> STRING_READS = List.of(64, 4096);
-    private static final String CONTROLS = "\n\t\r\033\007\b\f";
+    
 
     /** How far above the constants a number is still taken for the address of a variable. */
     private static final long MOST_DATA = 1 << 23;
@@ -225,6 +227,6 @@ public final class Program {
     private static boolean isText(byte[] bytes) {
         return new String(bytes, UTF_8)
                 .chars()
-                .allMatch(each -> each >= ' ' ? each != '\uFFFD' : CONTROLS.indexOf(each) >= 0);
+                .allMatch(Strings::isPrintable);
     }
 }

@@ -1,0 +1,102 @@
+package dev.pipeline.pipes.references;
+
+import dev.pipeline.containers.image.Relocation;
+import dev.pipeline.containers.image.Image;
+import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import dev.pipeline.containers.model.Range;
+import java.util.HashMap;
+import java.nio.LongBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import dev.pipeline.containers.references.Reference;
+import java.util.Map;
+
+/** The pointers in a program's data, and what the loader's slots stand for. */
+final class DataReferences {
+    private final Image image;
+    private final Set<Long> entries;
+    private final List<Range> data;
+    private final Map<Long, Relocation> relocations = new HashMap<>();
+
+    /** Where a program has a fixed place, the stub of an import may serve as its address. */
+    private final Map<Long, String> standIns = new HashMap<>();
+
+    DataReferences(Image image, List<Long> entries) {
+        this.image = image;
+        this.entries = Set.copyOf(entries);
+        data = image.dataSections();
+        image.relocations().forEach(each -> relocations.put(each.address(), each));
+        image.dynamicSymbols().stream()
+                .filter(symbol -> !symbol.isDefined() && symbol.value() != 0)
+                .forEach(symbol -> standIns.put(symbol.value(), symbol.name()));
+    }
+
+    /** A read of a slot takes the address that is in it. A number that is no address of the program gives nothing. */
+    Optional<Reference> resolve(Reference found) {
+        Relocation slot = relocations.get(found.target());
+        if (found.kind() == Reference.Kind.READ && slot != null && image.fillOf(slot) == Relocation.Fill.SLOT) {
+            return through(slot, found.at(), found.function(), Reference.Kind.ADDRESS);
+        }
+        return found.symbol().isEmpty()
+                ? to(found.target(), found.at(), found.function(), found.kind())
+                : Optional.of(found);
+    }
+
+    /** Where no relocation marks a pointer, it is any aligned word that leads to data, to a function or to where code jumps. */
+    List<Reference> pointers(List<Reference> inCode) {
+        List<Reference> found = new ArrayList<>();
+        relocations.values().stream()
+                .filter(each -> image.fillOf(each) != Relocation.Fill.SLOT)
+                .forEach(each -> through(each, each.address(), Optional.empty(), Reference.Kind.POINTER).ifPresent(found::add));
+        Set<Long> jumpedTo = inCode.stream()
+                .filter(each -> each.kind() == Reference.Kind.JUMP)
+                .map(Reference::target)
+                .collect(Collectors.toSet());
+        for (Range range : image.isPositionIndependent() ? List.<Range>of() : data) {
+            long start = (range.start() + Long.BYTES - 1) & -Long.BYTES;
+            LongBuffer words = ByteBuffer.wrap(image.bytesAt(start, (int) Math.max(0, range.end() - start)))
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer();
+            for (long at = start; words.hasRemaining(); at += Long.BYTES) {
+                long word = words.get();
+                if (!relocations.containsKey(at)) {
+                    to(word, at, Optional.empty(), jumpedTo.contains(word) ? Reference.Kind.JUMP : Reference.Kind.POINTER)
+                            .map(each -> new Reference(each.at(), each.function(), Reference.Kind.POINTER, word, each.symbol()))
+                            .ifPresent(found::add);
+                }
+            }
+        }
+        return found;
+    }
+
+    private Optional<Reference> through(Relocation word, long at, Optional<Long> function, Reference.Kind kind) {
+        return switch (image.fillOf(word)) {
+            case ADDRESS, RESOLVED -> Optional.of(new Reference(at, function, kind, word.addend(), ""));
+            case SLOT, SYMBOL ->
+                word.symbol()
+                        .map(symbol -> symbol.isDefined()
+                                ? new Reference(at, function, kind, symbol.value() + word.addend(), "")
+                                : new Reference(at, function, kind, Reference.OUTSIDE, symbol.name()));
+            case OTHER -> Optional.empty();
+        };
+    }
+
+    /** A plain number that falls in the middle of code is a coincidence. */
+    private Optional<Reference> to(long target, long at, Optional<Long> function, Reference.Kind kind) {
+        boolean isGuessed = !image.isPositionIndependent() && (kind == Reference.Kind.ADDRESS || kind == Reference.Kind.POINTER);
+        boolean isPlausible = image.segmentAt(target)
+                .filter(segment -> !isGuessed
+                        || segment.isWritable()
+                        || entries.contains(target)
+                        || standIns.containsKey(target)
+                        || data.stream().anyMatch(range -> range.contains(target)))
+                .isPresent();
+        return isPlausible
+                ? Optional.of(new Reference(at, function, kind, target, standIns.getOrDefault(target, "")))
+                : Optional.empty();
+    }
+}
