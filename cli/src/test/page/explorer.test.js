@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
-import { launchBrowser, newFolder, openTab, ROOT, serve, settled } from "./harness.js";
+import { launchBrowser, newFolder, openTab, press, ROOT, serve, shows } from "./harness.js";
 
-/** @import { Page } from "playwright-core" */
+
 
 const MINE = "# my notes\nfunctions:\n  - entry: 0x1260 # Euclid\n    name: gcd\n";
 const GCD = "0x1260";
@@ -29,17 +29,6 @@ after(() => Promise.all([browser.close(), server.stop()]));
 /** @param {string} hash */
 const open = (hash) => openTab(browser, server.url + hash, faults);
 
-/** @param {Page} page @param {string} name */
-async function shows(page, name) {
-  await page.locator("#name").getByText(name, { exact: true }).waitFor();
-  await settled(page);
-}
-
-/** @param {Page} page @param {...string} keys */
-async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-}
-
 /** Opens gcd with the model as it was at first. @param {string} query */
 async function openGcd(query = "") {
   writeFileSync(model, MINE);
@@ -56,6 +45,7 @@ test("a line marks its address in both panes, and the URL brings all of it back"
   await page.locator("#right .line", { hasText: "@csv.rsp" }).first().waitFor();
   await page.locator(`#left .line[data-address="${CALL_OF_SUMMARISE}"]`).click({ position: { x: 5, y: 5 } });
 
+  await page.waitForFunction((at) => location.hash.includes(at), CALL_OF_SUMMARISE);
   for (const tab of [page, await openTab(browser, page.url(), faults)]) {
     await tab.locator("#left .marked", { hasText: /call +summarise/ }).waitFor();
     await tab.locator("#right .marked", { hasText: "@summarise(" }).waitFor();
@@ -68,7 +58,7 @@ test("a call is a link, a caller leads to its call, and back goes back", async (
   const page = await open("#/function/main");
   await page.locator("#right a", { hasText: "summarise" }).last().click();
   await shows(page, "summarise");
-  await page.locator("#callers a", { hasText: "main" }).click();
+  await page.locator("#references a", { hasText: "main" }).click();
   await page.locator("#left .marked", { hasText: "summarise" }).waitFor();
   await page.goBack();
   await shows(page, "summarise");
@@ -83,8 +73,134 @@ test("the keyboard finds a function, moves through it and follows a call", async
   await page.keyboard.type("0x1106");
   await press(page, "Enter");
   await page.locator('#left .cursor[data-address="1106"]').waitFor();
-  await press(page, "ArrowDown", "Enter");
+  await press(page, "h", "ArrowDown", "Enter");
   await shows(page, "summarise");
+});
+
+test("an address inside an instruction marks that instruction", async () => {
+  const page = await open("#/function/main?at=0x110b");
+  await page.locator(`#left .marked[data-address="${CALL_OF_SUMMARISE}"]`).waitFor();
+});
+
+test("a string is found, shows its bytes, and leads to its user", async () => {
+  const page = await open("");
+  await shows(page, "main");
+  await press(page, "/");
+  await page.keyboard.type("not a num");
+  await page.locator("#list a", { hasText: "not a number" }).click();
+  await page.locator("#right .line", { hasText: "6e 6f 74 20" }).waitFor();
+  assert.equal(await page.locator("#search:focus").count(), 0);
+  await page.locator("#references a", { hasText: "push_word" }).waitFor();
+  await press(page, "x", "Enter");
+  await page.locator("#left .marked", { hasText: '"not a number"' }).waitFor();
+});
+
+test("the lists are sorted, and a table shows where its pointers lead", async () => {
+  const page = await open("");
+  await page.locator("#list a", { hasText: "gcd" }).waitFor();
+  await page.getByRole("button", { name: "callers", exact: true }).click();
+  assert.match(String(await page.locator("#list a").first().textContent()), /^(fail|sum)3$/);
+  await page.getByRole("button", { name: "globals" }).click();
+  await page.locator("#list a", { hasText: "names" }).click();
+  await page.locator("#right a", { hasText: '"sqrt"' }).waitFor();
+});
+
+test("a click marks a variable's uses, and n, y, ; and u edit it where it is read", async () => {
+  writeFileSync(model, MINE);
+  const page = await open("#/function/push_word");
+  await shows(page, "push_word");
+  const word = (/** @type {string} */ text) => page.locator("#right .token").getByText(text, { exact: true });
+  const edit = async (/** @type {string} */ key, /** @type {string} */ text) => {
+    await press(page, key);
+    await page.locator("#edit-title", { hasNotText: "…" }).waitFor();
+    await page.keyboard.type(text);
+    await press(page, "Enter");
+    await page.locator("#edit").waitFor({ state: "hidden" });
+  };
+  await word("a3").first().click();
+  assert.equal(await page.locator("#right .same").count(), await word("a3").count());
+  await edit("n", "text");
+  await page.locator("#right .line", { hasText: "strcmp(text, " }).waitFor();
+  await edit("y", "const char *text");
+  await page.locator("#right .line", { hasText: ", const char *text) {" }).waitFor();
+  await word("i").first().click();
+  await edit("n", "operation");
+  await word("operation").first().waitFor();
+  await page.locator("#right .line", { hasText: "strtod(" }).click({ position: { x: 5, y: 5 } });
+  await edit(";", "<b>no</b> operator");
+  await page.locator("#right .line", { hasText: "/* <b>no</b> operator */" }).waitFor();
+  await page.locator("#left .line", { hasText: "; <b>no</b> operator" }).waitFor();
+  await word("names").hover();
+  await word("names").hover({ position: { x: 3, y: 3 } });
+  await edit("n", "operators");
+  await word("operators").waitFor();
+
+  for (let left = 5; left > 0; left--) {
+    const answered = page.waitForResponse("**/undo");
+    await press(page, "u");
+    await answered;
+  }
+  await word("a3").first().waitFor();
+  assert.equal(readFileSync(model, "utf8"), MINE);
+});
+
+test("a type is made in the editor, and its fields are renamed in its view", async () => {
+  const page = await openGcd();
+  await page.getByRole("button", { name: "types" }).click();
+  await page.getByRole("button", { name: "new…" }).click();
+  await page.keyboard.type("struct pair { int one; long two; };");
+  await press(page, "Control+Enter");
+  await shows(page, "struct pair");
+  await page.locator("#right .token", { hasText: "two" }).click();
+  await press(page, "n");
+  await page.locator("#edit-title", { hasText: "field two" }).waitFor();
+  await page.keyboard.type("other");
+  await press(page, "Enter");
+  await page.locator("#right .line", { hasText: /0x8 \*\/ long other;/ }).waitFor();
+});
+
+test("back and reload return to the line, however fast the keys came", async () => {
+  const page = await open("#/function/push_word?left=stages/collect-cfg&right=stages/promote-csvs");
+  await shows(page, "push_word");
+  await press(page, "h", "-", "l");
+  const zoom = () => page.locator("#left .sheet").evaluate((sheet) => sheet.style.getPropertyValue("--zoom"));
+  const chosen = await zoom();
+  await page.evaluate(() => {
+    for (let i = 0; i < 400; i++)
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key: i % 2 ? "j" : "k", bubbles: true }));
+  });
+  await page.locator("#right .line", { hasText: "@fail(" }).first().waitFor();
+  await press(page, "End");
+  while (!/call .*@fail\(/.test(String(await page.locator("#right .cursor").textContent()))) await press(page, "k");
+  const place = () =>
+    page.locator("#right .cursor").evaluate((line) => [line.dataset.line, Math.round(line.getBoundingClientRect().y)]);
+  const before = await place();
+  await page.waitForFunction((line) => location.hash.endsWith(`line=right:${line}`), before[0]);
+  await press(page, "Enter");
+  await shows(page, "fail");
+  await press(page, "Backspace");
+  await shows(page, "push_word");
+  assert.deepEqual(await place(), before);
+  await page.reload();
+  await shows(page, "push_word");
+  assert.deepEqual(await place(), before);
+  assert.equal(await zoom(), chosen);
+});
+
+test("while a function loads, keys are for that one, and a double click is one step", async () => {
+  const page = await open("#/function/main");
+  await shows(page, "main");
+  const steps = await page.evaluate(() => history.length);
+  await page.locator("#right a", { hasText: "summarise" }).dblclick();
+  await shows(page, "summarise");
+  assert.equal(await page.evaluate(() => history.length), steps + 1);
+  await page.evaluate(() => {
+    document
+      .querySelector("#list a[title^=fail]")
+      ?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "n", bubbles: true }));
+  });
+  await page.locator("#edit-title", { hasText: "Rename fail" }).waitFor();
 });
 
 test("every stage is shown, and the graphs are drawn", async () => {
@@ -104,7 +220,7 @@ test("every stage is shown, and the graphs are drawn", async () => {
     before = await page.locator("#right .body > *").elementHandle();
     assert.equal(await page.locator("#right option:checked").textContent(), stage);
     await page
-      .locator(stage.startsWith("ScopeGraph") ? "#right .box .line" : "#right .line")
+      .locator(/^(ScopeGraph|CFG|Callers)/.test(stage) ? "#right .box .line" : "#right .line")
       .first()
       .waitFor();
   }
@@ -119,7 +235,7 @@ test("a rename and a prototype from the keyboard reach the model and every open 
   await shows(page, "euclid");
   await page.locator("#edit").waitFor({ state: "hidden" });
   await other.locator("#left a", { hasText: "euclid" }).waitFor();
-  await other.locator("#functions a", { hasText: "euclid" }).waitFor();
+  await other.locator("#list a", { hasText: "euclid" }).waitFor();
 
   await press(page, "p");
   await page.keyboard.type("edi");

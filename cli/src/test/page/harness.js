@@ -6,18 +6,22 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 
 /** Long enough for a loaded machine. A test that passes never waits for it. */
-const PATIENCE_MILLIS = 120_000;
+const PATIENCE_MILLIS = Number(process.env.PATIENCE_MILLIS ?? 120_000);
 
+/** The one that BROWSER_TO_TEST names: `chromium`, or Firefox by its command, such as `firefox-esr`. */
 export function launchBrowser() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert(executablePath, "chromium is not on the PATH; install it, or set CHROMIUM to the browser's path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const name = process.env.BROWSER_TO_TEST ?? "chromium";
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+  const executablePath = name === "chromium" && process.env.CHROMIUM ? process.env.CHROMIUM : onPath.find(existsSync);
+  assert(executablePath, `${name} is not on the PATH; install it`);
+  return name === "chromium"
+    ? chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] })
+    : firefox.launch({ executablePath, channel: "moz-firefox" });
 }
 
 export const newFolder = () => mkdtempSync(join(tmpdir(), "pipeline-page-"));
@@ -58,5 +62,16 @@ export async function openTab(browser, url, faults) {
 
 /** @param {import("playwright-core").Page} page */
 export async function settled(page) {
-  for (const side of ["left", "right"]) await page.locator(`#${side}[aria-busy=false]`).waitFor();
+  for (const side of ["left", "right"]) await page.locator(`#${side}[aria-busy=false]`).waitFor({ state: "attached" });
+}
+
+/** @param {import("playwright-core").Page} page @param {string} name */
+export async function shows(page, name) {
+  await page.locator("#name").getByText(name, { exact: true }).waitFor();
+  await settled(page);
+}
+
+/** @param {import("playwright-core").Page} page @param {...string} keys */
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
 }

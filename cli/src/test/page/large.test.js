@@ -37,19 +37,19 @@ test("names and strings from the program stay text", async () => {
   await page.locator("#left .note", { hasText: MARKUP }).waitFor();
   await page.locator("#right a", { hasText: MARKUP }).first().click();
   await page.locator("#name", { hasText: MARKUP }).waitFor();
-  await page.locator("#functions a", { hasText: MARKUP }).waitFor();
+  await page.locator("#list a", { hasText: MARKUP }).waitFor();
   await settled(page);
   assert.equal(await page.locator("#planted").count(), 0);
 });
 
 test("50,000 functions are searched and scrolled with only a screenful in the page", async () => {
-  await page.locator("#function-count", { hasText: /^50,000$/ }).waitFor();
-  await page.locator("#functions").evaluate((list) => list.scrollTo(0, list.scrollHeight));
-  await page.locator("#functions a", { hasText: `f${FUNCTIONS - 4}` }).waitFor();
-  assert.ok((await page.locator("#functions a").count()) < 100);
+  await page.locator("#list-count", { hasText: /^50,000$/ }).waitFor();
+  await page.locator("#list").evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await page.locator("#list a", { hasText: `f${FUNCTIONS - 4}` }).waitFor();
+  assert.ok((await page.locator("#list a").count()) < 100);
 
   await page.locator("#search").fill("f4999");
-  assert.match(String(await page.locator("#functions a").first().textContent()), /^f4999[\da-f]+$/);
+  assert.match(String(await page.locator("#list a").first().textContent()), /^f4999function$/);
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await page.locator("#name", { hasText: /^f49990$/ }).waitFor();
@@ -58,7 +58,7 @@ test("50,000 functions are searched and scrolled with only a screenful in the pa
 test("a caller far down a long function comes into sight", async () => {
   await page.goto(`${server.url}#/function/f7?right=disassembly`);
   await page.locator("#name", { hasText: /^f7$/ }).waitFor();
-  await page.locator("#callers a", { hasText: "main" }).click();
+  await page.locator("#references a", { hasText: "main" }).click();
   const call = await page.locator("#left .marked", { hasText: /call +f7/ }).boundingBox();
   assert.ok(call && call.y > 0 && call.y < 860);
   assert.ok((await page.locator("#left .line").count()) < 1000);

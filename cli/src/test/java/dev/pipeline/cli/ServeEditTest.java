@@ -140,6 +140,7 @@ class ServeEditTest {
             served.command.hear("sample.model.yml:1: unknown key");
             JsonNode broken = served.get("status");
             assertThat(broken.get("error").asText()).contains("unknown key 'nonsense'");
+            assertThat(broken.get("standIn").asText()).isEqualTo("the program without its model");
             served.get("functions/gcd");
 
             Staying.save(model, MINE.formatted("good"));
@@ -180,6 +181,36 @@ class ServeEditTest {
             assertThat(counts(served.entry("isolate"))).isEqualTo("16 cached, 0 stale, 0 missing, 0 failed");
             assertThat(served.entry("enforce-abi").get("reasons").findValuesAsText("reason"))
                     .contains("the prototype of gcd changed");
+            assertThat(served.get("diagnostics").toString()).contains("no sorting");
+        }
+        try (Served again = new Served(shell, "--input", Shell.SAMPLE.toString(), "-f", UserProject.FILE)) {
+            assertThat(again.get("diagnostics").toString()).contains("no sorting");
+            assertThat(counts(again.entry("command"))).endsWith("1 failed");
+        }
+    }
+
+    @Test
+    void anEditShowsWhileThePipelineIsBrokenAndASwapIsNamed() throws Exception {
+        Path file = folder.resolve("pipeline.yml");
+        String good = Files.readString(Shell.REPOSITORY.resolve("pipeline.yml"));
+        Staying.save(file, good);
+        try (Served served = new Served(shell, "--input", Shell.SAMPLE.toString())) {
+            served.get("functions/gcd/stages/emit-c");
+            Staying.save(file, "pipes: [");
+            served.command.hear("not valid YAML");
+            served.call("PATCH", "functions/gcd", "{'name': 'one', 'expected': {'name': null}}")
+                    .json();
+            served.call("PATCH", "functions/one", "{'name': 'two', 'expected': {'name': 'one'}}")
+                    .json();
+            assertThat(served.get("status").get("standIn").asText()).contains("last pipeline");
+
+            served.get("functions/two/stages/emit-c");
+            Staying.save(file, good.replace("pipe: legacy-segregate", "pipe: segregate"));
+            served.command.await(() -> served.get("status").get("error").isNull());
+            for (String entry : List.of("segregate-stack-accesses", "emit-c")) {
+                assertThat(served.entry(entry).get("reasons").toString())
+                        .contains("segregate-stack-accesses has taken the place of legacy-segregate-stack-accesses");
+            }
         }
     }
 

@@ -1,8 +1,5 @@
 package dev.pipeline.kinds;
 
-import dev.pipeline.containers.references.CrossReferences;
-import dev.pipeline.containers.references.Strings;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.cfg.Cfg;
@@ -17,6 +14,8 @@ import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.StackLayout;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.object.ObjectCode;
+import dev.pipeline.containers.references.CrossReferences;
+import dev.pipeline.containers.references.Strings;
 import dev.pipeline.containers.types.Types;
 import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.KindProvider;
@@ -50,10 +49,15 @@ public final class Kinds implements KindProvider {
             .verifiedBy(Prototypes::verify)
             .exportedBy(Prototypes::exporter);
 
-    public static final Kind<CrossReferences> REFERENCES = DefinedKind.of("References", "what refers to each function, variable and import", Rank.WHOLE, CrossReferences.CONTAINER)
+    public static final Kind<CrossReferences> REFERENCES = DefinedKind.of(
+                    "References",
+                    "what refers to each function, variable and import",
+                    Rank.WHOLE,
+                    CrossReferences.CONTAINER)
             .exportedBy(kind -> PlainExporter.ofTexts("txt", ReferenceText::references));
 
-    public static final Kind<Strings> STRINGS = DefinedKind.of("Strings", "the program's texts, with their users", Rank.WHOLE, Strings.CONTAINER)
+    public static final Kind<Strings> STRINGS = DefinedKind.of(
+                    "Strings", "the program's texts, with their users", Rank.WHOLE, Strings.CONTAINER)
             .exportedBy(kind -> PlainExporter.ofTexts("txt", ReferenceText::strings));
 
     public static final Kind<Ir> ROOT =
@@ -135,7 +139,10 @@ public final class Kinds implements KindProvider {
                 DEBUG_INFO,
                 MODEL,
                 CFG,
-                PROTOTYPE, REFERENCES, STRINGS, ROOT,
+                PROTOTYPE,
+                REFERENCES,
+                STRINGS,
+                ROOT,
                 ISOLATED,
                 ABI_ENFORCED,
                 CSVS_PROMOTED,

@@ -1,18 +1,12 @@
 package dev.pipeline.cli.command;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.pipeline.cli.project.EngineOptions;
-import dev.pipeline.cli.project.FunctionNames;
 import dev.pipeline.cli.project.Input;
 import dev.pipeline.cli.project.IrInput;
 import dev.pipeline.cli.project.Project;
-import dev.pipeline.cli.project.ProjectOptions;
-import dev.pipeline.cli.terminal.Action;
 import dev.pipeline.cli.terminal.ExitStatus;
-import dev.pipeline.cli.terminal.Findings;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.Json;
-import dev.pipeline.cli.terminal.ProgressLine;
 import dev.pipeline.cli.terminal.Table;
 import dev.pipeline.cli.terminal.Terminal;
 import dev.pipeline.containers.model.Addresses;
@@ -22,8 +16,6 @@ import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.StackArguments;
 import dev.pipeline.engine.Key;
-import dev.pipeline.engine.plan.Plan;
-import dev.pipeline.engine.run.Report;
 import dev.pipeline.engine.run.Session;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.c.program.PrototypeChoice;
@@ -33,8 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         description = "List the program's functions, with their prototypes.",
@@ -68,7 +58,12 @@ public final class FunctionsCommand extends Query {
             terminal.print(names(ir.module().partition().functions().keySet()));
             return ExitStatus.DONE;
         }
-        return ask(project, program, List.of(Kinds.PROTOTYPE), invocation, (model, session) -> Optional.of(rows(model, session)).map(rows -> json ? asJson(rows) : asTable(rows)));
+        return ask(
+                project,
+                program,
+                List.of(Kinds.PROTOTYPE),
+                invocation,
+                (model, session) -> Optional.of(rows(model, session)).map(rows -> json ? asJson(rows) : asTable(rows)));
     }
 
     /** A function of LLVM IR has no address and no registers. */

@@ -1,31 +1,31 @@
 package dev.pipeline.cli.command;
 
-import dev.pipeline.cli.project.Input;
-import dev.pipeline.containers.model.Model;
-import dev.pipeline.cli.terminal.Action;
-import dev.pipeline.engine.Key;
-import dev.pipeline.engine.plan.Plan;
-import java.util.function.BiFunction;
-import dev.pipeline.cli.project.IrInput;
-import dev.pipeline.engine.run.Session;
-import dev.pipeline.cli.terminal.Invocation;
-import java.util.Optional;
-import dev.pipeline.engine.BadInput;
-import java.util.List;
-import dev.pipeline.kinds.Kinds;
-import dev.pipeline.cli.project.ProjectOptions;
-import dev.pipeline.cli.project.EngineOptions;
-import dev.pipeline.cli.terminal.ProgressLine;
-import dev.pipeline.cli.project.Project;
-import dev.pipeline.cli.terminal.ExitStatus;
-
 import static java.util.Objects.requireNonNull;
-import dev.pipeline.engine.Kind;
-import dev.pipeline.engine.run.Report;
-import dev.pipeline.cli.terminal.Findings;
+
+import dev.pipeline.cli.project.EngineOptions;
 import dev.pipeline.cli.project.FunctionNames;
-import picocli.CommandLine.Option;
+import dev.pipeline.cli.project.Input;
+import dev.pipeline.cli.project.IrInput;
+import dev.pipeline.cli.project.Project;
+import dev.pipeline.cli.project.ProjectOptions;
+import dev.pipeline.cli.terminal.Action;
+import dev.pipeline.cli.terminal.ExitStatus;
+import dev.pipeline.cli.terminal.Findings;
+import dev.pipeline.cli.terminal.Invocation;
+import dev.pipeline.cli.terminal.ProgressLine;
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.Key;
+import dev.pipeline.engine.Kind;
+import dev.pipeline.engine.plan.Plan;
+import dev.pipeline.engine.run.Report;
+import dev.pipeline.engine.run.Session;
+import dev.pipeline.kinds.Kinds;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** A command that asks the analyses about the program, and prints the answer. */
 abstract class Query implements Action {
@@ -42,9 +42,17 @@ abstract class Query implements Action {
      * @param kinds the last is the target, and each is taken from the built-in pipeline if the user's lacks it
      * @param answer gives nothing if a target that it needs has failed
      */
-    int ask(Project project, Input program, List<Kind<?>> kinds, Invocation invocation, BiFunction<Model, Session, Optional<String>> answer) {
+    int ask(
+            Project project,
+            Input program,
+            List<Kind<?>> kinds,
+            Invocation invocation,
+            BiFunction<Model, Session, Optional<String>> answer) {
         if (program instanceof IrInput) {
-            throw new BadInput(program.files().get(0).name(), "is LLVM IR, and this command reads machine code", "pass --input a program");
+            throw new BadInput(
+                    program.files().get(0).name(),
+                    "is LLVM IR, and this command reads machine code",
+                    "pass --input a program");
         }
         Plan plan = project.wiringWith(kinds).plan(kinds.get(kinds.size() - 1), List.of(Kinds.MODEL));
         Optional<String> text;

@@ -1,17 +1,20 @@
 package dev.pipeline.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pipeline.cli.project.EngineOptions;
 import dev.pipeline.cli.project.LiveProject;
-import dev.pipeline.cli.project.Project;
 import dev.pipeline.cli.project.ProjectOptions;
 import dev.pipeline.cli.serve.Explorer;
-import dev.pipeline.cli.serve.Snapshot;
 import dev.pipeline.cli.serve.WebServer;
+import dev.pipeline.cli.serve.state.Snapshot;
 import dev.pipeline.cli.terminal.Action;
 import dev.pipeline.cli.terminal.Errors;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.Terminal;
 import dev.pipeline.engine.BadInput;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,11 +45,12 @@ public final class ServeCommand implements Action {
         }
         Terminal terminal = invocation.terminal();
         LiveProject live = new LiveProject(options, engine, invocation);
+        AtomicReference<ServedFiles> last = new AtomicReference<>(ServedFiles.now(live, Optional.empty()));
         Supplier<Snapshot> files = () -> {
-            Project now = live.project();
-            return ServedFiles.of(live, now, live.program(now));
+            last.set(ServedFiles.now(live, Optional.of(requireNonNull(last.get()))));
+            return requireNonNull(last.get());
         };
-        try (Explorer explorer = new Explorer(first(files, live), files, fault -> words(fault, invocation));
+        try (Explorer explorer = new Explorer(requireNonNull(last.get()), files, fault -> words(fault, invocation));
                 WebServer server = new WebServer(explorer, port)) {
             terminal.print(server.url() + "\n");
             terminal.err().println("open that URL in a browser; Ctrl-C ends the explorer");
@@ -54,16 +58,6 @@ public final class ServeCommand implements Action {
                 explorer.reload().ifPresent(fault -> terminal.err().println(Terminal.printable(fault)));
                 live.awaitChange();
             }
-        }
-    }
-
-    /** A fault in the command ends it. One in the model is for the next save to fix. */
-    private static Snapshot first(Supplier<Snapshot> files, LiveProject live) {
-        try {
-            return files.get();
-        } catch (BadInput perhapsInTheModel) {
-            Project project = live.project();
-            return ServedFiles.of(live, project, live.bareProgram(project));
         }
     }
 

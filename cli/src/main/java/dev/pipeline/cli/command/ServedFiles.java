@@ -6,11 +6,10 @@ import dev.pipeline.cli.project.LiveProject;
 import dev.pipeline.cli.project.Program;
 import dev.pipeline.cli.project.Project;
 import dev.pipeline.cli.report.CauseText;
-import dev.pipeline.cli.serve.Snapshot;
+import dev.pipeline.cli.serve.state.Snapshot;
 import dev.pipeline.containers.image.Image;
-import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.Machine;
-import dev.pipeline.containers.modelfile.Surroundings;
+import dev.pipeline.containers.modelfile.ModelFile;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.graph.Progress;
@@ -28,12 +27,44 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** The project and the program as the explorer sees them. */
-record ServedFiles(LiveProject live, Project project, Program loaded, List<String> digests) implements Snapshot {
-    static ServedFiles of(LiveProject live, Project project, Input input) {
+record ServedFiles(
+        LiveProject live,
+        Project project,
+        Program loaded,
+        List<Stage> stages,
+        List<String> digests,
+        Optional<Fault> fault)
+        implements Snapshot {
+    /** The files as they are now. Each that is broken is stood in for, so that an edit to another still shows. */
+    static ServedFiles now(LiveProject live, Optional<ServedFiles> last) {
+        List<Fault> faults = new ArrayList<>();
+        Project project;
+        try {
+            project = live.project();
+            of(live, project, live.bareProgram(project), Optional.empty());
+        } catch (RuntimeException broken) {
+            project = last.orElseThrow(() -> broken).project;
+            faults.add(new Fault(broken, "the last pipeline and program that were good"));
+        }
+        Input program;
+        try {
+            program = faults.isEmpty() ? live.program(project) : live.withModel(last.orElseThrow().loaded, project);
+        } catch (BadInput broken) {
+            Optional<Program> good = last.map(ServedFiles::loaded)
+                    .filter(before -> !before.facts().equals(ModelFile.NONE));
+            program = good.isPresent() ? good.get() : ((Program) live.bareProgram(project)).withoutFacts();
+            faults.add(new Fault(
+                    broken, good.isPresent() ? "the last model that was good" : "the program without its model"));
+        }
+        return of(live, project, program, faults.stream().findFirst());
+    }
+
+    private static ServedFiles of(LiveProject live, Project project, Input input, Optional<Fault> fault) {
         if (!(input instanceof Program loaded)) {
             throw new BadInput(
                     input.files().get(0).name(),
@@ -51,7 +82,13 @@ record ServedFiles(LiveProject live, Project project, Program loaded, List<Strin
         }
         List<String> digests =
                 loaded.supplied().stream().map(each -> each.digest().toString()).toList();
-        return new ServedFiles(live, project, loaded, digests);
+        return new ServedFiles(
+                live,
+                project,
+                loaded,
+                project.wiringWith(List.of(Kinds.REFERENCES, Kinds.STRINGS)).stages(),
+                digests,
+                fault);
     }
 
     @Override
@@ -70,13 +107,23 @@ record ServedFiles(LiveProject live, Project project, Program loaded, List<Strin
     }
 
     @Override
-    public UserModel facts() {
-        return loaded.facts().model();
+    public ModelFile facts() {
+        return loaded.facts();
     }
 
     @Override
-    public Surroundings surroundings() {
-        return loaded.surroundingsOf(project.model(loaded.files().get(0)), unused -> {});
+    public String programDigest() {
+        return loaded.image().digest().toString();
+    }
+
+    @Override
+    public ModelFile read(byte[] model) {
+        return ModelFile.read(
+                modelName(),
+                model,
+                program(),
+                machine(),
+                loaded.surroundingsOf(project.model(loaded.files().get(0)), unused -> {}));
     }
 
     @Override
@@ -87,11 +134,6 @@ record ServedFiles(LiveProject live, Project project, Program loaded, List<Strin
     @Override
     public String modelName() {
         return project.model(loaded.files().get(0)).name();
-    }
-
-    @Override
-    public List<Stage> stages() {
-        return project.wiring().stages();
     }
 
     @Override

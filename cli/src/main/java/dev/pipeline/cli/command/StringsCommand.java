@@ -1,18 +1,17 @@
 package dev.pipeline.cli.command;
 
+import dev.pipeline.cli.project.Project;
+import dev.pipeline.cli.terminal.Invocation;
+import dev.pipeline.cli.terminal.Json;
+import dev.pipeline.cli.terminal.Table;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.references.Strings;
 import dev.pipeline.engine.Key;
-import java.util.stream.Collectors;
-import dev.pipeline.cli.terminal.Invocation;
-import dev.pipeline.cli.terminal.Table;
-import dev.pipeline.cli.project.Project;
-import dev.pipeline.containers.model.Model;
-import java.util.List;
-import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.kinds.Kinds;
-import dev.pipeline.cli.terminal.Json;
+import java.util.List;
 import java.util.Map;
-
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -27,16 +26,27 @@ public final class StringsCommand extends Query {
     @Override
     public int run(Invocation invocation) {
         Project project = new Project(options, invocation);
-        return ask(project, project.program(), List.of(Kinds.REFERENCES, Kinds.STRINGS), invocation,
-                (model, session) -> session.read(Kinds.STRINGS, Key.WHOLE).map(all -> json ? asJson(all) : asTable(all, model)));
+        return ask(
+                project,
+                project.program(),
+                List.of(Kinds.REFERENCES, Kinds.STRINGS),
+                invocation,
+                (model, session) ->
+                        session.read(Kinds.STRINGS, Key.WHOLE).map(all -> json ? asJson(all) : asTable(all, model)));
     }
 
     private static String asTable(Strings strings, Model model) {
         Table table = new Table().row("ADDRESS", "USERS", "TEXT");
         strings.byAddress().forEach((address, each) -> {
-            String users = each.users().stream().limit(MOST_USERS_SHOWN).map(user -> nameOf(user, model)).collect(Collectors.joining(","));
+            String users = each.users().stream()
+                    .limit(MOST_USERS_SHOWN)
+                    .map(user -> nameOf(user, model))
+                    .collect(Collectors.joining(","));
             int more = each.users().size() - MOST_USERS_SHOWN;
-            table.row(Addresses.hex(address), users.isEmpty() ? "-" : users + (more > 0 ? ",+" + more : ""), Strings.quoted(each.text()));
+            table.row(
+                    Addresses.hex(address),
+                    users.isEmpty() ? "-" : users + (more > 0 ? ",+" + more : ""),
+                    Strings.quoted(each.text()));
         });
         return table.render("");
     }

@@ -1,21 +1,20 @@
 package dev.pipeline.cli.command;
 
-import dev.pipeline.engine.Key;
-import dev.pipeline.cli.terminal.Table;
+import dev.pipeline.cli.project.Input;
+import dev.pipeline.cli.project.Program;
+import dev.pipeline.cli.project.Project;
+import dev.pipeline.cli.project.Referents;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.Json;
-import dev.pipeline.cli.project.Input;
-import dev.pipeline.containers.model.Model;
+import dev.pipeline.cli.terminal.Table;
 import dev.pipeline.containers.model.Addresses;
-import java.util.List;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.references.Reference;
+import dev.pipeline.engine.Key;
 import dev.pipeline.kinds.Kinds;
-import dev.pipeline.cli.project.Referents;
-import dev.pipeline.cli.project.Project;
-
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import dev.pipeline.cli.project.Program;
 
 @Command(
         description = "List what refers to a function, a variable, an import or an address.",
@@ -31,7 +30,11 @@ public final class XrefsCommand extends Query {
     public int run(Invocation invocation) {
         Project project = new Project(options, invocation);
         Input input = project.program();
-        return ask(project, input, List.of(Kinds.REFERENCES), invocation,
+        return ask(
+                project,
+                input,
+                List.of(Kinds.REFERENCES),
+                invocation,
                 (model, session) -> session.read(Kinds.REFERENCES, Key.WHOLE)
                         .map(all -> new Referents(((Program) input).binary(), model, all).referencesTo(what))
                         .map(found -> json ? asJson(found) : asTable(found, model)));
@@ -40,7 +43,9 @@ public final class XrefsCommand extends Query {
     private static String asTable(List<Reference> references, Model model) {
         Table table = new Table().row("AT", "KIND", "FUNCTION");
         references.forEach(each -> table.row(
-                Addresses.hex(each.at()), each.kind().word(), each.function().map(entry -> nameOf(entry, model)).orElse("-")));
+                Addresses.hex(each.at()),
+                each.kind().word(),
+                each.function().map(entry -> nameOf(entry, model)).orElse("-")));
         return table.render("");
     }
 
@@ -50,7 +55,8 @@ public final class XrefsCommand extends Query {
             for (Reference each : references) {
                 out.writeStartObject();
                 out.writeStringField("at", Addresses.hex(each.at()));
-                out.writeStringField("function", each.function().map(Addresses::hex).orElse(null));
+                out.writeStringField(
+                        "function", each.function().map(Addresses::hex).orElse(null));
                 out.writeStringField("kind", each.kind().word());
                 out.writeEndObject();
             }

@@ -55,9 +55,12 @@ public final class LiveProject {
     /** A model file that does not exist yet is an empty one, even if the command line names it. */
     public Input program(Project of) {
         Input input = bareProgram(of);
-        return input instanceof Program program
-                ? program.with(Optional.of(of.model(input.files().get(0))).filter(UserFile::exists), watch::add)
-                : input;
+        return input instanceof Program program ? withModel(program, of) : input;
+    }
+
+    /** The same program, with its model as that is now. */
+    public Program withModel(Program program, Project of) {
+        return program.with(Optional.of(of.model(program.files().get(0))).filter(UserFile::exists), watch::add);
     }
 
     public Session open(Plan plan, Input program, Progress progress) {

@@ -1,7 +1,6 @@
 package dev.pipeline.cli.project;
 
 import dev.pipeline.cli.terminal.UserFile;
-import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.elf.MalformedElf;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.UserModel;
@@ -63,12 +62,7 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
     public static Program load(UserFile input, Optional<UserFile> model) {
         Image binary = parse(input);
         Machine machine = machine(Architectures.forMachine(binary.machine()).orElseThrow());
-        return new Program(
-                        binary,
-                        Supplied.of(Kinds.BINARY, binary),
-                        machine,
-                        new ModelFile(UserModel.EMPTY, DebugInfo.NONE, List.of()),
-                        List.of(input))
+        return new Program(binary, Supplied.of(Kinds.BINARY, binary), machine, ModelFile.NONE, List.of(input))
                 .with(model, unused -> {});
     }
 
@@ -90,6 +84,11 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
                 machine,
                 read,
                 all.stream().filter(UserFile::exists).toList());
+    }
+
+    /** Without even the debug information that is found when there is no model. */
+    public Program withoutFacts() {
+        return new Program(binary, image, machine, ModelFile.NONE, files);
     }
 
     public Surroundings surroundingsOf(UserFile model, Consumer<Path> reads) {

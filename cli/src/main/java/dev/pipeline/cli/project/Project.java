@@ -1,16 +1,14 @@
 package dev.pipeline.cli.project;
 
-import dev.pipeline.engine.definition.Registry;
-
-import dev.pipeline.engine.definition.Entry;
-import dev.pipeline.engine.Kind;
-
 import dev.pipeline.cli.build.Build;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.Terminal;
 import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.definition.Definition;
+import dev.pipeline.engine.definition.Entry;
+import dev.pipeline.engine.definition.Registry;
 import dev.pipeline.engine.plan.Wiring;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +47,7 @@ public final class Project {
         }
         definition = read;
         registry = written.registry();
- wiring = Wiring.check(definition, registry, options.flags);
+        wiring = Wiring.check(definition, registry, options.flags);
     }
 
     public Wiring wiring() {
@@ -60,7 +58,8 @@ public final class Project {
     public Wiring wiringWith(List<Kind<?>> kinds) {
         List<Entry> entries = new ArrayList<>(definition.entries());
         for (Kind<?> kind : kinds) {
-            if (wiring.stages().stream().noneMatch(stage -> stage.contract().to().equals(kind))) {
+            if (wiring.stages().stream()
+                    .noneMatch(stage -> stage.contract().to().equals(kind))) {
                 PipelineFile.builtIn().entries().stream()
                         .filter(entry -> entry.to().text("a kind").equals(kind.name()))
                         .forEach(entries::add);
@@ -68,7 +67,10 @@ public final class Project {
         }
         return entries.size() == definition.entries().size()
                 ? wiring
-                : Wiring.check(new Definition(definition.file(), definition.input(), definition.plugins(), entries), registry, options.flags);
+                : Wiring.check(
+                        new Definition(definition.file(), definition.input(), definition.plugins(), entries),
+                        registry,
+                        options.flags);
     }
 
     /** Empty for the built-in pipeline. */

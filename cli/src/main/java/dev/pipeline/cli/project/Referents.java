@@ -1,22 +1,21 @@
 package dev.pipeline.cli.project;
 
 import dev.pipeline.containers.image.Image;
-import java.util.regex.Matcher;
-import dev.pipeline.engine.yaml.Suggestions;
-import java.util.Optional;
-import dev.pipeline.engine.BadInput;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import dev.pipeline.containers.model.Model;
-import dev.pipeline.containers.model.Addresses;
-import java.util.List;
-import dev.pipeline.containers.references.Reference;
-import dev.pipeline.containers.references.CrossReferences;
-import dev.pipeline.containers.modelfile.AddressText;
-import java.util.regex.Pattern;
-import java.util.Map;
-
 import dev.pipeline.containers.image.Symbol;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.modelfile.AddressText;
+import dev.pipeline.containers.references.CrossReferences;
+import dev.pipeline.containers.references.Reference;
+import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.yaml.Suggestions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the references to what a user names: a function, a global, an import or an address. */
 public record Referents(Image program, Model model, CrossReferences references) {
@@ -28,23 +27,33 @@ public record Referents(Image program, Model model, CrossReferences references) 
         model.declarations().globals().forEach((address, global) -> named.put(global.name(), address));
         model.functions().forEach((entry, function) -> {
             Optional.ofNullable(model.demangled().get(function.name()))
-                    .ifPresent(meaning -> List.of(meaning.text(), meaning.identifier()).forEach(name -> named.putIfAbsent(name, entry)));
+                    .ifPresent(meaning -> List.of(meaning.text(), meaning.identifier())
+                            .forEach(name -> named.putIfAbsent(name, entry)));
             named.put(function.name(), entry);
         });
         Matcher address = ADDRESS.matcher(word);
         if (named.containsKey(word)) {
             return referencesTo(named.get(word));
-        } else if (model.imports().containsKey(word) || program.dynamicSymbols().stream().anyMatch(symbol -> !word.isEmpty() && symbol.name().equals(word))) {
+        } else if (model.imports().containsKey(word)
+                || program.dynamicSymbols().stream()
+                        .anyMatch(symbol -> !word.isEmpty() && symbol.name().equals(word))) {
             return references.to(word);
-        } else if (address.matches() && program.segmentAt(Addresses.parseDigits(address.group(1))).isPresent()) {
+        } else if (address.matches()
+                && program.segmentAt(Addresses.parseDigits(address.group(1))).isPresent()) {
             return referencesTo(Addresses.parseDigits(address.group(1)));
         }
         throw new BadInput(
                 Suggestions.quote(word),
-                address.matches() ? "the address is in no segment of the program" : "no function, global or import has this name",
+                address.matches()
+                        ? "the address is in no segment of the program"
+                        : "no function, global or import has this name",
                 AddressText.resembles(word)
                         ? "write an address as objdump prints it, with 0x"
-                        : Suggestions.nearest(word, Stream.concat(named.keySet().stream(), model.imports().keySet().stream()).sorted().toList())
+                        : Suggestions.nearest(
+                                        word,
+                                        Stream.concat(named.keySet().stream(), model.imports().keySet().stream())
+                                                .sorted()
+                                                .toList())
                                 .map(near -> "did you mean " + near + "?")
                                 .orElse("'pipeline functions' and 'pipeline strings' list some"));
     }
@@ -52,7 +61,8 @@ public record Referents(Image program, Model model, CrossReferences references) 
     /** The start of a variable stands for all of it, and the slot of an import for the import. */
     public List<Reference> referencesTo(long address) {
         return model.imports().values().stream()
-                .filter(each -> each.slots().contains(address) && each.definition().isEmpty())
+                .filter(each ->
+                        each.slots().contains(address) && each.definition().isEmpty())
                 .findFirst()
                 .map(each -> references.to(each.name()))
                 .orElseGet(() -> references.to(address, Math.max(1, sizeAt(address))));

@@ -1,6 +1,7 @@
 package dev.pipeline.cli.report;
 
 import dev.pipeline.cli.project.FunctionNames;
+import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.run.Cause;
 import dev.pipeline.kinds.Kinds;
@@ -35,6 +36,7 @@ public record CauseText(FunctionNames names) {
             return switch (setting.label()) {
                 case "code" -> "the cached result is from another build of pipeline";
                 case "tools" -> "an outside tool or file of this pipe changed";
+                case "pipe" -> setting.now() + " has taken the place of " + setting.before();
                 case "from", "to", "reads" -> "its contract changed from " + setting.before() + " to " + setting.now();
                 default -> setting.label() + " changed from " + setting.before() + " to " + setting.now();
             };
@@ -62,11 +64,19 @@ public record CauseText(FunctionNames names) {
             return "the model file";
         }
         if (read.kind().equals(Kinds.MODEL.name())) {
-            Key function = new Key(read.argument());
+            Key function = read.argument().matches("\\p{XDigit}{1,16}")
+                    ? Addresses.key(Addresses.parseDigits(read.argument()))
+                    : Key.WHOLE;
             return switch (read.selector()) {
                 case "name" -> owned("name", function, target);
                 case "outline" -> owned("extent or jumps", function, target);
                 case "address-taken" -> owned("use through pointers", function, target);
+                case "notes", "parameters" -> owned("variables or comment", function, target);
+                case "declared" -> owned("prototype", function, target);
+                case "comments" -> "a comment";
+                case "global" -> "a global's name or type";
+                case "definition" -> read.argument();
+                case "typed" -> "a declared type";
                 case "import" -> "the import " + read.argument();
                 case "layout" -> "the program's layout";
                 case "entries" -> "the list of functions";

@@ -1,5 +1,9 @@
 package dev.pipeline.cli.serve;
 
+import dev.pipeline.cli.serve.state.Activity;
+import dev.pipeline.cli.serve.state.Refusal;
+import dev.pipeline.cli.serve.state.Revision;
+import dev.pipeline.cli.serve.state.Snapshot;
 import dev.pipeline.engine.plan.Stage;
 import java.time.Duration;
 import java.util.Optional;
@@ -18,8 +22,14 @@ public final class Explorer implements AutoCloseable {
      *
      * @param serial rises whenever anything else here changes
      * @param error why the files on disk are not the ones in use
+     * @param standIn what is in use instead
      */
-    record Status(long serial, int revision, @Nullable String error, Activity.Now work) {}
+    record Status(
+            long serial,
+            int revision,
+            @Nullable String error,
+            @Nullable String standIn,
+            Activity.Now work) {}
 
     private static final long PROGRESS_MILLIS = 100;
 
@@ -33,12 +43,15 @@ public final class Explorer implements AutoCloseable {
     private final Object reloading = new Object();
 
     private volatile Revision current;
+
+    /** As {@link #current}'s, but perhaps spelled otherwise. */
+    private volatile Snapshot newest;
+
     private volatile @Nullable String error;
     private volatile boolean closed;
     private Status status;
 
     /**
-     * @param first what to show if the files are broken from the start
      * @param files reads them as they are now
      * @param words puts a fault into words for the user
      */
@@ -46,8 +59,8 @@ public final class Explorer implements AutoCloseable {
         this.files = files;
         this.words = words;
         current = new Revision(1, first);
-        status = new Status(0, 1, null, current.activity.now());
-        analyse(current);
+        newest = first;
+        status = new Status(0, 1, null, null, current.activity.now());
     }
 
     /** Broken files leave the last good ones in use, and give their fault. */
@@ -58,7 +71,8 @@ public final class Explorer implements AutoCloseable {
                 if (!closed && !next.isLike(current.files)) {
                     moveTo(new Revision(current.number + 1, next));
                 }
-                error = null;
+                newest = next;
+                error = next.fault().map(fault -> words.apply(fault.cause())).orElse(null);
             } catch (RuntimeException e) {
                 error = words.apply(e);
             }
@@ -99,7 +113,7 @@ public final class Explorer implements AutoCloseable {
     }
 
     Snapshot files() {
-        return current.files;
+        return newest;
     }
 
     String describe(Throwable fault) {
@@ -138,9 +152,14 @@ public final class Explorer implements AutoCloseable {
 
     private long refreshStatus() {
         Revision revision = current;
-        Status now = new Status(status.serial(), revision.number, error, revision.activity.now());
+        Status now = new Status(
+                status.serial(),
+                revision.number,
+                error,
+                newest.fault().map(Snapshot.Fault::standIn).orElse(null),
+                revision.activity.now());
         if (!now.equals(status)) {
-            status = new Status(now.serial() + 1, now.revision(), now.error(), now.work());
+            status = new Status(now.serial() + 1, now.revision(), now.error(), now.standIn(), now.work());
         }
         return status.serial();
     }
@@ -151,15 +170,10 @@ public final class Explorer implements AutoCloseable {
         current = next;
         old.stop();
         background.execute(old::close);
-        analyse(next);
+
         if (unfinished != null && next.files.stages().stream().anyMatch(s -> s.id().equals(unfinished.entry()))) {
             startJob(unfinished.entry());
         }
-    }
-
-    /** So that the analyses' diagnostics are there without being asked for. */
-    private void analyse(Revision revision) {
-        inBackground(revision, revision::calls);
     }
 
     private void inBackground(Revision revision, Runnable work) {

@@ -2,13 +2,17 @@ package dev.pipeline.cli.serve;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pipeline.cli.serve.state.Refusal;
+import dev.pipeline.cli.serve.state.Revision;
+import dev.pipeline.cli.serve.state.Snapshot;
+import dev.pipeline.cli.serve.view.Views;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.UserModel.FunctionFacts;
-import dev.pipeline.containers.modelfile.ModelEdit;
+import dev.pipeline.containers.references.CrossReferences;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.run.Report;
@@ -35,6 +39,9 @@ final class Facts {
             List<String> returnRegisters) {}
 
     record Row(String entry, String name, long size) {}
+
+    /** @param callers the calls and tail calls of it */
+    record Listed(String entry, String name, long size, long callers) {}
 
     /** What the model file can say of a function. Null stands for what it leaves to the analyses. */
     record Stated(
@@ -91,15 +98,33 @@ final class Facts {
                 files.machine().returnRegisters());
     }
 
-    static List<Row> functions(Revision revision) {
-        return revision.model().functions().values().stream().map(Facts::row).toList();
+    static List<Listed> functions(Revision revision) {
+        CrossReferences references = revision.whole(Kinds.REFERENCES);
+        return revision.model().functions().values().stream()
+                .map(each -> new Listed(
+                        Addresses.hex(each.entry()),
+                        each.name(),
+                        each.size(),
+                        references.callsOf(each.entry()).size()))
+                .toList();
+    }
+
+    /** The function called main, or else the one at the entry point, or else the first. */
+    static ModelFunction start(Revision revision) {
+        Model model = revision.model();
+        return revision.notes()
+                .entryOf("main")
+                .or(() -> Optional.of(model.entryPoint()))
+                .map(model.functions()::get)
+                .or(() -> model.functions().values().stream().findFirst())
+                .orElseThrow(() -> new Refusal(Refusal.NOT_FOUND, "no function was found in the program"));
     }
 
     /** The function that has this name, or that holds this address. */
     static ModelFunction function(Revision revision, String word) {
         Map<Long, ModelFunction> all = revision.model().functions();
         Optional<Long> entry = word.matches("0x\\p{XDigit}{1,16}")
-                ? ownerOf(revision, Addresses.parseDigits(word.substring(2)))
+                ? revision.ownerOf(Addresses.parseDigits(word.substring(2)))
                 : revision.notes().entryOf(word);
         return entry.map(all::get)
                 .orElseThrow(() -> new Refusal(
@@ -117,23 +142,23 @@ final class Facts {
                 prototype.map(known -> known.stackArguments().bytes()).orElse(null),
                 prototype.map(Prototype::noreturn).orElse(function.noreturn()),
                 function.addressTaken(),
-                Stated.of(ModelEdit.factsIn(revision.files.facts(), function.entry())));
+                Stated.of(revision.files.facts().model().factsOn(function.entry())));
     }
 
     static List<Caller> callers(Revision revision, ModelFunction function) {
         Map<Long, ModelFunction> all = revision.model().functions();
-        return revision.calls().callersOf(function.entry()).stream()
+        return revision.whole(Kinds.REFERENCES).callsOf(function.entry()).stream()
                 .map(site -> new Caller(
-                        Addresses.hex(site.function()),
-                        requireNonNull(all.get(site.function())).name(),
-                        Addresses.hex(site.address())))
+                        Addresses.hex(site.function().orElseThrow()),
+                        requireNonNull(all.get(site.function().orElseThrow())).name(),
+                        Addresses.hex(site.at())))
                 .toList();
     }
 
     /** The worst first. */
     static List<Finding> findings(Revision revision) {
         Optional<Model> model = revision.find(Kinds.MODEL, Key.WHOLE);
-        model.ifPresent(unused -> revision.calls());
+
         List<Finding> all = new ArrayList<>();
         List<Report.Finding> found = new ArrayList<>(revision.findings());
         found.sort(Comparator.comparing(each -> each.diagnostic().severity(), Comparator.reverseOrder()));
@@ -146,7 +171,7 @@ final class Facts {
                     finding.entry(),
                     address.map(Addresses::hex).orElse(null),
                     model.flatMap(known ->
-                                    address.flatMap(at -> ownerOf(revision, at)).map(known.functions()::get))
+                                    address.flatMap(at -> revision.ownerOf(at)).map(known.functions()::get))
                             .map(Facts::row)
                             .orElse(null),
                     diagnostic.message()));
@@ -156,11 +181,5 @@ final class Facts {
 
     static Row row(ModelFunction function) {
         return new Row(Addresses.hex(function.entry()), function.name(), function.size());
-    }
-
-    private static Optional<Long> ownerOf(Revision revision, long address) {
-        return revision.model().functions().containsKey(address)
-                ? Optional.of(address)
-                : revision.calls().ownerOf(address);
     }
 }

@@ -2,19 +2,15 @@ package dev.pipeline.cli.serve;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.cli.serve.state.Refusal;
+import dev.pipeline.cli.serve.state.Snapshot;
+import dev.pipeline.cli.serve.subject.Subject;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.ModelEdit;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.store.FileFaults;
 import dev.pipeline.engine.store.StagedFile;
-import dev.pipeline.engine.yaml.Node;
-import dev.pipeline.engine.yaml.Place;
-import dev.pipeline.engine.yaml.Suggestions;
 import dev.pipeline.engine.yaml.Yaml;
 import dev.pipeline.pipes.flow.FunctionNames;
 import dev.pipeline.pipes.flow.FunctionNames.Clash;
@@ -27,10 +23,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -38,30 +38,84 @@ import java.util.stream.Collectors;
  * cannot be rebuilt, so it is replaced whole or not at all.
  */
 final class ModelWriter {
-    private static final String EXPECTED = "expected";
-    private static final Place REQUEST = Place.of("the edit");
     private static final int ATTEMPTS = 5;
+    private static final int MOST_UNDONE = 200;
 
-    private final ObjectMapper json;
+    /** An edit that can be taken back: the file on either side of it, and the keys that it changed. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Done(byte[] before, byte[] after, List<ModelEdit.Change> changes) {}
 
-    ModelWriter(ObjectMapper json) {
-        this.json = json;
+    private final Deque<Done> undoable = new ArrayDeque<>();
+    private final Deque<Done> redoable = new ArrayDeque<>();
+
+    /** @param edit changes the draft, and may be run again if the file changes meanwhile */
+    synchronized <R> R write(Snapshot files, Model analysed, Function<ModelEdit, R> edit) {
+        AtomicReference<R> answer = new AtomicReference<>();
+        apply(files, analysed, draft -> {
+                    answer.set(edit.apply(draft));
+                    return draft.bytes();
+                })
+                .ifPresent(done -> {
+                    undoable.push(done);
+                    redoable.clear();
+                });
+        if (undoable.size() > MOST_UNDONE) {
+            undoable.removeLast();
+        }
+        return requireNonNull(answer.get());
     }
 
-    /** @param change the keys to set, or to remove if null, and under "expected" what some keys must say beforehand */
-    synchronized void write(Snapshot files, Model analysed, long entry, JsonNode change) {
-        ModelEdit model = new ModelEdit(files.modelName(), files.program(), files.machine(), files.surroundings());
+    synchronized void undo(Snapshot files, Model analysed) {
+        revert(undoable, redoable, "undo", files, analysed);
+    }
+
+    synchronized void redo(Snapshot files, Model analysed) {
+        revert(redoable, undoable, "redo", files, analysed);
+    }
+
+    /** The old bytes come back if nobody has touched the file. Otherwise each key gets its old value, unless it was touched. */
+    private static void revert(Deque<Done> from, Deque<Done> to, String verb, Snapshot files, Model analysed) {
+        if (from.isEmpty()) {
+            throw new Refusal(Refusal.CONFLICT, "there is nothing to " + verb);
+        }
+        Done done = from.getFirst();
+        apply(files, analysed, draft -> {
+                    boolean isUntouched = Arrays.equals(draft.bytes(), done.after);
+                    for (int i = done.changes.size() - 1; i >= 0; i--) {
+                        ModelEdit.Change change = done.changes.get(i);
+                        if (!draft.has(change.item(), change.key(), change.after())) {
+                            from.pop();
+                            throw new Refusal(
+                                    Refusal.CONFLICT,
+                                    files.modelName() + " has another `" + change.key()
+                                            + "` there by now, so that edit is passed over");
+                        }
+                        draft.set(change.item(), change.key(), change.before());
+                    }
+                    return isUntouched ? done.before : draft.bytes();
+                })
+                .ifPresent(to::push);
+        from.pop();
+    }
+
+    private static Optional<Done> apply(Snapshot files, Model analysed, Function<ModelEdit, byte[]> edit) {
         try {
             for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
                 Optional<byte[]> read = read(files.modelFile());
-                byte[] bytes = read.filter(text -> text.length > 0).orElseGet(model::blank);
-                UserModel before = model.read(bytes);
-                ObjectNode stated = json.valueToTree(Facts.Stated.of(ModelEdit.factsIn(before, entry)));
-                requireExpected(change.path(EXPECTED), stated, files.modelName());
-                byte[] edited = model.with(bytes, before, model.check(item(entry, stated, change)));
-                refuseNewClash(files, analysed, before, model.read(edited));
-                if (Arrays.equals(edited, bytes) || replace(files.modelFile(), read, edited)) {
-                    return;
+                byte[] bytes = read.filter(text -> text.length > 0).orElseGet(() -> ModelEdit.blank(files.program()));
+                UserModel before = files.read(bytes).model();
+                ModelEdit draft = new ModelEdit(files.modelName(), bytes);
+                byte[] edited;
+                try {
+                    edited = edit.apply(draft);
+                    refuseNewClash(files, analysed, before, files.read(edited).model());
+                } catch (BadInput inTheDraft) {
+                    throw inTheDraft.at(Subject.REQUEST.toString());
+                }
+                if (Arrays.equals(edited, bytes)) {
+                    return Optional.empty();
+                } else if (replace(files.modelFile(), read, edited)) {
+                    return Optional.of(new Done(bytes, edited, draft.changes()));
                 }
             }
         } catch (IOException e) {
@@ -80,62 +134,9 @@ final class ModelWriter {
                 .collect(Collectors.toMap(Clash::entry, Clash::given));
         for (Clash clash : FunctionNames.clashes(files.program(), analysed, after)) {
             if (!clash.given().equals(standing.get(clash.entry()))) {
-                throw REQUEST.error(clash.cause(), Clash.WAY_OUT);
+                throw Subject.REQUEST.error(clash.cause(), Clash.WAY_OUT);
             }
         }
-    }
-
-    private static void requireExpected(JsonNode expected, ObjectNode stated, String file) {
-        if (!expected.isMissingNode() && !expected.isObject()) {
-            throw new Refusal(Refusal.BAD_REQUEST, "'expected' must be an object");
-        }
-        for (Map.Entry<String, JsonNode> field : expected.properties()) {
-            JsonNode now = knownField(stated, field.getKey());
-            if (!now.toString().equals(field.getValue().toString())) {
-                throw new Refusal(
-                        Refusal.CONFLICT,
-                        file + " has changed meanwhile: '" + field.getKey() + "' is now "
-                                + (now.isNull() ? "left out" : now));
-            }
-        }
-    }
-
-    /** As if it stood in the file, so that it is checked by the same rules. */
-    private static Node item(long entry, ObjectNode stated, JsonNode change) {
-        ObjectNode wanted = stated.deepCopy();
-        for (Map.Entry<String, JsonNode> field : change.properties()) {
-            if (!field.getKey().equals(EXPECTED)) {
-                knownField(stated, field.getKey());
-                wanted.set(field.getKey(), field.getValue());
-            }
-        }
-        return node(wanted.put("entry", Addresses.hex(entry)));
-    }
-
-    private static JsonNode knownField(ObjectNode stated, String key) {
-        if (!stated.has(key)) {
-            List<String> keys =
-                    stated.properties().stream().map(Map.Entry::getKey).toList();
-            throw REQUEST.error("unknown key " + Suggestions.quote(key), Suggestions.fix(key, keys, "keys"));
-        }
-        return stated.get(key);
-    }
-
-    private static Node node(JsonNode value) {
-        if (value.isArray()) {
-            return new Node.Sequence(
-                    REQUEST, value.valueStream().map(ModelWriter::node).toList());
-        }
-        if (value.isObject()) {
-            return new Node.Mapping(
-                    REQUEST,
-                    value.propertyStream()
-                            .filter(field -> !field.getValue().isNull())
-                            .map(field ->
-                                    new Node.Pair(new Node.Scalar(REQUEST, field.getKey()), node(field.getValue())))
-                            .toList());
-        }
-        return new Node.Scalar(REQUEST, value.asText());
     }
 
     private static Optional<byte[]> read(Path file) throws IOException {

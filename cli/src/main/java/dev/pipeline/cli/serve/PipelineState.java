@@ -2,8 +2,11 @@ package dev.pipeline.cli.serve;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pipeline.cli.serve.GraphLayout.Drawing;
-import dev.pipeline.cli.serve.GraphLayout.Sketch;
+import dev.pipeline.cli.serve.state.Revision;
+import dev.pipeline.cli.serve.state.Snapshot;
+import dev.pipeline.cli.serve.view.GraphLayout;
+import dev.pipeline.cli.serve.view.GraphLayout.Drawing;
+import dev.pipeline.cli.serve.view.GraphLayout.Sketch;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.engine.Diagnostic;
@@ -14,7 +17,6 @@ import dev.pipeline.engine.run.Cause;
 import dev.pipeline.engine.run.Report;
 import dev.pipeline.kinds.Kinds;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,8 +33,11 @@ import java.util.TreeMap;
  * @param drawing has a box for each entry, in their order
  */
 record PipelineState(List<PipelineState.Entry> entries, Drawing drawing) {
-    private static final int BOX_WIDTH = 264;
-    private static final int BOX_HEIGHT = 46;
+    /** As in the page's style sheet, with room for a count beside the kind. */
+    private static final int CHARACTER_WIDTH = 9;
+
+    private static final int COUNT_CHARACTERS = 12;
+    private static final int BOX_HEIGHT = 50;
     private static final int MOST_REASONS = 20;
     private static final int MOST_FUNCTIONS = 12;
 
@@ -57,18 +62,18 @@ record PipelineState(List<PipelineState.Entry> entries, Drawing drawing) {
 
     static PipelineState of(Revision revision, GraphLayout layout) {
         Optional<Model> model = revision.find(Kinds.MODEL, Key.WHOLE);
-        model.ifPresent(unused -> revision.calls());
-        Map<String, Snapshot.Prospect> forecast = revision.forecast();
         List<Report.Finding> findings = revision.findings();
+        Map<String, Snapshot.Prospect> forecast = revision.forecast();
         List<Entry> entries = revision.files.stages().stream()
-                .map(stage -> entry(
-                        stage, requireNonNull(forecast.get(stage.id())), failures(revision, stage, findings), model))
+                .map(stage -> entry(stage, forecast, failures(revision, stage, findings), model))
                 .toList();
         return new PipelineState(entries, layout.draw(sketch(revision.files.stages())));
     }
 
     private static Entry entry(
-            Stage stage, Snapshot.Prospect prospect, Map<Key, String> failures, Optional<Model> model) {
+            Stage stage, Map<String, Snapshot.Prospect> forecast, Map<Key, String> failures, Optional<Model> model) {
+        Snapshot.Prospect prospect = requireNonNull(forecast.get(stage.id()));
+        Map<Cause, String> roots = new HashMap<>();
         Map<Why, List<Key>> groups = new LinkedHashMap<>();
         failures.forEach((key, why) -> groups.computeIfAbsent(new Why("failed", why), unused -> new ArrayList<>())
                 .add(key));
@@ -84,7 +89,13 @@ record PipelineState(List<PipelineState.Entry> entries, Drawing drawing) {
                 missing++;
             } else {
                 stale++;
-                groups.computeIfAbsent(new Why("stale", outlook.reason()), unused -> new ArrayList<>())
+                groups.computeIfAbsent(
+                                new Why(
+                                        "stale",
+                                        outlook.reason()
+                                                + roots.computeIfAbsent(
+                                                        outlook.cause(), cause -> rootOf(cause, stage, forecast))),
+                                unused -> new ArrayList<>())
                         .add(outlook.key());
             }
         }
@@ -109,6 +120,32 @@ record PipelineState(List<PipelineState.Entry> entries, Drawing drawing) {
                 missing,
                 failures.size(),
                 reasons);
+    }
+
+    /** For a target that only follows another entry, the change to the pipeline that started it all. */
+    private static String rootOf(Cause cause, Stage stage, Map<String, Snapshot.Prospect> forecast) {
+        if (cause instanceof Cause.Changed read
+                && read.kind().equals(stage.contract().from().name())
+                && stage.producers().containsKey(read.kind())) {
+            return ", and now comes from " + stage.producers().get(read.kind());
+        }
+        for (Cause at = cause;
+                at instanceof Cause.Awaits awaited && !awaited.entry().equals(stage.id()); ) {
+            List<Snapshot.Outlook> above =
+                    requireNonNull(forecast.get(awaited.entry())).others();
+            Optional<Snapshot.Outlook> changed = above.stream()
+                    .filter(each -> each.cause() instanceof Cause.Setting)
+                    .findFirst();
+            if (changed.isPresent()) {
+                return ": " + changed.get().reason();
+            }
+            at = above.stream()
+                    .map(Snapshot.Outlook::cause)
+                    .filter(next -> next instanceof Cause.Awaits && !next.equals(awaited))
+                    .findFirst()
+                    .orElseGet(Cause.NotStored::new);
+        }
+        return "";
     }
 
     private static Map<Key, String> failures(Revision revision, Stage stage, List<Report.Finding> findings) {
@@ -154,6 +191,13 @@ record PipelineState(List<PipelineState.Entry> entries, Drawing drawing) {
             implied.addAll(stage.producers().values());
             above.put(stage.id(), implied);
         }
-        return new Sketch(Collections.nCopies(stages.size(), new Sketch.Shape(BOX_WIDTH, BOX_HEIGHT, 0, 0)), lines);
+        return new Sketch(
+                stages.stream()
+                        .map(stage -> Math.max(
+                                stage.id().length() + 2,
+                                stage.contract().to().name().length() + COUNT_CHARACTERS))
+                        .map(characters -> new Sketch.Shape(CHARACTER_WIDTH * characters, BOX_HEIGHT, 0, 0))
+                        .toList(),
+                lines);
     }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pipeline.cli.serve.state.Refusal;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.TargetFailure;
 import java.io.IOException;

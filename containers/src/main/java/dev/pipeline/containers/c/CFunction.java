@@ -1,6 +1,8 @@
 package dev.pipeline.containers.c;
 
-import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.types.Anchor;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Struct;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
@@ -9,24 +11,27 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * One function as C. Its text holds a mark wherever a function is named, so what is compiled does not depend on names.
+ * One function as C. Its text holds {@link Marks}.
  *
  * @param declarations all that the code needs beyond the shared header, in order
  * @param body the definition
  * @param adapter the way in for indirect calls; empty unless the function's address is taken
  * @param names the identifier of each function that is mentioned
+ * @param legend what its other tokens stand for
  */
 public record CFunction(
         Flavor flavor,
         List<Declaration> declarations,
         List<Line> body,
         List<Line> adapter,
-        SortedMap<Long, String> names) {
+        SortedMap<Long, String> names,
+        Legend legend) {
 
     /** The function as it is compiled: without comments and the names of functions, and bound to the original's data. */
     public static final Selector<CFunction, CFunction> UNNAMED = Codec.selector(
@@ -36,22 +41,41 @@ public record CFunction(
                     code.declarations,
                     code.body.stream()
                             .filter(line -> !line.text().strip().startsWith("/*"))
-                            .map(CFunction::bound)
+                            .map(line -> new Line(Marks.bound(line.text()), 0))
                             .toList(),
                     code.adapter,
-                    Collections.emptySortedMap()));
+                    Collections.emptySortedMap(),
+                    Legend.NONE));
 
     public static final Container<CFunction> CONTAINER = Codec.of(CFunction.class, List.of(UNNAMED));
 
-    /** No text from the program gets into C with a control character in it. */
-    private static final char MARK = '\1';
-
-    private static final Pattern ORIGINAL = Pattern.compile("\2(\\p{XDigit}+)\3([^\2]*)\2");
-
     private static final Line BLANK = new Line("", 0);
 
-    /** A line, and the machine address that it comes from, or 0. */
-    public record Line(String text, long address) {}
+    /**
+     * A line of text.
+     *
+     * @param address that of the machine instruction that it comes from, or 0
+     * @param others those of the instructions that its parts come from
+     */
+    public record Line(String text, long address, List<Long> others) {
+        public Line(String text, long address) {
+            this(text, address, List.of());
+        }
+    }
+
+    /**
+     * What a reader needs to follow a token, or to say something of it in the model.
+     *
+     * @param variables by their names
+     * @param imports the symbol that each identifier stands for
+     * @param structs those that were made for its variables
+     */
+    public record Legend(Map<String, Variable> variables, Map<String, String> imports, List<Struct> structs) {
+        public static final Legend NONE = new Legend(Map.of(), Map.of(), List.of());
+    }
+
+    /** A parameter or a local, and the place by which the model knows it. */
+    public record Variable(Anchor anchor, CType type) {}
 
     /** A declaration may use those of earlier sections. */
     public enum Section {
@@ -86,20 +110,6 @@ public record CFunction(
         }
     }
 
-    /** Stands in the text for the name of the function at an entry. */
-    public static String mark(long entry) {
-        return MARK + Addresses.digits(entry) + MARK;
-    }
-
-    /** A string, a global or a function, which is to have the address that it has in the original. */
-    public static String original(String text, long address) {
-        return "\2" + Addresses.digits(address) + "\3" + text + "\2";
-    }
-
-    private static Line bound(Line line) {
-        return new Line(ORIGINAL.matcher(line.text()).replaceAll("ORIGINAL($2, 0x$1)"), line.address());
-    }
-
     public static String text(List<Line> lines) {
         return lines.stream().map(line -> line.text() + "\n").collect(Collectors.joining());
     }
@@ -111,12 +121,17 @@ public record CFunction(
 
     /** The function's own file, with names in it. */
     public List<Line> file() {
+        return Stream.concat(preamble().stream(), definition().stream()).toList();
+    }
+
+    /** What comes before the definition in that file. */
+    public List<Line> preamble() {
         List<Line> lines = new ArrayList<>(List.of(new Line("#include \"" + flavor.headerName() + "\"", 0)));
         lines.addAll(linesOf(namedDeclarations().stream()
                 .filter(each -> flavor == Flavor.EXACT && each.section() != Section.ADAPTER)
                 .toList()));
         lines.add(BLANK);
-        lines.addAll(definition());
+
         return lines;
     }
 
@@ -133,12 +148,7 @@ public record CFunction(
     }
 
     private String named(String text) {
-        String[] parts = (text.indexOf('\2') < 0 ? text : ORIGINAL.matcher(text).replaceAll("$2"))
-                .split(String.valueOf(MARK), -1);
-        for (int i = 1; i < parts.length; i += 2) {
-            parts[i] = names.getOrDefault(Addresses.parseDigits(parts[i]), "fn_" + parts[i]);
-        }
-        return String.join("", parts);
+        return Marks.show(text, names).text();
     }
 
     static List<Line> linesOf(Collection<Declaration> declarations) {

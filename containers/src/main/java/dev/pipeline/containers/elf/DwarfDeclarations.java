@@ -154,7 +154,7 @@ final class DwarfDeclarations {
                 .computeIfAbsent(
                         start,
                         unused -> new Declarations.Notes(
-                                Optional.empty(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>()));
+                                Optional.empty(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>()));
         // Other languages have temporaries, which no entry describes and which may lie over variables.
         return entry.expression(FRAME_BASE)
                 .filter(code -> isC && code.remaining() == 1)

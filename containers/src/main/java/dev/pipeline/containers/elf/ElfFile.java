@@ -115,7 +115,9 @@ public final class ElfFile implements Image {
     @Override
     public List<Range> dataSections() {
         return codeSections().isEmpty()
-                ? segments().stream().map(segment -> new Range(segment.address(), segment.address() + segment.fileSize())).toList()
+                ? segments().stream()
+                        .map(segment -> new Range(segment.address(), segment.address() + segment.fileSize()))
+                        .toList()
                 : rangesOf(Section::holdsOwnData);
     }
 

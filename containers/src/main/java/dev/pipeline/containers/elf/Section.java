@@ -28,7 +28,10 @@ public record Section(
     }
 
     boolean holdsOwnData() {
-        return isAllocated() && !isExecutable() && OF_DATA.contains(type) && !name.matches("\\.(eh_frame.*|gcc_except_table|interp|got.*|sframe)");
+        return isAllocated()
+                && !isExecutable()
+                && OF_DATA.contains(type)
+                && !name.matches("\\.(eh_frame.*|gcc_except_table|interp|got.*|sframe)");
     }
 
     public boolean contains(long place) {

@@ -85,10 +85,14 @@ public record Model(
             Codec.selector("definition", (model, key) -> model.declarations.definitionOf(key));
 
     /** What is said of the inside of the function whose key is the argument. */
-    public static final Selector<Model, Declarations.Notes> NOTES = Codec.selector(
-            "notes",
+    public static final Selector<Model, Declarations.Notes> NOTES =
+            Codec.selector("notes", (model, key) -> model.declarations.notesOn(Addresses.parseDigits(key)));
+
+    /** What is said of that function's single parameters, which its callers show too. */
+    public static final Selector<Model, SortedMap<Long, Declared>> PARAMETERS = Codec.selector(
+            "parameters",
             (model, key) ->
-                    model.declarations.notes().getOrDefault(Addresses.parseDigits(key), Declarations.Notes.NONE));
+                    model.declarations.notesOn(Addresses.parseDigits(key)).parameters());
 
     /** The comments on the instructions from one address to another, which a plus sign parts. */
     public static final Selector<Model, SortedMap<Long, String>> COMMENTS = Codec.selector(
@@ -99,16 +103,9 @@ public record Model(
                             Addresses.parseDigits(range.substring(0, range.indexOf('+'))),
                             Addresses.parseDigits(range.substring(range.indexOf('+') + 1))));
 
-    /** The types and the declarations of functions and globals, which an edit to a comment or a variable leaves as they are. */
-    public static final Selector<Model, Declarations> TYPED = Codec.selector(
-            "typed",
-            (model, unused) -> new Declarations(
-                    model.declarations.types(),
-                    model.declarations.functions(),
-                    model.declarations.named(),
-                    model.declarations.globals(),
-                    Collections.emptySortedMap(),
-                    Collections.emptySortedMap()));
+    /** The declared types, which a new name or comment leaves as they are. */
+    public static final Selector<Model, Declarations> TYPED =
+            Codec.selector("typed", (model, unused) -> model.declarations.typed());
 
     public static final Container<Model> CONTAINER = Codec.of(
             Model.class,
@@ -129,6 +126,7 @@ public record Model(
                     GLOBAL,
                     DEFINITION,
                     NOTES,
+                    PARAMETERS,
                     COMMENTS,
                     TYPED));
 

@@ -47,6 +47,13 @@ public record UserModel(
     /** Where the indirect jump at an address can go. */
     public record JumpFacts(long at, List<Long> targets) {}
 
+    public FunctionFacts factsOn(long entry) {
+        return functions.stream()
+                .filter(facts -> facts.entry() == entry)
+                .findFirst()
+                .orElse(new FunctionFacts(entry, Optional.empty(), Signature.UNKNOWN, Optional.empty()));
+    }
+
     public UserModel withCodeAt(List<Long> addresses) {
         return new UserModel(
                 entryPoint,

@@ -2,6 +2,7 @@ package dev.pipeline.containers.modelfile;
 
 import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.engine.yaml.Fields;
@@ -9,11 +10,14 @@ import dev.pipeline.engine.yaml.Node;
 import dev.pipeline.engine.yaml.Suggestions;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Reads the keys of a model file that hold C or comments. */
 final class ModelDeclarations {
     private static final long MAX_FRAME = 1L << 30;
+    private static final int MAX_PARAMETERS = 127;
 
     private final CodeAddresses code;
     private final ModelC c;
@@ -42,7 +46,7 @@ final class ModelDeclarations {
                     }));
         }
         for (Node item : model.list("globals")) {
-            Fields fields = item.fields("a global", List.of("address", "declaration"));
+            Fields fields = item.fields("a global", List.of("address", "name", "declaration"));
             long address = AddressText.parse(fields.required("address", "0x8020"), "address", code.machine());
             if (code.program().segmentAt(address).isEmpty()) {
                 throw item.error(
@@ -75,15 +79,21 @@ final class ModelDeclarations {
                 fields.optional("comment").map(text -> text.text("comment")),
                 new TreeMap<>(),
                 new TreeMap<>(),
+                new TreeMap<>(),
                 new TreeMap<>());
         for (Node item : fields.list("variables")) {
-            Fields variable = item.fields("a variable", List.of("at", "stack", "declaration"));
-            if (variable.optional("at").isPresent()
-                    == variable.optional("stack").isPresent()) {
+            Fields variable = item.fields("a variable", List.of("at", "stack", "parameter", "name", "declaration"));
+            if (Stream.of("at", "stack", "parameter")
+                            .filter(key -> variable.optional(key).isPresent())
+                            .count()
+                    != 1) {
                 throw item.error(
-                        "a variable needs one of `at` and `stack`",
-                        "give an instruction that writes it, or its offset from the stack pointer on entry");
+                        "a variable needs one of `at`, `stack` and `parameter`",
+                        "give an instruction that writes it, its offset from the stack pointer on entry, or its place among the parameters");
             }
+            variable.optional("parameter")
+                    .ifPresent(place ->
+                            declare(variable, place.integer("parameter", 1, MAX_PARAMETERS), notes.parameters(), item));
             variable.optional("at")
                     .ifPresent(at -> declare(variable, code.read(at, "the instruction"), notes.written(), item));
             variable.optional("stack")
@@ -96,6 +106,18 @@ final class ModelDeclarations {
     }
 
     private void declare(Fields fields, long place, Map<Long, Declared> into, Node item) {
+        Optional<Node> name = fields.optional("name");
+        if (name.isPresent()) {
+            String word = name.get().text("name");
+            if (fields.optional("declaration").isPresent()) {
+                throw item.error("the declaration already gives a name", "remove `name`");
+            } else if (!word.matches("[A-Za-z_]\\w*")) {
+                throw name.get()
+                        .error(Suggestions.quote(word) + " is not an identifier of C", "use letters, digits and _");
+            }
+            putOnce(into, place, new Declared(word, Basic.NONE, List.of(), false, true), item);
+            return;
+        }
         c.declare(
                 fields.required("declaration", "\"int count\""),
                 "declaration",

@@ -16,6 +16,7 @@ import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.yaml.Fields;
 import dev.pipeline.engine.yaml.Node;
+import dev.pipeline.engine.yaml.Place;
 import dev.pipeline.engine.yaml.Suggestions;
 import dev.pipeline.engine.yaml.Yaml;
 import java.util.ArrayList;
@@ -35,9 +36,12 @@ import java.util.function.Function;
 /**
  * A user's model file, checked against its program. Files that say the same give equal models.
  *
+ * @param document the file as it was parsed
  * @param warnings about facts that are well formed but seem meant for another program
  */
-public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> warnings) {
+public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> warnings, Node document) {
+    public static final ModelFile NONE =
+            new ModelFile(UserModel.EMPTY, DebugInfo.NONE, List.of(), new Node.Empty(Place.of("no model")));
 
     private static final int VERSION = 1;
     private static final int MOST_SUGGESTIONS = 10;
@@ -60,7 +64,8 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
 
     /** What holds without a file. */
     public static ModelFile absent(Image program, Surroundings surroundings) {
-        return new ModelFile(UserModel.EMPTY, surroundings.debugInfoOf(program, Optional.empty()), List.of());
+        return new ModelFile(
+                UserModel.EMPTY, surroundings.debugInfoOf(program, Optional.empty()), List.of(), NONE.document);
     }
 
     public static ModelFile read(String file, byte[] bytes, Image program, Machine machine, Surroundings surroundings) {
@@ -89,7 +94,7 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
                 declarations);
         List<Diagnostic> warnings = entriesInsideFunctions(fields.list("functions"), code);
         warnings.addAll(unknownImports(fields.list("imports"), program));
-        return new ModelFile(model, debugInfo, List.copyOf(warnings));
+        return new ModelFile(model, debugInfo, List.copyOf(warnings), document);
     }
 
     /** Before the keys are checked, since a newer version may have more. */
@@ -157,7 +162,7 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
         return code.read(function.required("entry", "0x4a10"), "entry");
     }
 
-    static FunctionFacts function(Node item, CodeAddresses code) {
+    private static FunctionFacts function(Node item, CodeAddresses code) {
         Fields fields = item.fields("a function", FUNCTION_KEYS);
         return new FunctionFacts(
                 entryOf(fields, code),

@@ -1,12 +1,12 @@
 package dev.pipeline.containers.references;
 
-import dev.pipeline.engine.bytes.Codec;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.List;
 import dev.pipeline.engine.Container;
+import dev.pipeline.engine.bytes.Codec;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** All of a program's references, in the order of their targets. */
 public record CrossReferences(List<Reference> all) {
@@ -34,6 +34,15 @@ public record CrossReferences(List<Reference> all) {
         return all.stream()
                 .filter(each -> each.symbol().equals(symbol))
                 .sorted(BY_PLACE)
+                .toList();
+    }
+
+    /** The calls and tail calls of a function. A jump to its own start is a loop. */
+    public List<Reference> callsOf(long entry) {
+        return to(entry, 1).stream()
+                .filter(each -> each.kind() == Reference.Kind.CALL
+                        || (each.kind() == Reference.Kind.JUMP
+                                && !each.function().equals(Optional.of(entry))))
                 .toList();
     }
 

@@ -1,13 +1,13 @@
 package dev.pipeline.containers.references;
 
-import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.NavigableMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pipeline.engine.Container;
 import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
-import dev.pipeline.engine.Container;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.stream.Collectors;
 
 /** The texts in a program's data, by address. */
 public record Strings(NavigableMap<Long, Text> byAddress) {

@@ -1,11 +1,13 @@
 package dev.pipeline.containers.types;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -42,6 +44,11 @@ public record Declarations(
             return new Declared(name, other, parameters, isNoreturn, isStated);
         }
 
+        /** One that only gives a name has no type, and keeps the other's. */
+        Declared over(Declared weaker) {
+            return type.equals(Basic.NONE) ? with(weaker.type) : this;
+        }
+
         public Optional<CType.Function> function() {
             return type instanceof CType.Function it ? Optional.of(it) : Optional.empty();
         }
@@ -50,12 +57,14 @@ public record Declarations(
     /**
      * What is known of the inside of one function.
      *
+     * @param parameters by their places, from 1
      * @param written variables by the address of an instruction that writes them
      * @param frame variables by their offset from the stack pointer once the frame is set up
      * @param stack variables by their offset from the stack pointer on entry
      */
     public record Notes(
             Optional<String> comment,
+            SortedMap<Long, Declared> parameters,
             SortedMap<Long, Declared> written,
             SortedMap<Long, Declared> stack,
             SortedMap<Long, Declared> frame) {
@@ -63,14 +72,25 @@ public record Declarations(
                 Optional.empty(),
                 Collections.emptySortedMap(),
                 Collections.emptySortedMap(),
+                Collections.emptySortedMap(),
                 Collections.emptySortedMap());
 
         Notes over(Notes other) {
             return new Notes(
                     comment.or(other::comment),
-                    joined(written, other.written),
-                    joined(stack, other.stack),
-                    joined(frame, other.frame));
+                    merged(parameters, other.parameters),
+                    merged(written, other.written),
+                    merged(stack, other.stack),
+                    merged(frame, other.frame));
+        }
+
+        /** The variables that are known by one sort of place. */
+        public SortedMap<Long, Declared> by(Anchor.Sort sort) {
+            return switch (sort) {
+                case PARAMETER -> parameters;
+                case AT -> written;
+                case STACK -> stack;
+            };
         }
     }
 
@@ -97,17 +117,57 @@ public record Declarations(
                 joined(types, other.types),
                 joined(functions, other.functions),
                 joined(named, other.named),
-                joined(globals, other.globals),
+                merged(globals, other.globals),
                 allNotes,
                 joined(comments, other.comments));
     }
 
-    /** Without the types that nothing here uses. */
-    public Declarations trimmed() {
+    public Notes notesOn(long entry) {
+        return notes.getOrDefault(entry, Notes.NONE);
+    }
+
+    /** All that can change the types that are found elsewhere, without names and comments. */
+    public Declarations typed() {
+        SortedMap<Long, Notes> pointers = new TreeMap<>();
+        notes.forEach((entry, own) -> {
+            Notes kept = new Notes(
+                    Optional.empty(),
+                    unnamed(own.parameters, CType.Pointer.class::isInstance),
+                    unnamed(own.written, CType.Pointer.class::isInstance),
+                    Notes.NONE.stack,
+                    Notes.NONE.frame);
+            if (!kept.equals(Notes.NONE)) {
+                pointers.put(entry, kept);
+            }
+        });
+        return new Declarations(
+                types,
+                unnamed(functions, any -> true),
+                named,
+                unnamed(globals, type -> !type.equals(Basic.NONE)),
+                pointers,
+                NONE.comments);
+    }
+
+    private static NavigableMap<Long, Declared> unnamed(SortedMap<Long, Declared> all, Predicate<CType> wanted) {
+        NavigableMap<Long, Declared> kept = new TreeMap<>();
+        all.forEach((place, each) -> {
+            if (wanted.test(each.type)) {
+                kept.put(place, new Declared("", each.type));
+            }
+        });
+        return kept;
+    }
+
+    /** Without the types that neither these declarations nor those definitions use. */
+    public Declarations trimmed(Collection<TypeDefinition> kept) {
         Stream<Declared> variables = notes.values().stream()
-                .flatMap(each ->
-                        Stream.of(each.written, each.stack, each.frame).flatMap(some -> some.values().stream()));
+                .flatMap(each -> Stream.of(each.parameters, each.written, each.stack, each.frame)
+                        .flatMap(some -> some.values().stream()));
         SortedMap<String, TypeDefinition> used = new TreeMap<>();
+        kept.forEach(each -> used.put(each.key(), each));
+        closureOf(kept.stream().flatMap(each -> each.types().stream()).toList())
+                .forEach(each -> used.put(each.key(), each));
         closureOf(Stream.concat(Stream.of(functions, named, globals).flatMap(each -> each.values().stream()), variables)
                         .map(Declared::type)
                         .toList())
@@ -131,7 +191,11 @@ public record Declarations(
                 new TreeMap<>(notes),
                 comments);
         copy.notes.replaceAll((entry, each) -> new Notes(
-                each.comment, changed(each.written, change), changed(each.stack, change), changed(each.frame, change)));
+                each.comment,
+                changed(each.parameters, change),
+                changed(each.written, change),
+                changed(each.stack, change),
+                changed(each.frame, change)));
         copy.types.replaceAll((key, definition) -> definition instanceof Struct struct
                 ? new Struct(
                         struct.name(),
@@ -156,6 +220,13 @@ public record Declarations(
         NavigableMap<K, Declared> copy = new TreeMap<>(all);
         copy.replaceAll((key, each) -> each.with(change.apply(each.type())));
         return copy;
+    }
+
+    private static NavigableMap<Long, Declared> merged(
+            SortedMap<Long, Declared> stronger, SortedMap<Long, Declared> weaker) {
+        NavigableMap<Long, Declared> all = new TreeMap<>(weaker);
+        stronger.forEach((place, own) -> all.merge(place, own, (old, unused) -> own.over(old)));
+        return all;
     }
 
     private static <K, V> NavigableMap<K, V> joined(SortedMap<K, V> stronger, SortedMap<K, V> weaker) {

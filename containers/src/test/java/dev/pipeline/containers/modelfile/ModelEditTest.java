@@ -5,15 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pipeline.containers.elf.ElfFile;
-import dev.pipeline.containers.model.Signature;
-import dev.pipeline.containers.model.UserModel.FunctionFacts;
+import dev.pipeline.containers.types.Anchor;
 import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.yaml.Node;
 import dev.pipeline.engine.yaml.Place;
 import dev.pipeline.engine.yaml.Yaml;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -26,14 +22,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The addresses are code in the sample. */
 class ModelEditTest {
-    private static final Machine MACHINE = new Machine("Code_toy", List.of("rdi", "rsi", "rdx"), List.of("rax"));
-
-    private final ModelEdit edit = new ModelEdit(
-            "m.yml", ElfFile.parse(Files.readAllBytes(Path.of("../examples/sample"))), MACHINE, Surroundings.NONE);
-
-    ModelEditTest() throws IOException {}
+    private static final List<String> KEYS = List.of("name", "arguments", "returns", "stackArguments", "noreturn");
+    private static final ModelItem FUNCTION = ModelItem.function(0x1200);
 
     /** The file, what it is to say of the function at 0x1200, and the file afterwards. */
     static Stream<Arguments> cases() {
@@ -58,7 +49,7 @@ class ModelEditTest {
                         "functions:\n    - {entry: 0x1300} # 😀\n    - {entry: 0x1200, name: f, stackArguments: 8}"),
                 Arguments.of(
                         "\uFEFF# 😀\r\nfunctions:\r\n  - name:   'old'   # why\r\n    entry: 0x01200:Code_toy\r\n",
-                        "name: new, arguments: [rsi, rdi]",
+                        "name: new, arguments: [rdi, rsi]",
                         "\uFEFF# 😀\r\nfunctions:\r\n  - name:   new   # why\r\n    entry: 0x01200:Code_toy\r\n    arguments: [rdi, rsi]\r\n"),
                 Arguments.of(
                         "functions:\n  - entry: 0x1200\n    name:\n    arguments: [ RDI ] # same\n",
@@ -117,13 +108,13 @@ class ModelEditTest {
             for (int history = 0; history < 20; history++) {
                 String file = start;
                 for (int step = 0; step < 5; step++) {
-                    FunctionFacts wanted = facts(choices.stream()
+                    Node wanted = facts(choices.stream()
                             .filter(unused -> random.nextBoolean())
                             .map(values -> values.get(random.nextInt(values.size())))
                             .collect(Collectors.joining(", ")));
                     file = edited(file, wanted);
-                    assertThat(ModelEdit.factsIn(edit.read(file.getBytes(UTF_8)), 0x1200))
-                            .isEqualTo(wanted);
+                    ModelEdit result = new ModelEdit("m.yml", file.getBytes(UTF_8));
+                    assertThat(KEYS).as(file).allMatch(key -> result.has(FUNCTION, key, wanted.find(key)));
                     assertThat(comments).as(file).allMatch(file::contains);
                 }
             }
@@ -144,17 +135,46 @@ class ModelEditTest {
                 "#"
             })
     void aNameStaysText(String name) {
-        FunctionFacts wanted = new FunctionFacts(0x1200, Optional.of(name), Signature.UNKNOWN, Optional.empty());
-        for (String file : List.of("", "functions: [{entry: 0x1200}]")) {
-            assertThat(edit.read(edited(file, wanted).getBytes(UTF_8)).functions())
-                    .containsExactly(wanted);
+        for (String file : List.of("", "functions: [{entry: 0x1200}]", "{}")) {
+            for (String text : List.of(name, name + "\n" + name + "\n")) {
+                ModelEdit edit = new ModelEdit("m.yml", file.getBytes(UTF_8));
+                edit.setText(FUNCTION, "name", Optional.of(text));
+                assertThat(FUNCTION.text(Yaml.parse("m.yml", edit.bytes()), "name"))
+                        .contains(text);
+            }
         }
+    }
+
+    @Test
+    void aVariableComesAndGoesWithoutATrace() {
+        ModelItem variable = ModelItem.variable(0x1200, new Anchor(Anchor.Sort.STACK, -0x48));
+        for (String file : List.of(
+                "functions:\n  - entry: 0x1200 # f\n# end\n",
+                "functions: [{entry: 0x1200}]\n",
+                "functions:\n  - entry: 0x1200\n    variables:\n      - {at: 0x1204, name: a} # first\n")) {
+            ModelEdit edit = new ModelEdit("m.yml", file.getBytes(UTF_8));
+            edit.setText(variable, "declaration", Optional.of("char line[64] /* #1 */"));
+            assertThat(new String(edit.bytes(), UTF_8)).contains("stack: -0x48", "\"char line[64] /* #1 */\"");
+            edit.setText(variable, "declaration", Optional.empty());
+            assertThat(edit.bytes()).asString(UTF_8).isEqualTo(file);
+        }
+    }
+
+    @Test
+    void aBlockOfTypesKeepsItsDepthAndItsComment() {
+        ModelEdit edit =
+                new ModelEdit("m.yml", "types: | # mine\r\n    struct a;\r\n# next\r\nversion: 1\r\n".getBytes(UTF_8));
+        edit.setText(ModelItem.TOP, "types", Optional.of("struct a;\n\nstruct b {\n  int c;\n};\n"));
+        assertThat(edit.bytes())
+                .asString(UTF_8)
+                .isEqualTo(
+                        "types: | # mine\r\n    struct a;\r\n\r\n    struct b {\r\n      int c;\r\n    };\r\n# next\r\nversion: 1\r\n");
     }
 
     @Test
     void utf16StaysUtf16() {
         byte[] file = "\uFEFF# größe\n".getBytes(UTF_16LE);
-        assertThat(edit.with(file, edit.read(file), facts("name: f")))
+        assertThat(edited(file, facts("name: f")))
                 .isEqualTo("\uFEFF# größe\nfunctions:\n  - entry: 0x1200\n    name: f\n".getBytes(UTF_16LE));
     }
 
@@ -167,15 +187,20 @@ class ModelEditTest {
     void aSharedValueIsRefused(String file) {
         assertThatThrownBy(() -> edited(file, facts("arguments: [rdi]")))
                 .isInstanceOf(BadInput.class)
-                .hasMessageContaining("m.yml: the function at 0x1200 cannot be changed alone");
+                .hasMessageContaining("m.yml: this `arguments` cannot be changed alone");
     }
 
-    private FunctionFacts facts(String pairs) {
-        return edit.check(Yaml.parse(Place.of("test"), "{entry: 0x1200, " + pairs + "}"));
+    private static Node facts(String pairs) {
+        return Yaml.parse(Place.of("test"), "{" + pairs + "}");
     }
 
-    private String edited(String file, FunctionFacts wanted) {
-        byte[] bytes = file.getBytes(UTF_8);
-        return new String(edit.with(bytes, edit.read(bytes), wanted), UTF_8);
+    private static String edited(String file, Node wanted) {
+        return new String(edited(file.getBytes(UTF_8), wanted), UTF_8);
+    }
+
+    private static byte[] edited(byte[] file, Node wanted) {
+        ModelEdit edit = new ModelEdit("m.yml", file);
+        KEYS.forEach(key -> edit.set(FUNCTION, key, wanted.find(key)));
+        return edit.bytes();
     }
 }

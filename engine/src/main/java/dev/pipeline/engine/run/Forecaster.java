@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -118,13 +119,20 @@ public final class Forecaster implements Judge {
         return new Cause.NotStored();
     }
 
+    /** Those of the same pipe, and then those of another that turns the same kind into the same other kind. */
     private List<Recipe> relativesOf(Recipe now) {
+        BiPredicate<Recipe, String> shares = (other, label) ->
+                Objects.equals(other.parts().get(label), now.parts().get(label));
+        boolean changesKind =
+                !Objects.equals(now.parts().get("from"), now.parts().get("to"));
         return store.recipes().stream()
-                .filter(other -> Stream.of("pipe", "step", "listing")
-                        .allMatch(label -> Objects.equals(
-                                other.parts().get(label), now.parts().get(label))))
+                .filter(other -> shares.test(other, "step") && shares.test(other, "listing"))
+                .filter(other -> shares.test(other, "pipe")
+                        || (changesKind
+                                && Stream.of("code", "from", "to").allMatch(label -> shares.test(other, label))))
                 .filter(other -> !differences(other, now).isEmpty())
-                .sorted(Comparator.comparingInt(other -> differences(other, now).size()))
+                .sorted(Comparator.comparing((Recipe other) -> !shares.test(other, "pipe"))
+                        .thenComparingInt(other -> differences(other, now).size()))
                 .toList();
     }
 

@@ -11,7 +11,11 @@ import dev.pipeline.engine.graph.Scope;
 import dev.pipeline.engine.graph.TargetNode.NeededTargetFailed;
 import dev.pipeline.engine.plan.Stage;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 
 /**
@@ -37,7 +41,16 @@ public final class Inspector {
      * @return nothing if a target that it needs has failed; the session's report says why
      */
     public <R> Optional<R> look(String entry, Function<Inputs, R> reader) {
-        try (Recorder inputs = new Recorder(scopeBelow(entry), demands)) {
+        return look(scopeBelow(entry), reader);
+    }
+
+    /** The same for code that reads as the entry's own pass would, its steps included. */
+    public <R> Optional<R> lookInside(String entry, Function<Inputs, R> reader) {
+        return look(graph.outputOf(entry).targets().work.scope(), reader);
+    }
+
+    private <R> Optional<R> look(Scope scope, Function<Inputs, R> reader) {
+        try (Recorder inputs = new Recorder(scope, demands)) {
             return Optional.of(reader.apply(inputs));
         } catch (NeededTargetFailed e) {
             return Optional.empty();
@@ -47,6 +60,19 @@ public final class Inspector {
     /** Brings targets of an entry up to date, without loading their values. */
     public void produce(String entry, List<Key> keys) {
         demands.settleAll(graph.outputOf(entry).targets().nodes(keys));
+    }
+
+    /** By entry, the keys of what has failed or has a diagnostic, among all that the session has needed. */
+    public Map<String, Set<Key>> noteworthy() {
+        Map<String, Set<Key>> keys = new TreeMap<>();
+        for (Graph.Entry entry : graph.entries()) {
+            entry.producers().stream()
+                    .flatMap(producer -> producer.settled().stream())
+                    .filter(node -> node.hasFailed() || !node.diagnostics().isEmpty())
+                    .forEach(node -> keys.computeIfAbsent(entry.id(), unused -> new TreeSet<>())
+                            .add(node.key));
+        }
+        return keys;
     }
 
     /** Returns once other sessions can find what this one has computed. */

@@ -5,6 +5,7 @@ import static dev.pipeline.engine.yaml.Suggestions.quote;
 import dev.pipeline.engine.BadInput;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * A YAML value and its place. A scalar stays text until its reader says what it should be, so YAML's own guesses (010
@@ -30,6 +31,16 @@ public sealed interface Node {
 
     default BadInput error(String cause, String fix) {
         return place().error(cause, fix);
+    }
+
+    /** The value of a key, if this is a mapping that has it. */
+    default Optional<Node> find(String key) {
+        return this instanceof Mapping mapping
+                ? mapping.pairs().stream()
+                        .filter(pair -> pair.key().value().equals(key))
+                        .map(Pair::value)
+                        .findFirst()
+                : Optional.empty();
     }
 
     default String text(String what) {

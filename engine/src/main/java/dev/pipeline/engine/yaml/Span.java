@@ -4,6 +4,7 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
@@ -47,6 +48,10 @@ record Span(Form form, int start, int end, String scalar, List<Span> children) {
 
     boolean isBlank() {
         return start == end;
+    }
+
+    Stream<Span> scalars() {
+        return form == Form.SCALAR ? Stream.of(this) : children.stream().flatMap(Span::scalars);
     }
 
     Span last() {

@@ -1,7 +1,10 @@
 package dev.pipeline.engine.yaml;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Small changes to YAML text, each of which gives a new text. None of them loses a comment. */
 record Splicer(String text) {
@@ -10,6 +13,47 @@ record Splicer(String text) {
 
     String replace(Span value, String with) {
         return splice(value.start(), value.end(), value.isBlank() ? " " + with : with);
+    }
+
+    /** A literal block in the place of a value. One that was a block keeps its depth, and any keeps the comment on its line. */
+    String literal(Span value, int column, String lines) {
+        boolean isBlock = !value.isBlank() && "|>".indexOf(text.charAt(value.start())) >= 0;
+        String beside = isBlock
+                ? text.substring(value.start(), lineEnd(value.start())).replaceFirst("^\\S+", "")
+                : text.substring(value.end(), lineEnd(value.end()));
+        int depth = text.substring(value.start(), isBlock ? value.end() : value.start())
+                .lines()
+                .skip(1)
+                .filter(line -> !line.isBlank())
+                .findFirst()
+                .map(line -> line.length() - line.stripLeading().length())
+                .orElse(column);
+        String body = lines.lines()
+                .map(line -> newline() + (line.isEmpty() ? "" : " ".repeat(depth) + line))
+                .collect(Collectors.joining());
+        return splice(
+                value.start(),
+                lineEnd(value.end()),
+                (value.isBlank() ? " |" : "|") + (lines.endsWith("\n") ? "" : "-") + beside + body);
+    }
+
+    /** Those from an offset to a value's end, which lie between its scalars. */
+    List<String> commentsIn(Span value, int from) {
+        List<String> comments = new ArrayList<>();
+        int at = from;
+        for (Span scalar : value.scalars().toList()) {
+            addComments(at, scalar.start(), comments);
+            at = scalar.end();
+        }
+        addComments(at, value.end(), comments);
+        return comments;
+    }
+
+    private void addComments(int from, int to, List<String> comments) {
+        text.substring(from, Math.max(from, to))
+                .lines()
+                .filter(line -> line.contains("#"))
+                .forEach(line -> comments.add(line.substring(line.indexOf('#'))));
     }
 
     String appendLine(String line) {

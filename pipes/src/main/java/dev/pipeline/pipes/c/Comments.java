@@ -24,9 +24,10 @@ final class Comments {
     static List<Line> addTo(List<Line> lines, Program program) {
         NavigableMap<Long, Integer> places = new TreeMap<>();
         IntStream.range(1, lines.size())
-                .filter(i -> lines.get(i).address() != 0)
-                .forEach(i -> places.putIfAbsent(lines.get(i).address(), i));
-        Map<Integer, List<String>> comments = new HashMap<>();
+                .forEach(i -> Stream.concat(Stream.of(lines.get(i).address()), lines.get(i).others().stream())
+                        .filter(address -> address != 0)
+                        .forEach(address -> places.putIfAbsent(address, i)));
+        Map<Integer, List<Line>> comments = new HashMap<>();
         comments.put(
                 0,
                 new ArrayList<>(Stream.concat(
@@ -36,6 +37,7 @@ final class Comments {
                                         .flatMap(program::demangled)
                                         .map(Demangled::text)
                                         .stream())
+                        .map(text -> new Line(text, program.entry()))
                         .toList()));
         for (Range region : program.cfgOf(program.entry()).regions()) {
             program.ask(Model.COMMENTS, Addresses.digits(region.start()) + "+" + Addresses.digits(region.end()))
@@ -44,16 +46,18 @@ final class Comments {
                                             .map(Map.Entry::getValue)
                                             .orElse(lines.size() - 1),
                                     unused -> new ArrayList<>())
-                            .add(text));
+                            .add(new Line(text, address)));
         }
         List<Line> all = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
             Line line = lines.get(i);
             String indent =
                     " ".repeat(line.text().length() - line.text().stripLeading().length());
-            comments.getOrDefault(i, List.of()).stream()
-                    .flatMap(String::lines)
-                    .forEach(text -> all.add(new Line(indent + "/* " + harmless(text) + " */", line.address())));
+            comments.getOrDefault(i, List.of())
+                    .forEach(comment -> comment.text()
+                            .lines()
+                            .forEach(text ->
+                                    all.add(new Line(indent + "/* " + harmless(text) + " */", comment.address()))));
             all.add(line);
         }
         return all;

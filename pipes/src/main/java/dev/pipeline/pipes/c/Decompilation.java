@@ -90,7 +90,9 @@ final class Decompilation {
                 List.copyOf(declarations),
                 body,
                 adapter.map(Decompilation::print).orElse(List.of()),
-                program.names());
+                program.names(),
+                new CFunction.Legend(
+                        own.variables(), program.imports(), program.types().ofVariables()));
     }
 
     private static List<CFunction.Line> print(FunctionWriter.Written written) {
@@ -111,7 +113,7 @@ final class Decompilation {
         String target =
                 features.isEmpty() ? "" : "TARGET(\"" + program.dialect().target(features) + "\") ";
         Optional<SourceSignature> signature =
-                Optional.of(entry).filter(unused -> LiftedIr.isLifted(function)).map(new SourceSignatures(program)::of);
+                Optional.of(entry).filter(unused -> LiftedIr.isLifted(function)).map(program::signatureOf);
         Callee.Routine own = signature
                 .filter(unused -> program.isReadable())
                 .map(SourceSignature::routine)

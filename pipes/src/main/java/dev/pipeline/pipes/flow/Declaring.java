@@ -92,9 +92,14 @@ final class Declaring {
             String name = TypeNames.plain(Optional.ofNullable(demangled.get(each.name()))
                     .map(Demangled::identifier)
                     .orElse(each.name()));
-            return new Declared(taken.add(name) ? name : name + "_" + Addresses.digits(address), each.type());
+            return new Declared(
+                    taken.add(name) ? name : name + "_" + Addresses.digits(address),
+                    each.type(),
+                    List.of(),
+                    false,
+                    each.isStated());
         });
-        return all.trimmed();
+        return all.trimmed(user.types().values());
     }
 
     private static Declared main() {

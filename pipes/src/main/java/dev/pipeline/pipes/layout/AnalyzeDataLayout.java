@@ -11,6 +11,8 @@ import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.Types;
 import dev.pipeline.containers.types.Types.Targets;
 import dev.pipeline.engine.Contract;
@@ -25,10 +27,12 @@ import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.stack.Frames;
 import dev.pipeline.pipes.track.DecodedBlock;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -53,9 +57,27 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
         return new Analysis();
     }
 
-    private static final class Analysis implements Pass<Types> {
+    /**
+     * What was found in the whole program.
+     *
+     * @param globals the type of each that code accesses
+     * @param pointedTo by function, the types that its pointers lead to
+     */
+    public record Overview(
+            SortedMap<String, Struct> structs, NavigableMap<Long, CType> globals, Map<Long, List<CType>> pointedTo) {
+        public static final Overview NONE =
+                new Overview(Collections.emptySortedMap(), Collections.emptyNavigableMap(), Map.of());
+    }
+
+    /** The pass of one entry. */
+    public static final class Analysis implements Pass<Types> {
         private final Step<Summary> summaries = new Step<>("summary", Summary.CONTAINER, Analysis::summarize);
         private final Step<Solution> solution = new Step<>("solve", Solution.CONTAINER, (key, inputs) -> solve(inputs));
+
+        /** It lifts nothing. The inputs must be those of this entry. */
+        public Overview overview(Inputs inputs) {
+            return inputs.read(solution, Key.WHOLE).overview();
+        }
 
         @Override
         public List<Step<?>> steps() {

@@ -5,18 +5,19 @@ import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.containers.types.Origin;
+import dev.pipeline.containers.types.Struct;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.layout.Pointee.Link;
 import dev.pipeline.pipes.layout.Summary.Way;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries declared types along the flows. A value is what it is handed over as; a parameter is what all its callers agree on; and a field of a declared struct points to what that says. */
@@ -36,25 +37,27 @@ final class DeclaredFlow {
 
     /** What the program's own declarations say holds whatever the accesses show, and keeps objects from merging. */
     void seed(Map<Long, Summary> summaries) {
-        declarations.functions().forEach((entry, declared) -> {
+        heap.targets.forEach((entry, targets) -> {
             Summary summary = summaries.get(entry);
-            Map<String, CType> types = typesOf(declared);
-            heap.targets
-                    .getOrDefault(entry, Collections.emptySortedMap())
-                    .headMap(Origin.FRAME)
-                    .forEach((origin, object) -> {
-                        if (summary != null
-                                && origin.number()
-                                        < Math.max(1, summary.arguments().size())) {
-                            point(
-                                    object,
-                                    types.get(
-                                            origin.equals(Origin.RETURNED)
-                                                    ? ""
-                                                    : summary.arguments().get((int) origin.number())),
-                                    true);
-                        }
-                    });
+            Declarations.Notes notes = declarations.notesOn(entry);
+            Map<String, CType> types =
+                    typesOf(Optional.ofNullable(declarations.functions().get(entry)), notes.parameters());
+            notes.written()
+                    .forEach((address, variable) -> Stream.of(Origin.Sort.LOAD, Origin.Sort.CALL)
+                            .flatMap(sort -> Stream.ofNullable(targets.get(new Origin(sort, address))))
+                            .forEach(object -> point(object, variable.type(), true)));
+            targets.headMap(Origin.FRAME).forEach((origin, object) -> {
+                if (summary != null
+                        && origin.number() < Math.max(1, summary.arguments().size())) {
+                    point(
+                            object,
+                            types.get(
+                                    origin.equals(Origin.RETURNED)
+                                            ? ""
+                                            : summary.arguments().get((int) origin.number())),
+                            true);
+                }
+            });
         });
         heap.globals.forEach((origin, object) -> {
             Map.Entry<Long, Declared> holder = declarations.globals().floorEntry(origin.number());
@@ -70,15 +73,27 @@ final class DeclaredFlow {
         });
     }
 
+    /** A found struct is named after a place that points to it, and a declared type of that name takes its stead. */
+    void adopt() {
+        heap.targets.forEach((entry, targets) -> targets.forEach((origin, object) -> {
+            String name = TypeBuilder.name(entry, origin);
+            declarations
+                    .definitionOf(name)
+                    .map(typedef -> typedef.types().get(0).named(""))
+                    .or(() -> declarations.structOf(new CType.Tagged(name)).map(Struct::type))
+                    .filter(unused -> !object.fixed)
+                    .ifPresent(type -> use(object.leader(), type, true));
+        }));
+    }
+
     void spread() {
         Map<String, Map<String, CType>> imports = new HashMap<>();
         heap.uses.forEach((use, object) -> point(
                 object.leader(),
                 imports.computeIfAbsent(
                                 use.imported(),
-                                name -> Optional.ofNullable(declarations.named().get(name))
-                                        .map(this::typesOf)
-                                        .orElse(Map.of()))
+                                name -> typesOf(
+                                        Optional.ofNullable(declarations.named().get(name)), Map.of()))
                         .get(use.register()),
                 false));
         heap.objects.stream()
@@ -150,7 +165,11 @@ final class DeclaredFlow {
     private void point(Pointee object, @Nullable CType type, boolean insists) {
         if (type instanceof CType.Pointer pointer) {
             object.signs.add(Summary.Sign.WANTED);
-            if (!pointer.target().equals(Basic.NONE)) {
+            // A declaration may mention a struct that was found, and it is then left to be found again.
+            boolean isFound = pointer.target() instanceof CType.Tagged tagged
+                    && TypeBuilder.isFound(tagged.tag())
+                    && declarations.structOf(tagged).isEmpty();
+            if (!pointer.target().equals(Basic.NONE) && !isFound) {
                 use(object, pointer.target(), insists);
             }
         }
@@ -175,16 +194,23 @@ final class DeclaredFlow {
     }
 
     /** By register, and that of the result by an empty name. */
-    private Map<String, CType> typesOf(Declared declared) {
+    private Map<String, CType> typesOf(Optional<Declared> declared, Map<Long, Declared> parameters) {
         Map<String, CType> types = new HashMap<>();
-        declared.function().ifPresent(function -> {
+        parameters.forEach((number, parameter) -> convention.integers().stream()
+                .skip(number - 1)
+                .findFirst()
+                .filter(unused -> declared.isEmpty())
+                .ifPresent(register -> types.put(register, parameter.type())));
+        declared.flatMap(Declared::function).ifPresent(function -> {
             List<List<Placement.Piece>> places =
                     Placement.of(function, declarations, convention).parameters();
             for (int i = 0; i < places.size(); i++) {
                 if (places.get(i).size() == 1) {
                     types.put(
                             places.get(i).get(0).register(),
-                            function.parameters().get(i));
+                            Optional.ofNullable(parameters.get(i + 1L))
+                                    .map(Declared::type)
+                                    .orElse(function.parameters().get(i)));
                 }
             }
             types.put("", function.result());

@@ -18,9 +18,11 @@ import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.layout.Pointee.Link;
 import dev.pipeline.pipes.layout.Summary.Way;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -55,10 +57,25 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
         declared.seed(summaries);
         merger.mergeStructs();
         merger.mergeAlike();
+        declared.adopt();
         declared.spread();
         embed(heap);
         merger.fillUnknown();
         return TypeBuilder.describe(heap);
+    }
+
+    AnalyzeDataLayout.Overview overview() {
+        NavigableMap<Long, CType> globals = new TreeMap<>();
+        functions
+                .values()
+                .forEach(function -> function.targets
+                        .byOrigin()
+                        .tailMap(Origin.global(0))
+                        .forEach((origin, type) -> globals.put(origin.number(), type)));
+        Map<Long, List<CType>> pointedTo = new LinkedHashMap<>();
+        functions.forEach((entry, function) -> pointedTo.put(
+                entry, function.targets.byOrigin().values().stream().distinct().toList()));
+        return new AnalyzeDataLayout.Overview(structs, globals, pointedTo);
     }
 
     private Function at(long entry) {

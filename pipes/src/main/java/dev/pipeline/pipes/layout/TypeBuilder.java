@@ -54,7 +54,11 @@ final class TypeBuilder {
         return new Solution(functions, structs);
     }
 
-    private static String name(long entry, Origin origin) {
+    static boolean isFound(String tag) {
+        return tag.matches("s_\\p{XDigit}+_\\w+");
+    }
+
+    static String name(long entry, Origin origin) {
         String place = switch (origin.sort()) {
             case PARAMETER -> "p" + origin.number();
             case RETURNED -> "r";

@@ -1,19 +1,19 @@
 package dev.pipeline.pipes.references;
 
-import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Image;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.nio.ByteBuffer;
-import java.util.Set;
+import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.model.Range;
-import java.util.HashMap;
-import java.nio.LongBuffer;
-import java.nio.ByteOrder;
-import java.util.List;
 import dev.pipeline.containers.references.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The pointers in a program's data, and what the loader's slots stand for. */
 final class DataReferences {
@@ -36,10 +36,18 @@ final class DataReferences {
     }
 
     /** A read of a slot takes the address that is in it. A number that is no address of the program gives nothing. */
-    Optional<Reference> resolve(Reference found) {
-        Relocation slot = relocations.get(found.target());
-        if (found.kind() == Reference.Kind.READ && slot != null && image.fillOf(slot) == Relocation.Fill.SLOT) {
-            return through(slot, found.at(), found.function(), Reference.Kind.ADDRESS);
+    Optional<Reference> resolve(CodeReferences.Found given) {
+        Reference found = given.reference();
+        Optional<Relocation> slot = Optional.ofNullable(
+                        relocations.get(given.slot().orElse(found.target())))
+                .filter(word -> image.fillOf(word) == Relocation.Fill.SLOT);
+        if (given.slot().isPresent()) {
+            return slot.flatMap(word -> through(word, found.at(), found.function(), found.kind()))
+                    .map(each -> each.symbol().isEmpty()
+                            ? new Reference(each.at(), each.function(), each.kind(), each.target() + found.target(), "")
+                            : each);
+        } else if (slot.isPresent() && found.kind() == Reference.Kind.READ) {
+            return through(slot.get(), found.at(), found.function(), Reference.Kind.ADDRESS);
         }
         return found.symbol().isEmpty()
                 ? to(found.target(), found.at(), found.function(), found.kind())
@@ -51,7 +59,8 @@ final class DataReferences {
         List<Reference> found = new ArrayList<>();
         relocations.values().stream()
                 .filter(each -> image.fillOf(each) != Relocation.Fill.SLOT)
-                .forEach(each -> through(each, each.address(), Optional.empty(), Reference.Kind.POINTER).ifPresent(found::add));
+                .forEach(each -> through(each, each.address(), Optional.empty(), Reference.Kind.POINTER)
+                        .ifPresent(found::add));
         Set<Long> jumpedTo = inCode.stream()
                 .filter(each -> each.kind() == Reference.Kind.JUMP)
                 .map(Reference::target)
@@ -64,8 +73,13 @@ final class DataReferences {
             for (long at = start; words.hasRemaining(); at += Long.BYTES) {
                 long word = words.get();
                 if (!relocations.containsKey(at)) {
-                    to(word, at, Optional.empty(), jumpedTo.contains(word) ? Reference.Kind.JUMP : Reference.Kind.POINTER)
-                            .map(each -> new Reference(each.at(), each.function(), Reference.Kind.POINTER, word, each.symbol()))
+                    to(
+                                    word,
+                                    at,
+                                    Optional.empty(),
+                                    jumpedTo.contains(word) ? Reference.Kind.JUMP : Reference.Kind.POINTER)
+                            .map(each -> new Reference(
+                                    each.at(), each.function(), Reference.Kind.POINTER, word, each.symbol()))
                             .ifPresent(found::add);
                 }
             }
@@ -87,7 +101,8 @@ final class DataReferences {
 
     /** A plain number that falls in the middle of code is a coincidence. */
     private Optional<Reference> to(long target, long at, Optional<Long> function, Reference.Kind kind) {
-        boolean isGuessed = !image.isPositionIndependent() && (kind == Reference.Kind.ADDRESS || kind == Reference.Kind.POINTER);
+        boolean isGuessed =
+                !image.isPositionIndependent() && (kind == Reference.Kind.ADDRESS || kind == Reference.Kind.POINTER);
         boolean isPlausible = image.segmentAt(target)
                 .filter(segment -> !isGuessed
                         || segment.isWritable()

@@ -1,24 +1,24 @@
 package dev.pipeline.pipes.references;
 
-import dev.pipeline.engine.Key;
 import dev.pipeline.containers.image.Image;
-import dev.pipeline.engine.bytes.Codec;
-import dev.pipeline.engine.Inputs;
-import java.util.stream.Stream;
 import dev.pipeline.containers.model.Model;
-import dev.pipeline.containers.references.Reference;
-import java.util.List;
 import dev.pipeline.containers.references.CrossReferences;
+import dev.pipeline.containers.references.Reference;
 import dev.pipeline.engine.Contract;
-import dev.pipeline.engine.Step;
-import dev.pipeline.kinds.Kinds;
+import dev.pipeline.engine.Inputs;
+import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Pass;
 import dev.pipeline.engine.Pipe;
+import dev.pipeline.engine.Step;
+import dev.pipeline.engine.bytes.Codec;
+import dev.pipeline.kinds.Kinds;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Finds the calls, jumps, accesses and addresses in all code, and the pointers in all data. */
 public final class FindReferences extends Pipe<Pipe.NoOptions> {
-    private static final Step<List<Reference>> IN_CODE =
-            new Step<>("function", Codec.listOf(Reference.class), CodeReferences::of);
+    private static final Step<List<CodeReferences.Found>> IN_CODE =
+            new Step<>("function", Codec.listOf(CodeReferences.Found.class), CodeReferences::of);
 
     public FindReferences() {
         super(

@@ -1,23 +1,23 @@
 package dev.pipeline.pipes.references;
 
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.model.Range;
+import dev.pipeline.containers.references.CrossReferences;
+import dev.pipeline.containers.references.Reference;
 import dev.pipeline.containers.references.Strings;
+import dev.pipeline.engine.Contract;
 import dev.pipeline.engine.Key;
+import dev.pipeline.engine.Pass;
 import dev.pipeline.engine.Pipe;
+import dev.pipeline.kinds.Kinds;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.List;
-import dev.pipeline.containers.references.Reference;
-import dev.pipeline.containers.references.CrossReferences;
-import dev.pipeline.engine.Contract;
-import dev.pipeline.kinds.Kinds;
 import java.util.TreeMap;
-import dev.pipeline.containers.image.Image;
-import java.util.ArrayList;
-import dev.pipeline.containers.model.Range;
-import dev.pipeline.engine.Pass;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Finds the texts that a zero ends. A long one counts wherever it stands. A short one, or the tail of another, which a
@@ -49,7 +49,12 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
             byte[] bytes = image.bytesAt(range.start(), (int) range.size());
             for (int start = 0, end = 0; end < bytes.length; end++) {
                 if (bytes[end] == 0) {
-                    addTails(new String(bytes, start, end - start, UTF_8), range.start() + end, references, tableUsers, found);
+                    addTails(
+                            new String(bytes, start, end - start, UTF_8),
+                            range.start() + end,
+                            references,
+                            tableUsers,
+                            found);
                     start = end + 1;
                 }
             }
@@ -59,7 +64,11 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
 
     /** @param end the address of the zero after the run */
     private static void addTails(
-            String run, long end, CrossReferences references, Map<Long, List<Long>> tableUsers, Map<Long, Strings.Text> found) {
+            String run,
+            long end,
+            CrossReferences references,
+            Map<Long, List<Long>> tableUsers,
+            Map<Long, Strings.Text> found) {
         int first = run.length();
         while (first > 0 && Strings.isPrintable(run.charAt(first - 1))) {
             first--;
@@ -68,17 +77,24 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
         long start = end - text.length;
         for (long at = start; at < end; at = references.targetAfter(at).orElse(end)) {
             List<Reference> uses = references.to(at, 1);
-            boolean isTaken = uses.stream().anyMatch(each -> each.kind() == Reference.Kind.ADDRESS || each.kind() == Reference.Kind.POINTER);
+            boolean isTaken = uses.stream()
+                    .anyMatch(each -> each.kind() == Reference.Kind.ADDRESS || each.kind() == Reference.Kind.POINTER);
             boolean isLong = end - at >= LEAST_UNUSED;
-            boolean isAccessed = uses.stream().anyMatch(each -> each.kind() == Reference.Kind.READ || each.kind() == Reference.Kind.WRITE);
+            boolean isAccessed = uses.stream()
+                    .anyMatch(each -> each.kind() == Reference.Kind.READ || each.kind() == Reference.Kind.WRITE);
             String tail = new String(text, (int) (at - start), (int) (end - at), UTF_8);
-            if (((isLong && at == start) || (isTaken && (isLong || !isAccessed))) && Strings.isPrintable(tail.charAt(0))) {
+            if (((isLong && at == start) || (isTaken && (isLong || !isAccessed)))
+                    && Strings.isPrintable(tail.charAt(0))) {
                 found.put(
                         at,
                         new Strings.Text(
                                 tail,
                                 uses.stream()
-                                        .flatMap(each -> each.function().map(List::of).orElseGet(() -> tableUsers.getOrDefault(each.at(), List.of())).stream())
+                                        .flatMap(each -> each
+                                                .function()
+                                                .map(List::of)
+                                                .orElseGet(() -> tableUsers.getOrDefault(each.at(), List.of()))
+                                                .stream())
                                         .distinct()
                                         .sorted()
                                         .toList()));
@@ -89,8 +105,11 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
     /** By the address of each pointer: the functions that refer to the table that it is in. */
     private static Map<Long, List<Long>> usersOfPointers(CrossReferences references) {
         NavigableMap<Long, List<Long>> starts = new TreeMap<>();
-        references.all().forEach(each -> each.function()
-                .ifPresent(user -> starts.computeIfAbsent(each.target(), unused -> new ArrayList<>()).add(user)));
+        references
+                .all()
+                .forEach(each -> each.function()
+                        .ifPresent(user -> starts.computeIfAbsent(each.target(), unused -> new ArrayList<>())
+                                .add(user)));
         Map<Long, List<Long>> users = new HashMap<>();
         long previous = 0;
         for (long at : references.all().stream()

@@ -1,4 +1,4 @@
-/** @import { Caller, Change, Diagnostic, FunctionDetail, FunctionRow, Pipeline, Program, Status, View } from "./types.js" */
+/** @import { Change, Description, Diagnostic, FunctionDetail, Lists, Location, Pipeline, Program, Status, Use, View } from "./types.js" */
 
 /** The server answered, with an error. */
 export class Refusal extends Error {
@@ -22,29 +22,32 @@ async function call(path, options) {
   return body;
 }
 
-/** @param {string} word */
-const functionPath = (word) => `functions/${encodeURIComponent(word)}`;
-
 export const api = {
   /** @type {(after: number, signal: AbortSignal) => Promise<Status>} */
   status: (after, signal) => call(`status?after=${after}`, { signal }),
   /** @type {(signal: AbortSignal) => Promise<Program>} */
   program: (signal) => call("program", { signal }),
-  /** @type {(signal: AbortSignal) => Promise<FunctionRow[]>} */
-  functions: (signal) => call("functions", { signal }),
-  /** @type {(word: string, signal: AbortSignal | null) => Promise<FunctionDetail>} */
-  detail: (word, signal) => call(functionPath(word), { signal }),
-  /** @type {(entry: string, signal: AbortSignal) => Promise<Caller[]>} */
-  callers: (entry, signal) => call(`${functionPath(entry)}/callers`, { signal }),
-  /** @type {(entry: string, stage: string, signal: AbortSignal) => Promise<View>} */
-  view: (entry, stage, signal) => call(`${functionPath(entry)}/${stage}`, { signal }),
+  /** @type {<K extends keyof Lists>(name: K, signal: AbortSignal) => Promise<Lists[K]>} */
+  list: (name, signal) => call(name, { signal }),
+  /** @type {(signal: AbortSignal) => Promise<Location>} */
+  start: (signal) => call("start", { signal }),
+  /** @type {(address: string, signal: AbortSignal) => Promise<Location>} */
+  locate: (address, signal) => call(`addresses/${address}`, { signal }),
+  /** @type {(subject: string, signal: AbortSignal | null) => Promise<FunctionDetail | Description>} */
+  describe: (subject, signal) => call(subject, { signal }),
+  /** @type {(subject: string, signal: AbortSignal) => Promise<Use[]>} */
+  references: (subject, signal) => call(`${subject}/references`, { signal }),
+  /** @type {(subject: string, stage: string, signal: AbortSignal) => Promise<View>} */
+  view: (subject, stage, signal) => call(`${subject}/${stage}`, { signal }),
   /** @type {(signal: AbortSignal) => Promise<Pipeline>} */
   pipeline: (signal) => call("pipeline", { signal }),
   /** @type {(signal: AbortSignal) => Promise<Diagnostic[]>} */
   diagnostics: (signal) => call("diagnostics", { signal }),
-  /** @type {(entry: string, change: Change, expected: Change) => Promise<FunctionDetail>} */
-  edit: (entry, change, expected) =>
-    call(functionPath(entry), { method: "PATCH", body: JSON.stringify({ ...change, expected }) }),
+  /** @type {(subject: string, change: Change, expected: Change) => Promise<FunctionDetail | Location>} */
+  edit: (subject, change, expected) =>
+    call(subject, { method: "PATCH", body: JSON.stringify({ ...change, expected }) }),
+  /** @type {(step: "undo" | "redo") => Promise<Status>} */
+  revert: (step) => call(step, { method: "POST" }),
   /** @type {(entry: string) => Promise<Status>} */
   startJob: (entry) => call("job", { method: "PUT", body: JSON.stringify({ entry }) }),
   /** @type {() => Promise<Status>} */
@@ -71,9 +74,9 @@ export class Latest {
   run(ask, show, fail) {
     this.cancel();
     const { signal } = this.#controller;
-    ask(signal).then(
-      (answer) => signal.aborted || show(answer),
-      (error) => signal.aborted || fail(explain(error)),
+    return ask(signal).then(
+      (answer) => (signal.aborted ? undefined : show(answer)),
+      (error) => (signal.aborted ? undefined : fail(explain(error))),
     );
   }
 

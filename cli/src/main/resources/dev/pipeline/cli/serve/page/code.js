@@ -1,7 +1,7 @@
-/** @import { Surface, View } from "./types.js" */
+/** @import { Side, Surface, View } from "./types.js" */
 import { clamp, digits, el } from "./dom.js";
 import { Graph } from "./graph.js";
-import { renderLine } from "./line.js";
+import { renderLine, tokensOf } from "./line.js";
 import { Listing } from "./listing.js";
 
 /** One view on the screen, with its cursor and the lines that are marked. */
@@ -9,15 +9,21 @@ export class Code {
   /** @type {Surface} */
   surface;
   cursor = -1;
+  /** The place of the selected token in the cursor's line, or -1. */
+  place = -1;
   /** @type {Map<number, HTMLElement>} */
   #rows = new Map();
-  /** @type {string | null} */
-  #address = null;
+  /** @type {Set<string>} */
+  #addresses = new Set();
+  /** The subject whose uses are marked. */
+  #named = "";
+  #side;
   /** Stands in where no line has the address. */
   #nearest = -1;
 
-  /** @param {View} view @param {(line: number) => void} clicked */
-  constructor(view, clicked) {
+  /** @param {View} view @param {Side} side @param {(line: number, place: number) => void} clicked */
+  constructor(view, side, clicked) {
+    this.#side = side;
     this.view = view;
     const row = (/** @type {number} */ index) => this.#render(index);
     this.surface = view.drawing
@@ -25,24 +31,44 @@ export class Code {
           el("div", "", ...Array.from({ length: count }, (_, i) => row(first + i))),
         )
       : new Listing(view.lines, row);
-    this.surface.element.addEventListener("click", ({ target }) => {
-      const line = target instanceof Element && target.closest(".line");
-      if (line instanceof HTMLElement) clicked(Number(line.dataset.line));
+    this.surface.element.addEventListener("click", ({ target, detail }) => {
+      const [line, token] = [".line", ".token"].map((sort) => target instanceof Element && target.closest(sort));
+      if (line instanceof HTMLElement && detail <= 1)
+        clicked(Number(line.dataset.line), token instanceof HTMLElement ? Number(token.dataset.place) : -1);
     });
   }
 
-  /** Marks what comes from an address, and gives the line that best stands for it, or -1. @param {string | null} address */
-  mark(address) {
+  /** Those of the cursor's line. */
+  get tokens() {
+    const line = this.view.lines[this.cursor];
+    return line ? tokensOf(line, this.#side) : [];
+  }
+
+  /** @param {string} subject */
+  markUses(subject) {
+    if (subject === this.#named) return;
+    this.#named = subject;
+    for (const [index, row] of this.#rows) this.#decorate(index, row);
+  }
+
+  /**
+   * Marks what comes from these instructions. Unless it has the selection, its cursor goes to a line that stands for the first.
+   * @param {string[]} addresses @param {boolean} hasSelection
+   */
+  mark(addresses, hasSelection) {
+    const [first] = addresses;
     const { lines } = this.view;
-    const isOwn = (/** @type {number} */ index) => address !== null && lines[index]?.address === address;
-    const exact = lines.flatMap((_, index) => (isOwn(index) ? [index] : []));
-    this.#address = address;
-    this.#nearest = address && exact.length === 0 ? this.#closestTo(BigInt(address)) : -1;
-    if (address && !isOwn(this.cursor)) {
-      this.cursor = exact.find((index) => !lines[index]?.text.endsWith(":")) ?? exact[0] ?? this.#nearest;
+    const exact = lines.flatMap((line, index) =>
+      first && (line.address === first || line.others.includes(first)) ? [index] : [],
+    );
+    this.#addresses = new Set(addresses);
+    this.#nearest = first && exact.length === 0 ? this.#closestTo(BigInt(first)) : -1;
+    if (!hasSelection) {
+      this.place = -1;
+      const isCode = (/** @type {number} */ index) => !/:$|^ *(;|\/\*)/.test(lines[index]?.text ?? "");
+      if (!exact.includes(this.cursor)) this.cursor = exact.find(isCode) ?? exact[0] ?? this.#nearest;
     }
     for (const [index, row] of this.#rows) this.#decorate(index, row);
-    return address ? this.cursor : -1;
   }
 
   /** @param {number} lines */
@@ -87,7 +113,7 @@ export class Code {
   #render(index) {
     const line = this.view.lines[index];
     if (!line) throw new RangeError(`the view has no line ${index}`);
-    const row = renderLine(line, this.view.language);
+    const row = renderLine(line, this.view.language, tokensOf(line, this.#side));
     row.dataset.line = String(index);
     if (line.address) row.dataset.address = digits(line.address);
     row.classList.toggle("again", line.address === this.view.lines[index - 1]?.address);
@@ -98,7 +124,16 @@ export class Code {
 
   /** @param {number} index @param {HTMLElement} row */
   #decorate(index, row) {
-    row.classList.toggle("marked", this.#address !== null && this.view.lines[index]?.address === this.#address);
+    const { address = null, others = [] } = this.view.lines[index] ?? {};
+    row.classList.toggle(
+      "marked",
+      [address, ...others].some((each) => each && this.#addresses.has(each)),
+    );
+    for (const token of row.children) {
+      if (!(token instanceof HTMLElement && token.dataset.subject)) continue;
+      token.classList.toggle("same", token.dataset.subject === this.#named);
+      token.classList.toggle("chosen", index === this.cursor && token.dataset.place === String(this.place));
+    }
     row.classList.toggle("near", index === this.#nearest);
     row.classList.toggle("cursor", index === this.cursor);
   }

@@ -20,6 +20,7 @@ export class Graph {
   #sheet = el("div", "sheet");
   #frame = el("div", "frame", this.#sheet);
   #drawing;
+  #name = "";
 
   /** @param {Drawing} drawing @param {(box: Box, place: number) => HTMLElement} fill makes a box's element */
   constructor(drawing, fill) {
@@ -34,22 +35,28 @@ export class Graph {
     this.element.append(this.#frame);
     this.element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.element.addEventListener("pointerdown", (event) => this.#drag(event));
-    this.setZoom(1);
+    this.#setZoom(1);
   }
 
   prepare() {}
 
   dispose() {}
 
-  /** @param {number} least the zoom below which the text would be too small to read */
-  fitWidth(least) {
-    this.setZoom(clamp((this.element.clientWidth - MARGIN) / this.#drawing.width, least, 1));
+  /**
+   * Takes the zoom that the user last gave a graph of this name, or else fits its width.
+   * @param {string} name @param {number} least the zoom below which the text would be too small to read
+   */
+  keepZoom(name, least) {
+    this.#name = `zoom of ${name}`;
+    const fitting = clamp((this.element.clientWidth - MARGIN) / this.#drawing.width, least, 1);
+    this.#setZoom(Number(sessionStorage.getItem(this.#name)) || fitting);
   }
 
   fit() {
     const { clientWidth, clientHeight } = this.element;
     const { width, height } = this.#drawing;
-    this.setZoom(Math.min(1, (clientWidth - MARGIN) / width, (clientHeight - MARGIN) / height));
+    this.#setZoom(Math.min(1, (clientWidth - MARGIN) / width, (clientHeight - MARGIN) / height));
+    sessionStorage.removeItem(this.#name);
   }
 
   /** @param {number} steps */
@@ -59,7 +66,7 @@ export class Graph {
   }
 
   /** @param {number} zoom */
-  setZoom(zoom) {
+  #setZoom(zoom) {
     this.zoom = clamp(zoom, LEAST_ZOOM, MOST_ZOOM);
     this.#sheet.style.setProperty("--zoom", String(this.zoom));
     this.#sheet.classList.toggle("far", this.zoom < OUTLINE_ZOOM);
@@ -71,7 +78,8 @@ export class Graph {
   #zoomAround(factor, x, y) {
     const before = this.#frame.getBoundingClientRect();
     const old = this.zoom;
-    this.setZoom(old * factor);
+    this.#setZoom(old * factor);
+    sessionStorage.setItem(this.#name, String(this.zoom));
     const after = this.#frame.getBoundingClientRect();
     const grown = this.zoom / old;
     this.element.scrollBy(after.x + (x - before.x) * grown - x, after.y + (y - before.y) * grown - y);

@@ -1,6 +1,6 @@
-/** @import { Line } from "./types.js" */
+/** @import { Line, Side, Token } from "./types.js" */
 import { el, link } from "./dom.js";
-import { hrefOf } from "./route.js";
+import { hrefOf, pageOf } from "./route.js";
 
 const { register = [] } = /** @type {Record<string, Prism.GrammarValue>} */ (Prism.languages.nasm);
 
@@ -8,13 +8,18 @@ const { register = [] } = /** @type {Record<string, Prism.GrammarValue>} */ (Pri
 const GRAMMARS = {
   asm: {
     label: /^\S.*:$/,
-    comment: { pattern: /^ *\+[\da-f]+/, greedy: true },
+    comment: { pattern: /^ *(?:\+[\da-f]+|;.*)/, greedy: true },
     keyword: { pattern: /(?<=^ *(?:\+[\da-f]+ +)?)[a-z]\w*/, greedy: true },
     register: [register, /\b(?:[sd]il|[sb]pl|rip)\b/].flat(),
     type: /\b(?:\w*word|byte) ptr\b/,
     number: /\b(?:0x[\da-f]+|\d+)\b/,
   },
   llvm: { function: /@(?:"[^"]*"|[-\w.$]+)/, ...Prism.languages.llvm },
+  data: {
+    comment: { pattern: /^(?:[\da-f]{2} )+|^\/\/.*/, greedy: true },
+    string: /\|.*\||".*"/,
+    number: /\b(?:0x[\da-f]+|\d[\d.]*)\b/,
+  },
   c: { ...Prism.languages.c, type: /\b(?:v\d+)?[uifUIF]\d+\b/ },
 };
 
@@ -50,18 +55,39 @@ function slice(pieces, start, end) {
   });
 }
 
-/** @param {Line} line @param {string} language */
-export function renderLine(line, language) {
+/** A line's links and names, from left to right. @param {Line} line @param {Side} side @returns {Token[]} */
+export function tokensOf({ links, names }, side) {
+  const toCode = links.map(({ start, end, function: entry, address: at, line }) => ({
+    start,
+    end,
+    subject: at ? `addresses/${at}` : `functions/${entry}`,
+    href: hrefOf({ subject: entry, at, line: line === null ? null : `${side}:${line}` }),
+    isLink: true,
+  }));
+  const others = names.map(({ start, end, subject }) => ({
+    start,
+    end,
+    subject,
+    href: subject.includes("/variables/") ? null : hrefOf(pageOf(subject)),
+    isLink: subject.split("/").length === 2,
+  }));
+  return [...toCode, ...others].sort((one, other) => one.start - other.start);
+}
+
+/** @param {Line} line @param {string} language @param {Token[]} tokens */
+export function renderLine(line, language, tokens) {
   const pieces = highlight(line.text, language);
+  if (line.note) pieces.push([`  ${line.note}`, "note"]);
   const row = el("div", "line");
   let done = 0;
-  for (const { start, end, function: subject, address } of line.links) {
-    const target = link(hrefOf({ subject, at: address }), address ? "jump" : "call", line.text.slice(start, end));
-    target.tabIndex = -1;
-    row.append(...slice(pieces, done, start), target);
+  tokens.forEach(({ start, end, subject, href, isLink }, place) => {
+    const inside = slice(pieces, start, end);
+    const token = isLink && href ? link(href, "token", ...inside) : el("span", "token", ...inside);
+    if (isLink) Object.assign(token, { tabIndex: -1, draggable: false });
+    Object.assign(token.dataset, { subject, place: String(place) });
+    row.append(...slice(pieces, done, start), token);
     done = end;
-  }
-  row.append(...slice(pieces, done, line.text.length));
-  if (line.note) row.append(el("span", "note", `  ${line.note}`));
+  });
+  row.append(...slice(pieces, done, Infinity));
   return row;
 }

@@ -4,7 +4,7 @@ import { amount, counted, el, link, part, problem } from "./dom.js";
 import { Graph } from "./graph.js";
 import { currentRoute, hrefOf } from "./route.js";
 
-const LEAST_ZOOM = 0.7;
+const LEAST_ZOOM = 0.9;
 
 const STATES = /** @type {const} */ ([
   ["failed", "failed"],
@@ -68,9 +68,9 @@ export class PipelinePage {
     this.#pipeline = pipeline;
     this.graph = new Graph(pipeline.drawing, (_, place) => boxes[place] ?? el("div", ""));
     part("pipeline-graph").replaceChildren(this.graph.element);
-    if (old) this.graph.setZoom(old.zoom);
-    else this.graph.fitWidth(LEAST_ZOOM);
+    this.graph.keepZoom("the pipeline", LEAST_ZOOM);
     this.graph.element.scrollTo(scrollLeft, scrollTop);
+    if (!old) boxes[0]?.scrollIntoView({ block: "nearest", inline: "center" });
     this.select();
   }
 }

@@ -1,4 +1,5 @@
 import { clamp, el } from "./dom.js";
+import { go } from "./route.js";
 
 const ROW_PIXELS = 22;
 const SPARE_ROWS = 10;
@@ -55,8 +56,7 @@ export class Rows {
       this.cursor = clamp(this.cursor + step, 0, this.items.length - 1);
       this.reveal(this.cursor);
     } else if (event.key === "Enter" && item) {
-      location.hash = this.#render(item).hash;
-      this.#scroller.dispatchEvent(new Event("followed", { bubbles: true }));
+      go(this.#render(item).hash);
     } else {
       return;
     }
@@ -79,6 +79,9 @@ export class Rows {
     const rows = this.items.slice(first, end).map((item, i) => {
       const row = this.#render(item);
       row.tabIndex = -1;
+      row.addEventListener("click", () => {
+        this.cursor = first + i;
+      });
       row.classList.toggle("cursor", first + i === this.cursor);
       return row;
     });

@@ -1,6 +1,6 @@
 /** @import { Status } from "./types.js" */
 import { api, explain } from "./api.js";
-import { amount, byId, part } from "./dom.js";
+import { amount, byId, el, part } from "./dom.js";
 
 const PAUSE_MILLIS = 50;
 const RETRY_MILLIS = 2000;
@@ -26,7 +26,7 @@ export async function followStatus(changed) {
     try {
       const status = await api.status(serial, poll.signal);
       serial = status.serial;
-      showBanner(status.error && `${status.error}\nThe page shows the last files that were good.`);
+      showBanner(status.error && `${status.error}\nMeanwhile the page uses ${status.standIn ?? "what it had"}.`);
       showWork(status);
       changed(status);
     } catch (error) {
@@ -36,6 +36,11 @@ export async function followStatus(changed) {
       await sleep(RETRY_MILLIS);
     }
   }
+}
+
+/** Shows a few words for a moment. @param {string} message */
+export function notify(message) {
+  part("notice").replaceChildren(el("p", "", message));
 }
 
 /** @param {string | null} message */

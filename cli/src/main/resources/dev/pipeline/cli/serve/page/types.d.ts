@@ -4,6 +4,7 @@ export interface Status {
   serial: number;
   revision: number;
   error: string | null;
+  standIn: string | null;
   work: {
     running: string | null;
     settled: number;
@@ -45,12 +46,35 @@ export interface FunctionDetail extends FunctionRow {
 
 /** The server checks what the user typed. */
 export type Typed = string | string[] | number | boolean | null;
-export type Change = Partial<Record<keyof Stated, Typed>>;
+export type Change = Record<string, Typed>;
 
-export interface Caller {
-  entry: string;
+/** Of any subject but a function. */
+export interface Description {
+  subject: string;
+  title: string;
+  name: string | null;
+  text: string | null;
+  stated: { name: string | null; text: string | null };
+}
+
+export interface Location {
+  subject: string;
+  at: string | null;
+}
+
+export interface Lists {
+  functions: (FunctionRow & { callers: number })[];
+  strings: { address: string; text: string; users: string[] }[];
+  globals: { address: string; name: string; type: string; size: number; references: number }[];
+  imports: { name: string; references: number }[];
+  types: { key: string; size: number }[];
+}
+
+export interface Use {
+  at: string;
+  kind: string;
+  subject: string;
   name: string;
-  address: string;
 }
 
 export interface Link {
@@ -58,6 +82,7 @@ export interface Link {
   end: number;
   function: string;
   address: string | null;
+  line: number | null;
 }
 
 export interface Line {
@@ -65,6 +90,18 @@ export interface Line {
   address: string | null;
   links: Link[];
   note: string | null;
+  names: { start: number; end: number; subject: string }[];
+  others: string[];
+}
+
+/** A link or a name of a line. */
+export interface Token {
+  start: number;
+  end: number;
+  subject: string;
+  /** Where it leads. A field leads to its struct, though a click only selects it. */
+  href: string | null;
+  isLink: boolean;
 }
 
 export interface Box {
@@ -118,14 +155,21 @@ export interface Diagnostic {
   message: string;
 }
 
+export type Side = "left" | "right";
+
 /** What follows the # of the page's URL. */
 export interface Route {
-  page: "function" | "pipeline" | "diagnostics";
-  /** A function's address or name, or an entry's id. */
+  /** One of function, data, import, type, pipeline and diagnostics. */
+  page: string;
+  /** An address, a name, or an entry's id. */
   subject: string | null;
   left: string | null;
   right: string | null;
   at: string | null;
+  /** The selected line, as in `right:12`, and perhaps a token of it, as in `right:12:3`. */
+  line: string | null;
+  /** Each pane's position. It is kept in the history, and not in the URL. */
+  scroll: Partial<Record<Side, [number, number]>>;
 }
 
 /** Where a pane puts its lines. */

@@ -210,12 +210,12 @@ final class Locals {
         long distance = whole.alignment() > USUAL_ALIGNMENT && whole.role() == Slot.Role.FRAME && !exits.isEmpty()
                 ? whole.alignment()
                 : 0;
-        return new Slot(
-                Slot.Role.VARIABLE,
-                size,
-                (int) distance,
-                type,
-                named.map(Declared::name).orElse(""));
+        long offset = whole.role() == Slot.Role.FRAME ? span.start() - whole.size() : 0;
+        String name = Optional.ofNullable(program.notes().stack().get(offset))
+                .or(() -> named)
+                .map(Declared::name)
+                .orElse("");
+        return new Slot(Slot.Role.VARIABLE, size, (int) distance, type, name, offset);
     }
 
     private CType typeOf(Span span, List<Node> own, List<Escape> exits) {
@@ -284,9 +284,12 @@ final class Locals {
         }
 
         return program.types()
-                .define(new Struct(
-                        "local_" + Addresses.digits(program.entry()) + "_" + Long.toHexString(frame.id()) + "_"
-                                + Long.toHexString(Math.abs(span.start())),
+                .defineLocal(new Struct(
+                        "local_" + Addresses.digits(program.entry()) + "_"
+                                + (whole.role() == Slot.Role.FRAME
+                                        ? Long.toHexString(whole.size() - span.start())
+                                        : Long.toHexString(frame.id()) + "_"
+                                                + Long.toHexString(Math.abs(span.start()))),
                         size,
                         fields.values().stream()
                                 .map(field -> new Struct.Field(

@@ -38,14 +38,23 @@ public record Globals(Program program) {
                 .filter(each -> !each.equals(Basic.NONE))
                 .or(() -> program.types().found().targetOf(Origin.global(start)))
                 .orElse(Basic.NONE);
-        String prefix = type instanceof CType.Array ? "table" : type.equals(Basic.NONE) ? "object" : "data";
+
         return new Global(
                 declared.map(each -> each.getValue().name())
                         .filter(name -> Identifiers.isFree(name, Flavor.READABLE))
-                        .map(name -> type.equals(Basic.NONE) ? name + "_start" : name)
-                        .orElse(prefix + "_" + Addresses.digits(start)),
+                        .map(name -> type.equals(Basic.NONE)
+                                        && !declared.orElseThrow().getValue().isStated()
+                                ? name + "_start"
+                                : name)
+                        .orElse(nameFor(type, start)),
                 type,
                 start);
+    }
+
+    /** What one is called that nothing names. */
+    public static String nameFor(CType type, long address) {
+        return (type instanceof CType.Array ? "table_" : type.equals(Basic.NONE) ? "object_" : "data_")
+                + Addresses.digits(address);
     }
 
     /** The bytes at an address as another type than they mostly have. With a stride, they are one column of a table. */

@@ -30,6 +30,7 @@ final class Imports {
         this.name = name;
         identifier = Identifiers.ofImport(name);
         runtime = "dynamic_" + identifier;
+        program.mentionImport(identifier, name);
         known = program.libraryFunction(name).type();
     }
 

@@ -1,11 +1,9 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.containers.references.Strings;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
+import dev.pipeline.containers.c.Marks;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.Addresses;
@@ -14,8 +12,10 @@ import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
+import dev.pipeline.containers.references.Strings;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Selector;
@@ -44,7 +44,6 @@ import java.util.TreeSet;
 /** What the C of one function shows of the rest of the program. Each answer is a small read of its own. */
 public final class Program {
     private static final List<Integer> STRING_READS = List.of(64, 4096);
-    
 
     /** How far above the constants a number is still taken for the address of a variable. */
     private static final long MOST_DATA = 1 << 23;
@@ -56,6 +55,9 @@ public final class Program {
     private final SortedMap<Long, String> names = new TreeMap<>();
 
     private final Map<Long, Prototype> prototypes = new HashMap<>();
+    private final Map<String, String> imports = new TreeMap<>();
+    private final Map<Map.Entry<String, String>, Object> answers = new HashMap<>();
+    private final SourceSignatures signatures;
 
     private final Flavor flavor;
     private final long entry;
@@ -71,6 +73,7 @@ public final class Program {
         this.inputs = inputs;
         layout = inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "");
         architecture = Architectures.of(layout);
+        signatures = new SourceSignatures(this);
     }
 
     public Flavor flavor() {
@@ -99,8 +102,31 @@ public final class Program {
         return Collections.unmodifiableSortedSet(guesses);
     }
 
+    /** Says that something in the model has no effect here. */
+    public void ignore(long address, String what) {
+        if (isReadable()) {
+            inputs.report(Diagnostic.warning("declaration-ignored", address, what));
+        }
+    }
+
+    public SourceSignature signatureOf(long function) {
+        return signatures.of(function);
+    }
+
+    /** The symbol that each identifier of an import stands for, of those that were mentioned so far. */
+    public Map<String, String> imports() {
+        return Collections.unmodifiableMap(imports);
+    }
+
+    void mentionImport(String identifier, String symbol) {
+        imports.put(identifier, symbol);
+    }
+
+    @SuppressWarnings("unchecked") // The key has the selector's name, which decides the type.
     public <R> R ask(Selector<Model, R> selector, String argument) {
-        return inputs.read(Kinds.MODEL, Key.WHOLE, selector, argument);
+        return (R) answers.computeIfAbsent(
+                Map.entry(selector.name(), argument),
+                unused -> inputs.read(Kinds.MODEL, Key.WHOLE, selector, argument));
     }
 
     public <R> R ask(Selector<Model, R> selector, long address) {
@@ -134,15 +160,10 @@ public final class Program {
         if (!layout.isCode(address)) {
             return Optional.empty();
         }
-        return inputs.read(
-                        Kinds.MODEL,
-                        Key.WHOLE,
-                        Model.NAME,
-                        Addresses.key(address).text())
-                .map(name -> {
-                    names.put(address, Identifiers.ofFunction(shown(name), address, flavor));
-                    return CFunction.mark(address);
-                });
+        return ask(Model.NAME, address).map(name -> {
+            names.put(address, Identifiers.ofFunction(shown(name), address, flavor));
+            return Marks.function(address);
+        });
     }
 
     /** A symbol, or its meaning as an identifier if it is mangled. */
@@ -183,7 +204,7 @@ public final class Program {
     }
 
     Optional<Import> importOf(String name) {
-        return inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name);
+        return ask(Model.IMPORT, name);
     }
 
     /** The text at an address that nothing writes, without the zero that ends it. */
@@ -225,8 +246,6 @@ public final class Program {
     }
 
     private static boolean isText(byte[] bytes) {
-        return new String(bytes, UTF_8)
-                .chars()
-                .allMatch(Strings::isPrintable);
+        return new String(bytes, UTF_8).chars().allMatch(Strings::isPrintable);
     }
 }

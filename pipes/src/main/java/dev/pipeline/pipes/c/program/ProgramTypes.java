@@ -28,6 +28,7 @@ public final class ProgramTypes implements TypeTable {
     private final Types found;
     private final Map<String, Optional<TypeDefinition>> known = new HashMap<>();
     private final Map<String, Long> ranks = new HashMap<>();
+    private final List<Struct> locals = new ArrayList<>();
 
     ProgramTypes(TypeTable declared, Types found) {
         this.declared = declared;
@@ -49,6 +50,21 @@ public final class ProgramTypes implements TypeTable {
     public CType define(Struct struct) {
         known.put(struct.key(), Optional.of(struct));
         return struct.type();
+    }
+
+    /** For a variable on the stack, after whose place it is named. So the model can define it in our stead. */
+    public CType defineLocal(Struct struct) {
+        locals.add(struct);
+        return declared.definitionOf(struct.name())
+                .map(typedef -> typedef.types().get(0))
+                .or(() -> declared.structOf(struct.type()).map(Struct::type))
+                .filter(own -> declared.sizeOf(own) == struct.size())
+                .orElseGet(() -> define(struct));
+    }
+
+    /** The structs that were made for variables on the stack. */
+    public List<Struct> ofVariables() {
+        return List.copyOf(locals);
     }
 
     /** A struct of values that travel together, which is passed as they would be. */

@@ -23,8 +23,13 @@ import dev.pipeline.pipes.c.program.SourceSignature.Tail;
 import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.Csv;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -36,8 +41,42 @@ public final class PrototypeChoice {
     private final CpuState cpu;
     private final ProgramTypes types;
 
-    /** @param dropsResults whether a register that may hold a result has no place in it */
-    record Chosen(CType.Function type, List<String> names, Placement placement, Tail tail, boolean dropsResults) {}
+    /**
+     * @param dropsResults whether a register that may hold a result has no place in it
+     * @param guessed the places of the parameters whose types nothing declares
+     */
+    record Chosen(
+            CType.Function type,
+            List<String> names,
+            Placement placement,
+            Tail tail,
+            boolean dropsResults,
+            Set<Integer> guessed) {
+        /** With what the model says of single parameters. A type that would travel in another register is passed over. */
+        Chosen with(SortedMap<Long, Declared> parameters) {
+            List<CType> types = new ArrayList<>(type.parameters());
+            List<String> words = new ArrayList<>(names);
+            Set<Integer> left = new HashSet<>(guessed);
+            parameters.headMap(types.size() + 1L).forEach((number, declared) -> {
+                int place = (int) (number - 1);
+                words.addAll(Collections.nCopies(types.size() - Math.min(types.size(), words.size()), ""));
+                words.set(place, declared.name());
+                if (Stream.of(declared.type(), types.get(place))
+                                .allMatch(each -> each.isScalar() && each.bits() <= Long.SIZE)
+                        && declared.type().isReal() == types.get(place).isReal()) {
+                    types.set(place, declared.type());
+                    left.remove(place);
+                }
+            });
+            return new Chosen(
+                    new CType.Function(type.result(), types, type.isVariadic()),
+                    words,
+                    placement,
+                    tail,
+                    dropsResults,
+                    left);
+        }
+    }
 
     PrototypeChoice(Architecture architecture, ProgramTypes types) {
         convention = architecture.convention();
@@ -54,7 +93,8 @@ public final class PrototypeChoice {
                         Optional.ofNullable(model.declarations().functions().get(function.entry())),
                         function.name(),
                         function.addressTaken(),
-                        Targets.NONE);
+                        Targets.NONE)
+                .with(model.declarations().notesOn(function.entry()).parameters());
         String name = Optional.ofNullable(model.demangled().get(function.name()))
                 .map(Demangled::identifier)
                 .orElse(function.name());
@@ -73,7 +113,8 @@ public final class PrototypeChoice {
                                 each.parameters(),
                                 Placement.of(type, types, convention),
                                 type.isVariadic() ? Tail.UNKNOWN : Tail.NOTHING,
-                                false)))
+                                false,
+                                Set.of())))
                 .orElseGet(() -> inferred(prototype, isAddressTaken, targets));
     }
 
@@ -183,7 +224,8 @@ public final class PrototypeChoice {
                 List.of(),
                 new Placement(places, pieces, Optional.empty(), isOpen ? 0 : words * Long.BYTES),
                 !isOpen ? Tail.NOTHING : prototype.roles().isVariadic() ? Tail.UNKNOWN : Tail.STACK,
-                !given.equals(all));
+                !given.equals(all),
+                IntStream.range(0, parameters.size()).boxed().collect(Collectors.toSet()));
     }
 
     private boolean isIn(RegisterSet set, String register) {

@@ -66,7 +66,9 @@ public final class SourceImports {
                 && declared.isPresent()
                 && checked.matches()
                 && LibraryTypes.declarationOf(checked.group(1)).isPresent()) {
-            return unchecked(checked.group(1), declared.get());
+            SourceSignature plain = unchecked(checked.group(1), declared.get());
+            program.mentionImport(plain.routine().name(), name);
+            return plain;
         }
         Import imported = program.importOf(name).orElseThrow();
         LibraryFunction known = LibraryTable.of(imported);
@@ -85,6 +87,7 @@ public final class SourceImports {
                 .orElse(name);
         shown = program.shown(shown);
         String identifier = Identifiers.isFree(shown, Flavor.READABLE) ? shown : Identifiers.ofImport(name);
+        program.mentionImport(identifier, name);
         String link = " SYMBOL(\"" + ObjectSymbols.imported(name) + "\")"
                 + (traits.contains(Trait.RETURNS_TWICE) ? " RETURNS_TWICE" : "");
         return declared.or(() -> described(imported))

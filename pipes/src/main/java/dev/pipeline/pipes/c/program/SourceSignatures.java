@@ -4,12 +4,12 @@ import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CText;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.c.graph.Callee;
-import dev.pipeline.pipes.c.program.SourceSignature.Tail;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +25,11 @@ public final class SourceSignatures {
 
     private final Map<Long, SourceSignature> known = new HashMap<>();
 
-    public SourceSignatures(Program program) {
+    SourceSignatures(Program program) {
         this.program = program;
     }
 
-    public SourceSignature of(long entry) {
+    SourceSignature of(long entry) {
         return known.computeIfAbsent(entry, this::choose);
     }
 
@@ -45,15 +45,30 @@ public final class SourceSignatures {
                         program.ask(Model.DECLARED, entry),
                         program.ask(Model.NAME, entry).orElse(""),
                         program.ask(Model.ADDRESS_TAKEN, entry),
-                        program.types().found().signatureOf(entry));
+                        program.types().found().signatureOf(entry))
+                .with(program.ask(Model.PARAMETERS, entry));
         if (chosen.dropsResults() && entry == program.entry()) {
             program.guess("its callers need no more results than it shows");
         }
-        return signature(entry, chosen.type(), chosen.names(), chosen.placement(), chosen.tail());
+        if (entry == program.entry()) {
+            program.notes().parameters().forEach((number, declared) -> {
+                List<CType> own = chosen.type().parameters();
+                if (number > own.size()
+                        || !(declared.type().equals(Basic.NONE)
+                                || declared.type().equals(own.get((int) (number - 1))))) {
+                    program.ignore(
+                            entry,
+                            "the function has no parameter " + number + " that could be " + declared.name()
+                                    + " as it is declared; give the function a prototype");
+                }
+            });
+        }
+        return signature(entry, chosen);
     }
 
-    private SourceSignature signature(
-            long entry, CType.Function type, List<String> names, Placement placement, Tail tail) {
+    private SourceSignature signature(long entry, PrototypeChoice.Chosen chosen) {
+        CType.Function type = chosen.type();
+        Placement placement = chosen.placement();
         Prototype prototype = program.prototypeOf(entry);
         String name = program.mention(entry).orElseThrow();
         Set<CFunction.Declaration> declarations = new TreeSet<>();
@@ -82,8 +97,9 @@ public final class SourceSignatures {
                         type.result(),
                         prototype.noreturn() ? Set.of(Callee.Trait.NORETURN) : Set.of(),
                         List.copyOf(declarations),
-                        Optional.of(new Callee.Source(type, names, "", reaches))),
+                        Optional.of(new Callee.Source(type, chosen.names(), "", reaches))),
                 placement,
-                tail);
+                chosen.tail(),
+                chosen.guessed());
     }
 }

@@ -18,7 +18,6 @@ import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.program.CTypes;
 import dev.pipeline.pipes.c.program.Conventions;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.program.SourceSignatures;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,7 +39,7 @@ public final class GraphReader {
 
     private GraphReader(IrFunction function, Program program, Conventions conventions, RegisterLocations locations) {
         this.function = function;
-        SourceSignatures signatures = new SourceSignatures(program);
+
         boolean isSource = program.isReadable() && LiftedIr.isLifted(function);
         boolean keepsStack = isSource
                 && function.module().globals().stream()
@@ -59,9 +58,9 @@ public final class GraphReader {
                         Symbols.entryOf(function.name())
                                 .map(entry -> program.cfgOf(entry).handledCalls())
                                 .orElse(Collections.emptySortedMap()),
-                        isSource ? Optional.of(new SourceCaller(program, signatures, keepsStack)) : Optional.empty()));
+                        isSource ? Optional.of(new SourceCaller(program, keepsStack)) : Optional.empty()));
         ends = isSource
-                ? new SourceCallee(function, signatures.of(program.entry()), program, keepsStack)
+                ? new SourceCallee(function, program.signatureOf(program.entry()), program, keepsStack)
                 : new CalleeSide(function, conventions.of(function), program, locations);
     }
 

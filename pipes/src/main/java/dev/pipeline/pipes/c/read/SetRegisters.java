@@ -14,7 +14,6 @@ import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.program.SourceImports;
 import dev.pipeline.pipes.c.program.SourceSignature;
-import dev.pipeline.pipes.c.program.SourceSignatures;
 import dev.pipeline.pipes.machine.CpuState;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,20 +25,20 @@ import java.util.Optional;
 /** Which argument registers hold something on every path to a call. That is all that a callee of unknown prototype can have been given. */
 final class SetRegisters {
     private final Program program;
-    private final SourceSignatures signatures;
+
     private final CpuState cpu;
     private final Map<Long, RegisterSet> before = new HashMap<>();
     private final Map<Long, RegisterSet> atCalls = new HashMap<>();
     private final Map<Long, RegisterSet> unread = new HashMap<>();
     private final Deque<Long> pending = new ArrayDeque<>();
 
-    SetRegisters(Program program, SourceSignatures signatures) {
+    SetRegisters(Program program) {
         this.program = program;
-        this.signatures = signatures;
+
         cpu = program.architecture().cpuState();
         Cfg cfg = program.cfgOf(program.entry());
         CallingConvention convention = program.architecture().convention();
-        SourceSignature own = signatures.of(program.entry());
+        SourceSignature own = program.signatureOf(program.entry());
         reach(
                 cfg.entry(),
                 setOf(own.placement().parameters().stream()
@@ -85,12 +84,12 @@ final class SetRegisters {
         Optional<Long> own =
                 callee instanceof Callee.Imported imported ? program.definitionOf(imported.name()) : Optional.empty();
         if (own.isPresent()) {
-            return setOf(signatures.of(own.get()).placement().result());
+            return setOf(program.signatureOf(own.get()).placement().result());
         }
         if (callee instanceof Callee.Local local) {
             return set.minus(program.prototypeOf(local.entry()).roles().written())
                     .minus(program.prototypeOf(local.entry()).roles().clobbered())
-                    .or(setOf(signatures.of(local.entry()).placement().result()));
+                    .or(setOf(program.signatureOf(local.entry()).placement().result()));
         }
         Optional<SourceSignature> known = callee instanceof Callee.Imported imported
                 ? Optional.of(new SourceImports(program).of(imported.name()))

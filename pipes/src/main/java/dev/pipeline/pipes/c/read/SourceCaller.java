@@ -24,7 +24,6 @@ import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.program.SourceImports;
 import dev.pipeline.pipes.c.program.SourceSignature;
 import dev.pipeline.pipes.c.program.SourceSignature.Tail;
-import dev.pipeline.pipes.c.program.SourceSignatures;
 import dev.pipeline.pipes.library.FormatString;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +42,7 @@ final class SourceCaller {
     static final int UNSEEN_STACK_BYTES = 96;
 
     private final Program program;
-    private final SourceSignatures signatures;
+
     private final SourceImports imports;
     private final CallingConvention convention;
     private final SetRegisters registers;
@@ -51,13 +50,13 @@ final class SourceCaller {
     private final boolean keepsStack;
 
     /** @param keepsStack whether the function has an explicit stack, on which it is not known where the arguments end */
-    SourceCaller(Program program, SourceSignatures signatures, boolean keepsStack) {
+    SourceCaller(Program program, boolean keepsStack) {
         this.keepsStack = keepsStack;
         this.program = program;
-        this.signatures = signatures;
+
         imports = new SourceImports(program);
         convention = program.architecture().convention();
-        registers = new SetRegisters(program, signatures);
+        registers = new SetRegisters(program);
     }
 
     /** One call, with its arguments by their names in the IR. */
@@ -139,7 +138,7 @@ final class SourceCaller {
         Optional<String> imported = Symbols.importOf(symbol);
         return Symbols.entryOf(symbol)
                 .or(() -> imported.flatMap(program::definitionOf))
-                .map(signatures::of)
+                .map(program::signatureOf)
                 .or(() -> imported.map(imports::of))
                 .orElseGet(imports::indirect);
     }

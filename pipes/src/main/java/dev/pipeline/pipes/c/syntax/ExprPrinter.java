@@ -1,8 +1,10 @@
 package dev.pipeline.pipes.c.syntax;
 
+import dev.pipeline.containers.c.Marks;
 import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Prints expressions, with the parentheses that C needs and those that readers expect. */
@@ -20,7 +22,7 @@ record ExprPrinter(Style style) {
             String operand = at(PREFIX, unary.operand());
             return unary.operator() + (operand.startsWith("-") ? "(" + operand + ")" : operand);
         } else if (expression instanceof Expr.Binary binary) {
-            return String.join(separator(binary), chain(binary));
+            return chain(binary).stream().map(Map.Entry::getValue).collect(Collectors.joining(separator(binary)));
         } else if (expression instanceof Expr.Assign assign) {
             return assignment(assign);
         } else if (expression instanceof Expr.Cast cast) {
@@ -29,13 +31,17 @@ record ExprPrinter(Style style) {
             return at(CHOICE + 1, choice.condition()) + " ? " + at(CHOICE + 1, choice.then()) + " : "
                     + at(CHOICE + 1, choice.otherwise());
         } else if (expression instanceof Expr.Call call) {
-            return call.callee() + "(" + listed(call.arguments()) + ")";
+            return style.symbol(call.callee()) + "(" + listed(call.arguments()) + ")";
         } else if (expression instanceof Expr.CallThrough call) {
             return at(POSTFIX, call.target()) + "(" + listed(call.arguments()) + ")";
         } else if (expression instanceof Expr.Member member) {
+            CType owner = member.owner().type();
+            CType struct = owner instanceof CType.Pointer pointer ? pointer.target() : owner;
             return at(POSTFIX, member.owner())
-                    + (member.owner().type() instanceof CType.Pointer ? "->" : ".")
-                    + member.field();
+                    + (owner instanceof CType.Pointer ? "->" : ".")
+                    + (struct.value() instanceof CType.Tagged tagged
+                            ? Marks.token(Marks.Sort.FIELD, tagged.key(), member.field())
+                            : member.field());
         } else if (expression instanceof Expr.Index index) {
             return at(POSTFIX, index.owner()) + "[" + print(index.index()) + "]";
         } else if (expression instanceof Expr.Lanes vector) {
@@ -44,12 +50,14 @@ record ExprPrinter(Style style) {
         } else if (expression instanceof Expr.Literal literal) {
             return literal.text();
         }
-        return expression instanceof Expr.Local local ? style.nameOf(local) : ((Expr.Symbol) expression).text();
+        return expression instanceof Expr.Local local
+                ? style.nameOf(local)
+                : style.symbol(((Expr.Symbol) expression).text());
     }
 
     /** The operands of a run of one operator, each ready to stand beside it. */
-    List<String> chain(Expr.Binary binary) {
-        List<String> parts = new ArrayList<>();
+    List<Map.Entry<Expr, String>> chain(Expr.Binary binary) {
+        List<Map.Entry<Expr, String>> parts = new ArrayList<>();
         boolean regroups = binary.operator().equals("&&") || binary.operator().equals("||") || level(binary) == COMMA;
         for (Expr operand : binary.operands()) {
             if (regroups
@@ -58,7 +66,7 @@ record ExprPrinter(Style style) {
                 parts.addAll(chain(inner));
             } else {
                 int least = level(binary) + (parts.isEmpty() ? 0 : 1);
-                parts.add(at(isEasilyMisread(binary, operand) ? PREFIX : least, operand));
+                parts.add(Map.entry(operand, at(isEasilyMisread(binary, operand) ? PREFIX : least, operand)));
             }
         }
         return parts;

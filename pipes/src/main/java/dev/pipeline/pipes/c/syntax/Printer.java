@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction.Line;
 import dev.pipeline.containers.c.Flavor;
+import dev.pipeline.containers.c.Marks;
+import dev.pipeline.containers.model.Addresses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Prints a definition, a line at a time. */
@@ -60,7 +64,11 @@ public final class Printer {
             if (statements.get(i) instanceof Stmt.Label label) {
                 // A label must be followed by a statement, which a declaration is not.
                 boolean isBare = i + 1 == statements.size() || statements.get(i + 1) instanceof Stmt.Declare;
-                lines.add(new Line(INDENT.repeat(depth - 1) + label.name() + (isBare ? ":;" : ":"), 0));
+                lines.add(new Line(
+                        INDENT.repeat(depth - 1)
+                                + Marks.token(Marks.Sort.LABEL, "", label.name())
+                                + (isBare ? ":;" : ":"),
+                        0));
             } else {
                 statement(statements.get(i));
             }
@@ -70,7 +78,7 @@ public final class Printer {
 
     private void statement(Stmt statement) {
         if (statement instanceof Stmt.Evaluate evaluate) {
-            line(expressions.print(evaluate.expression()) + ";", evaluate.address());
+            line(expressions.print(evaluate.expression()) + ";", evaluate.address(), statement.expressions());
         } else if (statement instanceof Stmt.Declare declare) {
             declaration(declare);
         } else if (statement instanceof Stmt.If choice) {
@@ -82,15 +90,15 @@ public final class Printer {
             body(loop.body());
             condition("} while (", loop.condition(), ");", loop.address());
         } else if (statement instanceof Stmt.Switch choice) {
-            line("switch (" + expressions.print(choice.value()) + ") {", choice.address());
+            line("switch (" + expressions.print(choice.value()) + ") {", choice.address(), statement.expressions());
             choice.arms().forEach(this::arm);
             line("}", 0);
         } else if (statement instanceof Stmt.Return back) {
-            line("return" + part(back.value()) + ";", back.address());
+            line("return" + part(back.value()) + ";", back.address(), statement.expressions());
         } else if (statement instanceof Stmt.Asm asm) {
             assembly(asm);
         } else if (statement instanceof Stmt.Goto jump) {
-            line("goto " + jump.label() + ";", 0);
+            line("goto " + Marks.token(Marks.Sort.GOTO, "", jump.label()) + ";", 0);
         } else {
             line(statement instanceof Stmt.Break ? "break;" : "continue;", 0);
         }
@@ -104,7 +112,7 @@ public final class Printer {
         String aligned = declare.alignment() == 0 ? "" : " ALIGNED(" + declare.alignment() + ")";
         String value =
                 declare.value().map(given -> " = " + expressions.single(given)).orElse("");
-        line(style.declare(declare.variable()) + aligned + value + ";", declare.address());
+        line(style.declare(declare.variable()) + aligned + value + ";", declare.address(), declare.expressions());
     }
 
     private void choice(String opening, Stmt.If choice) {
@@ -126,7 +134,10 @@ public final class Printer {
             condition("while (", loop.condition().get(), ") {", loop.address());
         } else {
             String start = part(loop.start()).strip();
-            line("for (" + start + ";" + part(loop.condition()) + ";" + part(loop.step()) + ") {", loop.address());
+            line(
+                    "for (" + start + ";" + part(loop.condition()) + ";" + part(loop.step()) + ") {",
+                    loop.address(),
+                    loop.expressions());
         }
         body(loop.body());
         line("}", 0);
@@ -134,9 +145,11 @@ public final class Printer {
 
     private void arm(Stmt.Arm arm) {
         List<String> labels = new ArrayList<>();
-        arm.cases().forEach(value -> labels.add("case " + expressions.print(value) + ":"));
+        UnaryOperator<String> linked =
+                word -> arm.address() == 0 ? word : Marks.token(Marks.Sort.CASE, Addresses.digits(arm.address()), word);
+        arm.cases().forEach(value -> labels.add(linked.apply("case") + " " + expressions.print(value) + ":"));
         if (arm.isDefault()) {
-            labels.add("default:");
+            labels.add(linked.apply("default") + ":");
         }
         boolean needsScope = arm.body().isEmpty() || arm.body().stream().anyMatch(Stmt.Declare.class::isInstance);
         labels.subList(0, labels.size() - 1).forEach(label -> line(label, 0));
@@ -149,16 +162,19 @@ public final class Printer {
 
     private void condition(String opening, Expr condition, String closing, long address) {
         String whole = expressions.print(condition);
-        if (depth * INDENT.length() + whole.length() > WIDTH
+        if (depth * INDENT.length() + Marks.show(whole, Map.of()).text().length() > WIDTH
                 && condition instanceof Expr.Binary binary
                 && List.of("&&", "||").contains(binary.operator())) {
-            List<String> parts = expressions.chain(binary);
+            List<Map.Entry<Expr, String>> parts = expressions.chain(binary);
             for (int i = 0; i < parts.size(); i++) {
                 String before = i == 0 ? opening : INDENT + binary.operator() + " ";
-                line(before + parts.get(i) + (i + 1 == parts.size() ? closing : ""), address);
+                line(
+                        before + parts.get(i).getValue() + (i + 1 == parts.size() ? closing : ""),
+                        address,
+                        List.of(parts.get(i).getKey()));
             }
         } else {
-            line(opening + whole + closing, address);
+            line(opening + whole + closing, address, List.of(condition));
         }
     }
 
@@ -206,6 +222,15 @@ public final class Printer {
     }
 
     private void line(String text, long address) {
-        lines.add(new Line(INDENT.repeat(depth) + text, address));
+        line(text, address, List.of());
+    }
+
+    private void line(String text, long address, List<Expr> parts) {
+        List<Long> others = parts.stream()
+                .flatMap(part -> style.origins().of(part).stream())
+                .filter(other -> other != address)
+                .distinct()
+                .toList();
+        lines.add(new Line(INDENT.repeat(depth) + text, address, others));
     }
 }

@@ -38,7 +38,7 @@ public sealed interface Stmt {
     record Switch(Expr value, List<Arm> arms, long address) implements Stmt {}
 
     /** Cases with one body. */
-    record Arm(List<Expr> cases, boolean isDefault, List<Stmt> body) {}
+    record Arm(List<Expr> cases, boolean isDefault, List<Stmt> body, long address) {}
 
     /** A return, with a value unless the function has none. */
     record Return(Optional<Expr> value, long address) implements Stmt {}
@@ -118,7 +118,9 @@ public sealed interface Stmt {
             return new DoWhile(change.apply(it.body()), it.condition(), it.address());
         } else if (this instanceof Switch it) {
             List<Arm> arms = new ArrayList<>();
-            it.arms().forEach(arm -> arms.add(new Arm(arm.cases(), arm.isDefault(), change.apply(arm.body()))));
+            it.arms()
+                    .forEach(arm ->
+                            arms.add(new Arm(arm.cases(), arm.isDefault(), change.apply(arm.body()), arm.address())));
             return new Switch(it.value(), arms, it.address());
         }
         return this;

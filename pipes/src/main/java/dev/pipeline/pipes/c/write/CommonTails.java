@@ -1,6 +1,7 @@
 package dev.pipeline.pipes.c.write;
 
 import dev.pipeline.pipes.c.syntax.Exprs;
+import dev.pipeline.pipes.c.syntax.Origins;
 import dev.pipeline.pipes.c.syntax.Stmt;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -9,28 +10,29 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Undoes a compiler's copying of a tail into each way that leads to it: what the arms of an {@code if} end with is written once, after them. */
-final class CommonTails {
+record CommonTails(Origins origins) {
     private static final int LONGEST = 12;
 
-    private CommonTails() {}
-
-    static List<Stmt> join(List<Stmt> statements) {
+    List<Stmt> join(List<Stmt> statements) {
         return join(statements, List.of());
     }
 
     /** @param after what runs next, if that is known and never reaches its own end */
-    private static List<Stmt> join(List<Stmt> statements, List<Stmt> after) {
+    private List<Stmt> join(List<Stmt> statements, List<Stmt> after) {
         Deque<Stmt> result = new ArrayDeque<>();
         List<Stmt> next = after;
         List<Stmt> own =
                 !after.isEmpty() && statements.size() > after.size() && sharedEnd(statements, after) == after.size()
                         ? statements.subList(0, statements.size() - after.size())
                         : statements;
+        if (own.size() < statements.size()) {
+            origins.join(after, statements.subList(own.size(), statements.size()));
+        }
         for (int i = own.size() - 1; i >= 0; i--) {
             List<Stmt> follows = next;
             List<Stmt> made = own.get(i) instanceof Stmt.If choice
                     ? joinArms(choice, follows)
-                    : List.of(own.get(i).withBodies(CommonTails::join));
+                    : List.of(own.get(i).withBodies(this::join));
             for (int j = made.size() - 1; j >= 0; j--) {
                 Stmt each = made.get(j);
                 result.push(each);
@@ -44,12 +46,13 @@ final class CommonTails {
         return new ArrayList<>(result);
     }
 
-    private static List<Stmt> joinArms(Stmt.If choice, List<Stmt> after) {
+    private List<Stmt> joinArms(Stmt.If choice, List<Stmt> after) {
         List<Stmt> then = join(choice.then(), after);
         List<Stmt> otherwise = join(choice.otherwise(), after);
         int shared = Math.min(sharedEnd(then, otherwise), Math.max(1, Math.max(then.size(), otherwise.size())) - 1);
         List<Stmt> first = then.subList(0, then.size() - shared);
         List<Stmt> second = otherwise.subList(0, otherwise.size() - shared);
+        origins.join(then.subList(first.size(), then.size()), otherwise.subList(second.size(), otherwise.size()));
         Stmt joined = first.isEmpty() && !second.isEmpty()
                 ? new Stmt.If(Exprs.terse(Exprs.not(choice.condition())), second, first, choice.address())
                 : new Stmt.If(choice.condition(), first, second, choice.address());

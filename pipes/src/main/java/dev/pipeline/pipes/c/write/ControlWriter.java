@@ -49,7 +49,7 @@ record ControlWriter(BlockWriter blocks, Expressions values) {
             List<Expr> cases = values.cases(exit.detail(Block.Cases.class).values(), exit.input(0));
             return new Stmt.Switch(
                     values.chooser(exit.input(0)),
-                    it.arms().stream().map(arm -> arm(arm, cases)).toList(),
+                    it.arms().stream().map(arm -> arm(arm, cases, it.block())).toList(),
                     exit.address());
         } else if (statement instanceof Statement.Goto<Block> it) {
             return new Stmt.Goto("label" + it.label());
@@ -59,12 +59,18 @@ record ControlWriter(BlockWriter blocks, Expressions values) {
         return statement instanceof Statement.Break<Block> ? new Stmt.Break() : new Stmt.Continue();
     }
 
-    private Stmt.Arm arm(Statement.Arm<Block> arm, List<Expr> all) {
+    private Stmt.Arm arm(Statement.Arm<Block> arm, List<Expr> all, Block from) {
         List<Expr> cases = arm.successors().stream()
                 .filter(place -> place > 0)
                 .map(place -> all.get(place - 1))
                 .toList();
-        return new Stmt.Arm(cases, arm.successors().contains(0), write(arm.body()));
+        long address = arm.successors().stream()
+                .flatMap(place -> from.successors().get(place).all().stream())
+                .map(Node::address)
+                .filter(each -> each != 0)
+                .findFirst()
+                .orElse(0L);
+        return new Stmt.Arm(cases, arm.successors().contains(0), write(arm.body()), address);
     }
 
     private Expr test(Condition<Block> condition) {

@@ -1,5 +1,6 @@
 package dev.pipeline.pipes.c.write;
 
+import dev.pipeline.containers.c.Marks;
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
@@ -12,6 +13,7 @@ import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
+import dev.pipeline.pipes.c.syntax.Origins;
 import dev.pipeline.pipes.c.syntax.Printer;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +35,7 @@ final class Expressions {
     private final Constants constants;
     private final Calls calls;
     private final Map<Node, Expr> written = new HashMap<>();
+    private final Origins origins = new Origins();
 
     Expressions(Program program, Inlining inlining, Variables variables, Typing typing, Needs needs) {
         this.program = program;
@@ -173,7 +176,17 @@ final class Expressions {
         return isSettled ? own : typing.of(value);
     }
 
+    Origins origins() {
+        return origins;
+    }
+
     Expr compute(Node node) {
+        Expr expression = spell(node);
+        origins.add(expression, node.address());
+        return expression;
+    }
+
+    private Expr spell(Node node) {
         CType type = node.type();
         return switch (node.op()) {
             case CONSTANT, JUNK -> constant(node);
@@ -274,7 +287,8 @@ final class Expressions {
                 .or(() -> program.stringAt(address)
                         .filter(text -> text.length > 0)
                         .map(text -> new Expr.Symbol(
-                                "STRING(" + Addresses.hex(address) + ", " + Printer.quoted(text) + ")",
+                                "STRING(" + Addresses.hex(address) + ", " + Marks.data(Printer.quoted(text), address)
+                                        + ")",
                                 new CType.Pointer(Basic.U8))));
     }
 
@@ -282,7 +296,10 @@ final class Expressions {
         String name =
                 program.variableAt(node.number()).map(found -> ", " + found).orElse("");
         return new Expr.Symbol(
-                node.number() == 0 ? "IMAGE" : "DATA(" + Addresses.hex(node.number()) + name + ")", Basic.U64);
+                node.number() == 0
+                        ? "IMAGE"
+                        : "DATA(" + Marks.data(Addresses.hex(node.number()) + name, node.number()) + ")",
+                Basic.U64);
     }
 
     private Expr arithmetic(Node node) {

@@ -15,13 +15,19 @@ import dev.pipeline.pipes.c.syntax.Verifier;
 import dev.pipeline.pipes.structure.Structurer;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Writes a graph as a verified C definition. */
 public final class FunctionWriter {
     /** A definition, how to print it, and what must come before it. */
-    public record Written(Definition definition, Style style, Set<CFunction.Declaration> declarations) {}
+    public record Written(
+            Definition definition,
+            Style style,
+            Set<CFunction.Declaration> declarations,
+            Map<String, CFunction.Variable> variables) {}
 
     private FunctionWriter() {}
 
@@ -39,7 +45,8 @@ public final class FunctionWriter {
         List<Stmt> structured = new ControlWriter(blocks, values).write(Structurer.structure(graph.entry(), blocks));
         List<Stmt> statements = ForLoops.in(
                 program.isReadable()
-                        ? CommonTails.join(Tails.copy(structured, own.result().equals(Basic.NONE)))
+                        ? new CommonTails(values.origins())
+                                .join(Tails.copy(structured, own.result().equals(Basic.NONE)))
                         : structured);
 
         if (!statements.isEmpty()
@@ -74,9 +81,16 @@ public final class FunctionWriter {
                 needs.whole(declare.variable().type().value());
             }
         });
-        return new Written(
-                definition,
-                new Style(program.flavor(), Naming.of(definition, program, variables, inlining)),
-                needs.all());
+        Style style = new Style(
+                program.flavor(),
+                Naming.of(definition, program, variables, inlining),
+                program.imports().keySet(),
+                values.origins());
+        Map<String, CFunction.Variable> anchored = new TreeMap<>();
+        variables
+                .anchors()
+                .forEach((local, anchor) ->
+                        anchored.put(style.plainNameOf(local), new CFunction.Variable(anchor, local.type())));
+        return new Written(definition, style, needs.all(), anchored);
     }
 }

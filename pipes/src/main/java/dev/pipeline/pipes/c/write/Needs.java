@@ -1,6 +1,7 @@
 package dev.pipeline.pipes.c.write;
 
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.Marks;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.CText;
 import dev.pipeline.containers.types.CType;
@@ -65,7 +66,7 @@ final class Needs {
         if (structs.add(global.name() + " ")) {
             declarations.add(new Globals(program).declarationOf(global));
         }
-        return new Expr.Symbol(CFunction.original(global.name(), global.address()), global.type());
+        return new Expr.Symbol(Marks.original(global.name(), global.address()), global.type());
     }
 
     Expr register(Register register) {
@@ -95,7 +96,7 @@ final class Needs {
                 CFunction.Section.DATA,
                 "#define %s %s(%s, %s)"
                         .formatted(name, isArray ? "GLOBAL_ARRAY" : "GLOBAL", text, Addresses.hex(address)));
-        return new Expr.Symbol(name, type);
+        return new Expr.Symbol(Marks.data(name, address), type);
     }
 
     private void struct(Struct struct) {

@@ -1,6 +1,6 @@
 package dev.pipeline.pipes.c.write;
 
-import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.Marks;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
@@ -11,7 +11,6 @@ import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.program.SourceSignatures;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import dev.pipeline.pipes.c.syntax.Printer;
@@ -120,16 +119,16 @@ record Places(
     Expr original(Node node) {
         long address = node.number();
         Optional<Callee.Routine> function = program.mention(address)
-                .map(unused -> new SourceSignatures(program).of(address).routine());
+                .map(unused -> program.signatureOf(address).routine());
         if (function.isPresent()) {
             needs.add(function.get().declarations());
             return new Expr.Symbol(
-                    CFunction.original(function.get().name(), address),
+                    Marks.original(function.get().name(), address),
                     new CType.Pointer(function.get().source().orElseThrow().type()));
         }
         Optional<byte[]> text = typing.stringAt(address, inlining.usersOf(node));
         if (text.isPresent()) {
-            return new Expr.Symbol(CFunction.original(Printer.quoted(text.get()), address), Basic.STRING);
+            return new Expr.Symbol(Marks.original(Printer.quoted(text.get()), address), Basic.STRING);
         }
         Globals.Global global = new Globals(program).at(address);
         Expr whole = needs.global(global);
@@ -252,7 +251,7 @@ record Places(
                         .isPresent()) {
             return element(
                     () -> new Expr.Symbol(
-                            CFunction.original(
+                            Marks.original(
                                     Printer.quoted(program.stringAt(address).orElseThrow()), address),
                             Basic.STRING),
                     Basic.CHAR,

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c.write;
 
+import dev.pipeline.containers.types.Anchor;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CText;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.pipes.c.graph.Builder;
@@ -20,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -32,6 +34,8 @@ final class Variables {
     private final Map<Node, Expr.Local> slots = new LinkedHashMap<>();
     private final Set<Expr.Local> zeroed = new HashSet<>();
     private final Coalescing coalescing;
+    private final Anchors instructions;
+    private final Map<Expr.Local, Anchor> anchors = new HashMap<>();
     private final Typing typing;
     private int count;
 
@@ -54,22 +58,37 @@ final class Variables {
         this.program = program;
         declared = signature.isPresent() ? program.notes().written() : Collections.emptySortedMap();
         coalescing = new Coalescing(graph, inlining);
-        List<String> names = signature
+        instructions = new Anchors(graph, inlining, coalescing);
+        declared.forEach((address, variable) -> {
+            if (!instructions.isTaken(address)) {
+                program.ignore(
+                        address, "this instruction stands for no variable, so " + variable.name() + " is not used");
+            }
+        });
+        boolean isAsInSource = signature
                 .filter(each ->
                         each.type().parameters().size() == own.parameters().size()
                                 && (program.isReadable()
                                         || each.type().parameters().stream()
                                                 .allMatch(type -> type.isScalar() && !type.isReal())))
-                .map(each -> each.source().names())
-                .orElse(List.of());
+                .isPresent();
+        List<String> names = isAsInSource ? signature.orElseThrow().source().names() : List.of();
         for (Node parameter : graph.parameters()) {
             int place = parameters.size();
             List<Node> web = coalescing.webOf(parameter);
             CType type = own.parameters().get(place);
             Expr.Local local = new Expr.Local(
                     "a" + (place + 1),
-                    own.source().isPresent() && names.isEmpty() ? typing.ofParameter(web, type) : type);
+                    own.source().isPresent()
+                                    && signature
+                                            .filter(each -> each.guessed().contains(place))
+                                            .isPresent()
+                            ? typing.ofParameter(web, type)
+                            : type);
             parameters.add(local);
+            if (isAsInSource) {
+                anchors.put(local, new Anchor(Anchor.Sort.PARAMETER, place + 1));
+            }
             webs.put(local, web);
             web.forEach(value -> byValue.put(value, local));
             names.stream()
@@ -116,20 +135,35 @@ final class Variables {
             return known;
         }
         List<Node> web = coalescing.webOf(value);
-        Optional<Declared> named = web.stream()
-                .filter(each -> !each.is(Op.PHI))
-                .map(each -> declared.get(each.address()))
-                .filter(Objects::nonNull)
-                .findFirst();
+        List<Long> places = instructions.of(value);
+        Optional<Long> place = places.stream()
+                .filter(declared::containsKey)
+                .findFirst()
+                .or(() -> places.stream().findFirst());
+        Optional<Declared> named = place.map(declared::get);
         Expr.Local local = temporary(named.map(Declared::type)
-                .filter(type -> program.isReadable()
-                        && type.bits() > 1
-                        && Builder.carrierOf(type).equals(value.type()))
+                .filter(type -> program.isReadable() && fits(type, value, place.orElseThrow()))
                 .orElseGet(() -> typing.ofVariable(web, written)));
+        place.ifPresent(address -> anchors.put(local, new Anchor(Anchor.Sort.AT, address)));
         named.ifPresent(each -> declaredNames.put(local, each.name()));
         webs.put(local, web);
         web.forEach(each -> byValue.put(each, local));
         return local;
+    }
+
+    private boolean fits(CType type, Node value, long address) {
+        boolean fits = type.bits() > 1 && Builder.carrierOf(type).equals(value.type());
+        if (!fits && !type.equals(Basic.NONE)) {
+            program.ignore(
+                    address,
+                    "the code uses this variable as " + CText.of(value.type()) + ", so it cannot be declared as "
+                            + CText.of(type));
+        }
+        return fits;
+    }
+
+    Map<Expr.Local, Anchor> anchors() {
+        return anchors;
     }
 
     Expr.Local temporary(CType type) {
@@ -157,6 +191,9 @@ final class Variables {
                     : new Expr.Local(same == 0 ? name : name + (same + 1), typing.ofSlot(slot));
             if (program.isReadable()) {
                 webs.put(local, List.of(node));
+            }
+            if (slot.offset() != 0) {
+                anchors.put(local, new Anchor(Anchor.Sort.STACK, slot.offset()));
             }
             if (!slot.name().isEmpty()) {
                 declaredNames.put(local, slot.name());

@@ -1,5 +1,6 @@
-package dev.pipeline.cli.serve;
+package dev.pipeline.cli.serve.view;
 
+import dev.pipeline.cli.serve.state.Notes;
 import dev.pipeline.containers.llvm.CodeSection;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Symbols;

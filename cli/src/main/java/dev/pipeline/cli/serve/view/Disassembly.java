@@ -1,9 +1,11 @@
-package dev.pipeline.cli.serve;
+package dev.pipeline.cli.serve.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pipeline.cli.serve.GraphLayout.Drawing;
-import dev.pipeline.cli.serve.GraphLayout.Sketch;
+import dev.pipeline.cli.serve.state.Notes;
+import dev.pipeline.cli.serve.state.Routes;
+import dev.pipeline.cli.serve.view.GraphLayout.Drawing;
+import dev.pipeline.cli.serve.view.GraphLayout.Sketch;
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
@@ -25,10 +27,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A function's machine code with names in it, as a listing or as a graph. */
-final class Disassembly {
+public final class Disassembly {
     private static final int MNEMONIC_WIDTH = 6;
+    private static final int MOST_CASES = 8;
 
     private final Image program;
     private final Cfg cfg;
@@ -127,6 +131,10 @@ final class Disassembly {
     private void add(Block block, String indent) {
         byte[] code = program.bytesAt(block.start(), Math.toIntExact(block.end() - block.start()));
         for (Disassembler.Line instruction : disassembler.read(code, block.start(), block.last())) {
+            notes.commentOn(instruction.address()).stream()
+                    .flatMap(String::lines)
+                    .forEach(text ->
+                            lines.add(View.Line.at(instruction.address(), indent + "; " + Notes.visible(text))));
             String mnemonic = instruction.mnemonic();
             String head = indent + mnemonic + " ".repeat(1 + Math.max(0, MNEMONIC_WIDTH - mnemonic.length()));
             lines.add(line(
@@ -134,6 +142,47 @@ final class Disassembly {
                     head,
                     instruction.address() == block.last() ? block.exit().edges() : List.of()));
         }
+        if (block.exit() instanceof Exit.Table table) {
+            addCases(table, block.last(), indent);
+        }
+    }
+
+    /** A line for each target, with the numbers of the table's entries that lead there. */
+    private void addCases(Exit.Table table, long jump, String indent) {
+        Map<Long, List<String>> numbers = new LinkedHashMap<>();
+        table.cases()
+                .forEach(each -> numbers.computeIfAbsent(each.target(), unused -> new ArrayList<>())
+                        .add(Long.toString(each.value())));
+        numbers.forEach((target, own) -> {
+            String head = indent + "  ; to ";
+            String cases = own.stream()
+                    .limit(MOST_CASES)
+                    .collect(Collectors.joining(", ", "entry ", own.size() > MOST_CASES ? ", …" : ""));
+            View.Link link = View.Link.toAddress(
+                    head.length(), head.length() + label(target).length(), cfg.entry(), target);
+            lines.add(new View.Line(
+                    head + label(target),
+                    Addresses.hex(jump),
+                    List.of(link),
+                    table.index().isPresent() ? cases : null));
+        });
+    }
+
+    /** The start of the instruction that holds an address. */
+    public static long instructionAt(long address, Cfg cfg, Image program) {
+        return cfg.blocks().headMap(address, true).descendingMap().values().stream()
+                .filter(block -> address < block.end())
+                .limit(1)
+                .flatMap(block -> disassemblerFor(program)
+                        .read(
+                                program.bytesAt(block.start(), Math.toIntExact(block.end() - block.start())),
+                                block.start(),
+                                block.last())
+                        .stream())
+                .mapToLong(Disassembler.Line::address)
+                .filter(start -> start <= address)
+                .max()
+                .orElse(address);
     }
 
     private View.Line line(Disassembler.Line instruction, String head, List<Edge> edges) {
@@ -163,20 +212,36 @@ final class Disassembly {
             return new View.Line(before + nameOf(target) + after, address, List.of(link), null);
         }
         for (Edge edge : edges) {
-            if (Calls.calleeOf(edge).orElse(null) instanceof Callee.Imported imported
-                    && operands.equals(Addresses.hex(target))) {
-                return new View.Line(before + Notes.visible(imported.name()), address, List.of(), null);
+            if (edge.called().orElse(null) instanceof Callee.Imported imported) {
+                Notes.Note name = new Notes.Note(Notes.visible(imported.name()), notes.routeOfImport(imported.name()));
+                return !operands.equals(Addresses.hex(target))
+                        ? View.Line.at(instruction.address(), head + operands).noting(name)
+                        : new View.Line(
+                                before + name.text(),
+                                address,
+                                List.of(),
+                                null,
+                                List.of(new View.Name(start, start + name.text().length(), name.subject())),
+                                List.of());
             }
         }
-        return new View.Line(
+        boolean isData = program.segmentAt(target).isPresent()
+                && (instruction.mentions().isPresent() || !program.isCode(target));
+        View.Line plain = new View.Line(
                 head + operands,
                 address,
                 List.of(),
-                note.or(() -> notes.about(target)).orElse(null));
+                note.orElse(null),
+                isData
+                        ? List.of(new View.Name(
+                                start, start + Addresses.hex(target).length(), Routes.data(target)))
+                        : List.of(),
+                List.of());
+        return notes.about(target).map(plain::noting).orElse(plain);
     }
 
     private static Optional<String> noteOn(Edge edge) {
-        if (Calls.calleeOf(edge).orElse(null) instanceof Callee.Imported imported) {
+        if (edge.called().orElse(null) instanceof Callee.Imported imported) {
             return Optional.of(Notes.visible(imported.name()));
         }
         return edge instanceof Edge.Abnormal way && way != Edge.Abnormal.UNREACHABLE

@@ -1,9 +1,8 @@
-package dev.pipeline.cli.serve;
+package dev.pipeline.cli.serve.state;
 
 import dev.pipeline.containers.image.Image;
-import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.Machine;
-import dev.pipeline.containers.modelfile.Surroundings;
+import dev.pipeline.containers.modelfile.ModelFile;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.graph.Progress;
 import dev.pipeline.engine.plan.Stage;
@@ -13,6 +12,7 @@ import dev.pipeline.engine.run.Session;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The user's program, model and pipeline as they were at one moment. */
 public interface Snapshot {
@@ -28,9 +28,18 @@ public interface Snapshot {
 
     Machine machine();
 
-    UserModel facts();
+    String programDigest();
 
-    Surroundings surroundings();
+    ModelFile facts();
+
+    /** What the model would say with these bytes in its file. */
+    ModelFile read(byte[] model);
+
+    /** Why these are not all the files that are on disk. */
+    Optional<Fault> fault();
+
+    /** @param standIn what is used in the place of the broken file, in words */
+    record Fault(RuntimeException cause, String standIn) {}
 
     /** Where the model is, or would be. */
     Path modelFile();

@@ -1,7 +1,9 @@
-package dev.pipeline.cli.serve;
+package dev.pipeline.cli.serve.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pipeline.cli.serve.state.Refusal;
+import dev.pipeline.cli.serve.state.Revision;
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.graph.ScopeGraph;
@@ -14,37 +16,34 @@ import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.Rank;
 import dev.pipeline.engine.plan.Stage;
 import dev.pipeline.kinds.Kinds;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Shows a function at a stage, in the form that suits the stage's container. */
-final class Views {
-    /** Strings, characters and comments are matched whole, so that a name inside one is passed over. */
-    private static final Pattern WORD =
-            Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+'|/\\*.*?\\*/|//.*|(?:->|\\.)?\\w+");
-
+public final class Views {
     private static final Pattern ADDRESS = Pattern.compile("\\b0x(\\p{XDigit}{1,16})\\b");
 
     private final GraphLayout layout;
 
-    Views(GraphLayout layout) {
+    public Views(GraphLayout layout) {
         this.layout = layout;
     }
 
-    static boolean canShow(Stage stage) {
+    public static boolean canShow(Stage stage) {
         Kind<?> kind = stage.contract().to();
         return kind.rank() != Rank.WHOLE && kind.exporter().isPresent();
     }
 
-    View disassembly(Revision revision, long entry) {
+    public View disassembly(Revision revision, long entry) {
         return machineCode(revision, revision.lastYielding(Kinds.CFG).orElseThrow(), entry)
                 .listing();
     }
 
-    View at(Revision revision, Stage stage, long entry) {
+    public View neighbours(Revision revision, long entry) {
+        return new Neighbours(revision, entry).view(layout::draw);
+    }
+
+    public View at(Revision revision, Stage stage, long entry) {
         if (!canShow(stage)) {
             throw new Refusal(Refusal.NOT_FOUND, stage.id() + " yields nothing that can be shown for one function");
         }
@@ -59,7 +58,9 @@ final class Views {
         }
         for (Kind<CFunction> sort : List.of(Kinds.DECOMPILED_C, Kinds.READABLE_C)) {
             if (kind.equals(sort)) {
-                return listingOfC(revision.look(stage, key, inputs -> inputs.read(sort, key)));
+                return new CListing(
+                                entry, revision.look(stage, key, inputs -> inputs.read(sort, key)), revision.notes())
+                        .view();
             }
         }
         if (kind.equals(Kinds.OBJECT)) {
@@ -114,23 +115,5 @@ final class Views {
         return text.indexOf('\0') < 0
                 ? text
                 : exported.length + " bytes that are not text; 'pipeline run' writes them.";
-    }
-
-    /** A function's C file, with each function's name a link. */
-    private static View listingOfC(CFunction code) {
-        Map<String, Long> entries = new HashMap<>();
-        code.names().forEach((entry, name) -> entries.put(name, entry));
-        List<View.Line> lines =
-                code.file().stream().map(line -> line(line, entries)).toList();
-        return View.text("c", lines, lines.size() - code.definition().size());
-    }
-
-    private static View.Line line(CFunction.Line line, Map<String, Long> entries) {
-        List<View.Link> links = WORD.matcher(line.text())
-                .results()
-                .flatMap(word -> Stream.ofNullable(entries.get(word.group()))
-                        .map(entry -> View.Link.toFunction(word.start(), word.end(), entry)))
-                .toList();
-        return new View.Line(line.text(), line.address() == 0 ? null : Addresses.hex(line.address()), links, null);
     }
 }

@@ -1,8 +1,9 @@
-package dev.pipeline.cli.serve;
+package dev.pipeline.cli.serve.view;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pipeline.cli.serve.state.Notes;
 import dev.pipeline.containers.model.Addresses;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,7 +71,7 @@ final class IrListing {
         StringBuilder shown = new StringBuilder();
         List<View.Link> links = new ArrayList<>();
         long address = 0;
-        String note = null;
+        Optional<Notes.Note> note = Optional.empty();
         int copied = 0;
         for (Matcher part = PART.matcher(text); part.find(); copied = part.end()) {
             int from = shown.append(text, copied, part.start()).length();
@@ -86,15 +87,16 @@ final class IrListing {
             } else if (part.group("local") != null) {
                 addressOfBlock(part.group("local"))
                         .ifPresent(block -> links.add(View.Link.toAddress(from, to, entry, block)));
-            } else if (part.group("offset") != null && note == null) {
-                note = notes.about(Long.parseLong(part.group("offset"))).orElse(null);
+            } else if (part.group("offset") != null && note.isEmpty()) {
+                note = notes.about(Long.parseLong(part.group("offset")));
             }
         }
         String whole = shown.append(text, copied, text.length()).toString();
         if (LABEL.matcher(whole).matches()) {
             address = addressOfBlock(whole.substring(0, whole.length() - 1)).orElse(0L);
         }
-        return new View.Line(whole, address == 0 ? null : Addresses.hex(address), links, note);
+        View.Line line = new View.Line(whole, address == 0 ? null : Addresses.hex(address), links, null);
+        return note.map(line::noting).orElse(line);
     }
 
     /** A switch takes a line for each case, and has its location after the last. */
@@ -103,7 +105,8 @@ final class IrListing {
         boolean isInside = last.text().startsWith("  ]");
         for (int i = lines.size() - 2; isInside && i >= 0; i--) {
             View.Line line = lines.get(i);
-            lines.set(i, new View.Line(line.text(), last.address(), line.links(), line.note()));
+            lines.set(
+                    i, new View.Line(line.text(), last.address(), line.links(), line.note(), line.names(), List.of()));
             isInside = line.text().startsWith("    ");
         }
     }

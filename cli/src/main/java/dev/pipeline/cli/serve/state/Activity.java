@@ -1,4 +1,4 @@
-package dev.pipeline.cli.serve;
+package dev.pipeline.cli.serve.state;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.pipeline.engine.Key;
@@ -11,9 +11,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What the engine is doing for one revision. */
-final class Activity implements Progress {
+public final class Activity implements Progress {
     /** A request for all targets of an entry. The total is 0 until they are listed. */
-    record Job(@JsonIgnore int id, String entry, int done, int total) {}
+    public record Job(@JsonIgnore int id, String entry, int done, int total) {}
 
     /**
      * One moment.
@@ -21,7 +21,7 @@ final class Activity implements Progress {
      * @param running the innermost entry that has a target in flight
      * @param settled the targets that were computed, reused or failed so far
      */
-    record Now(
+    public record Now(
             @Nullable String running,
             long settled,
             @Nullable Job job) {}
@@ -53,11 +53,11 @@ final class Activity implements Progress {
         settled.incrementAndGet();
     }
 
-    Set<Key> failedOf(String entry) {
+    public Set<Key> failedOf(String entry) {
         return new TreeSet<>(failed.getOrDefault(entry, Set.of()));
     }
 
-    synchronized Now now() {
+    public synchronized Now now() {
         String running = inFlight.entrySet().stream()
                 .max(Map.Entry.comparingByValue())
                 .map(newest -> newest.getKey().entry())
@@ -65,12 +65,12 @@ final class Activity implements Progress {
         return new Now(running, settled.get(), job);
     }
 
-    synchronized Job start(String entry) {
+    public synchronized Job start(String entry) {
         job = new Job(++jobs, entry, 0, 0);
         return job;
     }
 
-    synchronized void cancel() {
+    public synchronized void cancel() {
         job = null;
     }
 

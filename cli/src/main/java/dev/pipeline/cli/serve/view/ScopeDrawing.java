@@ -1,7 +1,8 @@
-package dev.pipeline.cli.serve;
+package dev.pipeline.cli.serve.view;
 
-import dev.pipeline.cli.serve.GraphLayout.Drawing;
-import dev.pipeline.cli.serve.GraphLayout.Sketch;
+import dev.pipeline.cli.serve.state.Notes;
+import dev.pipeline.cli.serve.view.GraphLayout.Drawing;
+import dev.pipeline.cli.serve.view.GraphLayout.Sketch;
 import dev.pipeline.containers.graph.DepthFirst;
 import dev.pipeline.containers.graph.ScopeGraph;
 import java.util.ArrayList;

@@ -1,7 +1,8 @@
-package dev.pipeline.cli.serve;
+package dev.pipeline.cli.serve.view;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pipeline.cli.serve.state.Refusal;
 import dev.pipeline.containers.graph.DepthFirst;
 import dev.pipeline.containers.graph.Digraph;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import org.eclipse.elk.graph.ElkNode;
 import org.eclipse.elk.graph.util.ElkGraphUtil;
 
 /** Lays graphs out in layers, with ELK, and remembers the recent ones. */
-final class GraphLayout {
+public final class GraphLayout {
     private static final int MOST_EDGES = 4000;
 
     /** Above this, fewer crossings are not worth the wait. */
@@ -43,7 +44,7 @@ final class GraphLayout {
             .executor(Runnable::run)
             .build();
 
-    Drawing draw(Sketch sketch) {
+    public Drawing draw(Sketch sketch) {
         if (sketch.lines().size() > MOST_EDGES) {
             throw new Refusal(
                     Refusal.UNPROCESSABLE,
@@ -154,7 +155,7 @@ final class GraphLayout {
     }
 
     /** A graph that has been laid out, in pixels. The boxes are in the order of its nodes. */
-    record Drawing(int width, int height, List<Box> boxes, List<Arrow> arrows) {
+    public record Drawing(int width, int height, List<Box> boxes, List<Arrow> arrows) {
         /** In a view it holds the lines from {@code first} on, {@code count} of them. */
         record Box(int x, int y, int width, int height, int first, int count) {}
 
@@ -163,7 +164,7 @@ final class GraphLayout {
     }
 
     /** A graph that is yet to be laid out. Node 0 comes out on top. */
-    record Sketch(List<Sketch.Shape> shapes, List<Sketch.Line> lines) {
+    public record Sketch(List<Sketch.Shape> shapes, List<Sketch.Line> lines) {
         /** As in the page's style sheet. */
         private static final double CHARACTER_WIDTH = 7.25;
 
@@ -172,7 +173,7 @@ final class GraphLayout {
         private static final int MOST_CHARACTERS = 72;
 
         /** A node, which in a view holds some of its lines. */
-        record Shape(int width, int height, int first, int count) {
+        public record Shape(int width, int height, int first, int count) {
             /** For the lines from {@code first} to the last. Widths go in steps, so that most renames change no layout. */
             static Shape around(List<View.Line> text, int first) {
                 int longest = text.subList(first, text.size()).stream()
@@ -190,6 +191,6 @@ final class GraphLayout {
         }
 
         /** An edge, whose sort decides how the page draws it. */
-        record Line(int from, int to, String sort) {}
+        public record Line(int from, int to, String sort) {}
     }
 }

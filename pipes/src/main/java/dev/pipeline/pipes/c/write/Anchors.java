@@ -1,0 +1,70 @@
+package dev.pipeline.pipes.c.write;
+
+import dev.pipeline.pipes.c.graph.Graph;
+import dev.pipeline.pipes.c.graph.Node;
+import dev.pipeline.pipes.c.graph.Op;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Ties variables to instructions, so that the model can speak of them. An instruction stands for the last variable that it
+ * writes. One that no instruction writes any more, as when it only gets constants, takes a free instruction that uses it.
+ */
+final class Anchors {
+    private final Coalescing coalescing;
+    private final Set<Long> taken = new HashSet<>();
+
+    /** By the first value of each variable. */
+    private final Map<Node, List<Long>> addresses = new HashMap<>();
+
+    Anchors(Graph graph, Inlining inlining, Coalescing coalescing) {
+        this.coalescing = coalescing;
+        List<Node> values = graph.nodes().stream()
+                .filter(node -> !inlining.isInlined(node) && inlining.isUsed(node))
+                .toList();
+        Map<Long, Node> writers = new LinkedHashMap<>();
+        values.stream().filter(value -> !value.is(Op.PHI)).forEach(value -> writers.put(value.address(), value));
+        // A type that is given to what a call or a load yields can flow on to other functions, so those come first.
+        writers.values().stream()
+                .sorted(Comparator.comparing(value -> !value.is(Op.CALL) && !value.is(Op.LOAD)))
+                .forEach(value -> tie(value, value.address()));
+        for (Node value : values) {
+            Deque<Node> near = new ArrayDeque<>(inlining.usersOf(value));
+            while (of(value).isEmpty() && !near.isEmpty()) {
+                Node user = near.poll();
+                tie(value, user.address());
+                near.addAll(inlining.isInlined(user) ? inlining.usersOf(user) : List.of());
+            }
+            if (of(value).isEmpty() && value.is(Op.PHI)) {
+                value.block()
+                        .predecessors()
+                        .forEach(from -> tie(value, from.exit().address()));
+            }
+        }
+    }
+
+    /** The instructions that stand for the variable that holds a value, the best first. */
+    List<Long> of(Node value) {
+        return addresses.getOrDefault(coalescing.webOf(value).get(0), List.of());
+    }
+
+    boolean isTaken(long address) {
+        return taken.contains(address);
+    }
+
+    private void tie(Node value, long address) {
+        if (address != 0 && taken.add(address)) {
+            addresses
+                    .computeIfAbsent(coalescing.webOf(value).get(0), unused -> new ArrayList<>())
+                    .add(address);
+        }
+    }
+}
