@@ -4,8 +4,6 @@ import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { launchBrowser, newFolder, openTab, press, ROOT, serve, shows } from "./harness.js";
 
-
-
 const MINE = "# my notes\nfunctions:\n  - entry: 0x1260 # Euclid\n    name: gcd\n";
 const GCD = "0x1260";
 const CALL_OF_SUMMARISE = "1109";

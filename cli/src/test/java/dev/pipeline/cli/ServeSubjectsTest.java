@@ -90,6 +90,7 @@ class ServeSubjectsTest {
     void aParametersTypeFlowsToItsCallerAndAPrototypeTakesItsPlace() throws Exception {
         patch("types/+", "text", "struct thing { struct thing *next; int count; /* kept */ int spare; long price; };");
         patch(subject("worth", "a1"), "text", "struct thing *things");
+        assertThat(served.get("functions/worth/preview").toString()).contains("->price");
         assertThat(c("main")).contains("->count = argc");
         patch(subject("worth", "spare"), "name", "extra");
 

@@ -18,9 +18,23 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the references to what a user names: a function, a global, an import or an address. */
-public record Referents(Image program, Model model, CrossReferences references) {
+public final class Referents {
     /** The names that we give to what has none end in its address. */
     private static final Pattern ADDRESS = Pattern.compile("(?:0[xX]|(?:fn|data|table|object)_)(\\p{XDigit}{1,16})");
+
+    private final Image program;
+    private final Model model;
+    private final CrossReferences references;
+    private final Map<Long, Long> symbolSizes = new HashMap<>();
+
+    public Referents(Image program, Model model, CrossReferences references) {
+        this.program = program;
+        this.model = model;
+        this.references = references;
+        Stream.concat(program.symbols().stream(), program.dynamicSymbols().stream())
+                .filter(symbol -> symbol.isDefined() && symbol.type() == Symbol.Type.OBJECT)
+                .forEach(symbol -> symbolSizes.merge(symbol.value(), symbol.size(), Math::max));
+    }
 
     public List<Reference> referencesTo(String word) {
         Map<String, Long> named = new HashMap<>();
@@ -73,12 +87,5 @@ public record Referents(Image program, Model model, CrossReferences references) 
         long declared = Optional.ofNullable(model.declarations().globals().get(address))
                 .map(global -> model.declarations().sizeOf(global.type()))
                 .orElse(0L);
-        return declared > 0 || !model.declarations().globals().containsKey(address)
-                ? declared
-                : Stream.concat(program.symbols().stream(), program.dynamicSymbols().stream())
-                        .filter(symbol -> symbol.type() == Symbol.Type.OBJECT && symbol.value() == address)
-                        .mapToLong(Symbol::size)
-                        .max()
-                        .orElse(0);
-    }
+        return declared > 0 ? declared : symbolSizes.getOrDefault(address, 0L); }
 }

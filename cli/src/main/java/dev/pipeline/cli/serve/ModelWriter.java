@@ -103,8 +103,8 @@ final class ModelWriter {
             for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
                 Optional<byte[]> read = read(files.modelFile());
                 byte[] bytes = read.filter(text -> text.length > 0).orElseGet(() -> ModelEdit.blank(files.program()));
-                UserModel before = files.read(bytes).model();
                 ModelEdit draft = new ModelEdit(files.modelName(), bytes);
+                UserModel before = (draft.document().equals(files.facts().document()) ? files.facts() : files.read(bytes)).model();
                 byte[] edited;
                 try {
                     edited = edit.apply(draft);

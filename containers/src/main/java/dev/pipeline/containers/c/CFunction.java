@@ -68,7 +68,7 @@ public record CFunction(
      *
      * @param variables by their names
      * @param imports the symbol that each identifier stands for
-     * @param structs those that were made for its variables
+     * @param structs those that were made for its variables and results
      */
     public record Legend(Map<String, Variable> variables, Map<String, String> imports, List<Struct> structs) {
         public static final Legend NONE = new Legend(Map.of(), Map.of(), List.of());

@@ -37,7 +37,7 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
     public static synchronized CSource parse(String text, Path folder) {
         LlvmLibrary.require();
         String[] arguments = {
-            "-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + ownHeaders()
+            "-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + OwnHeaders.FOLDER
         };
         keepSignalHandlers();
         CXIndex index = clang_createIndex(0, 0);
@@ -81,15 +81,16 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
         }
     }
 
-    /** Such as {@code stddef.h}, which belong to the compiler and not to the C library. */
-    private static Path ownHeaders() {
+    /** Such as {@code stddef.h}, which belong to the compiler and not to the C library. They are unpacked at first use. */
+    private static final class OwnHeaders {
+        static final Path FOLDER = unpack();
 
-        try {
-            return Loader.cacheResource(
-                            CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/")
-                    .toPath();
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
+        private static Path unpack() {
+            try {
+                return Loader.cacheResource(CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/").toPath();
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
         }
     }
 }

@@ -33,6 +33,11 @@ public record Struct(String name, boolean isUnion, long size, List<Field> fields
         }
     }
 
+    /** Whether a tag or a key is of the sort that a found struct gets, after the place that points to it or holds it. */
+    public static boolean isNamedByPlace(String name) {
+        return name.matches("(struct )?(s|local)_\\p{XDigit}+_\\w+");
+    }
+
     public CType.Tagged type() {
         return new CType.Tagged(name, isUnion, "");
     }

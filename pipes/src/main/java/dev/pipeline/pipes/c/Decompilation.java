@@ -92,7 +92,7 @@ final class Decompilation {
                 adapter.map(Decompilation::print).orElse(List.of()),
                 program.names(),
                 new CFunction.Legend(
-                        own.variables(), program.imports(), program.types().ofVariables()));
+                        own.variables(), program.imports(), program.types().made()));
     }
 
     private static List<CFunction.Line> print(FunctionWriter.Written written) {

@@ -87,6 +87,11 @@ final class DeclaredFlow {
     }
 
     void spread() {
+        // Nothing merges from here on, so most flows now lie inside one object and need no further look.
+        List<Link> flows = heap.links.stream()
+                .filter(link -> link.way() != Way.SPILL && link.from().leader() != link.to().leader())
+                .map(link -> new Link(link.from().leader(), link.offset(), link.to().leader(), link.way()))
+                .toList();
         Map<String, Map<String, CType>> imports = new HashMap<>();
         heap.uses.forEach((use, object) -> point(
                 object.leader(),
@@ -103,24 +108,18 @@ final class DeclaredFlow {
             while (!unopened.isEmpty()) {
                 open(unopened.poll().leader());
             }
-            follow();
-        }
-        spreadSigns();
+            follow(flows); } spreadSigns(flows.stream().filter(link -> !link.from().fixed).toList());
     }
 
-    private void follow() {
+    private void follow(List<Link> flows) {
         Map<Pointee, Optional<CType>> offered = new LinkedHashMap<>();
-        for (Link link : heap.links) {
-            Pointee from = link.from().leader();
-            Pointee to = link.to().leader();
+        for (Link link : flows) {
+            Pointee from = link.from();
+            Pointee to = link.to();
             boolean isWhole = Merger.joinsWholes(link);
-            if (from == to || link.way() == Way.SPILL) {
-                continue;
+            if (isWhole && link.way() != Way.RETURN && to.isUsedAsDeclared && !from.isUsedAsDeclared) { use(from, to.declared.orElseThrow(), false);
             }
-            if (isWhole && link.way() != Way.RETURN) {
-                to.declared.filter(unused -> to.isUsedAsDeclared).ifPresent(type -> use(from, type, false));
-            }
-            if (from.declared.isPresent() || !from.isUnknown()) {
+            if (to.declared.isEmpty() && (from.declared.isPresent() || !from.isUnknown())) {
                 Optional<CType> type = from.declared.filter(each -> isWhole || each.bits() == Byte.SIZE);
                 offered.merge(to, type, (one, other) -> one.equals(other) ? one : Optional.empty());
             }
@@ -129,15 +128,10 @@ final class DeclaredFlow {
     }
 
     /** A number is seldom mixed with pointers, so one pointer among the values of a flow makes the others pointers too. */
-    private void spreadSigns() {
-        for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
+    private void spreadSigns(List<Link> flows) {
+ for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
             changes = 0;
-            for (Link link : heap.links) {
-                Pointee from = link.from().leader();
-                Pointee to = link.to().leader();
-                if (link.way() == Way.SPILL || from.fixed) {
-                    continue;
-                }
+            for (Link link : flows) { Pointee from = link.from(); Pointee to = link.to();
                 changes += link.offset() == 0
                                 && from.signs.contains(Summary.Sign.CONSTANT)
                                 && to.signs.add(Summary.Sign.CONSTANT)
@@ -167,7 +161,7 @@ final class DeclaredFlow {
             object.signs.add(Summary.Sign.WANTED);
             // A declaration may mention a struct that was found, and it is then left to be found again.
             boolean isFound = pointer.target() instanceof CType.Tagged tagged
-                    && TypeBuilder.isFound(tagged.tag())
+                    && Struct.isNamedByPlace(tagged.tag())
                     && declarations.structOf(tagged).isEmpty();
             if (!pointer.target().equals(Basic.NONE) && !isFound) {
                 use(object, pointer.target(), insists);

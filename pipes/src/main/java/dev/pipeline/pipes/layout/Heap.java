@@ -35,9 +35,11 @@ final class Heap {
 
     /** An object is accessed as far as any is that it is handed on as. */
     private void findReaches() {
+        List<Link> open = new ArrayList<>(links);
         for (int round = 0, changes = 1; changes > 0; round++) {
             changes = 0;
-            for (Link link : links) {
+            open.removeIf(link -> link.from().signs.contains(Summary.Sign.UNBOUNDED));
+            for (Link link : open) {
                 Pointee from = link.from();
                 long reach = link.offset() + link.to().reach;
                 if (link.way() != Summary.Way.MOVE
@@ -59,11 +61,11 @@ final class Heap {
 
     /** A list that is only walked shows one word, as a pointer to a pointer does. But that word flows back to it. */
     private void markLists() {
-        Map<Pointee, Pointee> sources = new HashMap<>();
-        links.forEach(link -> sources.put(link.to(), link.from()));
+        Pointee[] sources = new Pointee[objects.size()];
+ links.forEach(link -> sources[link.to().id] = link.from());
         for (Link link : links) {
             Pointee next = link.to().contents.get(0L);
-            link.to().struct |= next != null && next == sources.get(link.from());
+            link.to().struct |= next != null && next == sources[link.from().id];
         }
     }
 

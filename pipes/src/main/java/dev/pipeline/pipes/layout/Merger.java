@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.layout;
 
+import java.util.BitSet;
+
 import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.pipes.layout.Pointee.Link;
 import dev.pipeline.pipes.layout.Summary.Way;
@@ -104,21 +106,23 @@ final class Merger {
     }
 
     private void adopt(BiPredicate<Pointee, Pointee> wanted) {
+        List<Link> open = new ArrayList<>(heap.links);
         for (int round = 0; round < ADOPTION_ROUNDS; round++) {
-            Map<Pointee, Pointee> sources = new HashMap<>();
-            Set<Pointee> mixed = new HashSet<>();
-            for (Link link : heap.links) {
+            open.removeIf(link -> link.from().leader() == link.to().leader());
+            Pointee[] sources = new Pointee[heap.objects.size()];
+            BitSet mixed = new BitSet();
+            for (Link link : open) {
                 Pointee from = link.from().leader();
-                Pointee to = link.to().leader();
-                if (from != to && (!joinsWholes(link) || sources.computeIfAbsent(to, unused -> from) != from)) {
-                    mixed.add(to);
+                int to = link.to().leader().id;
+                if (joinsWholes(link) && (sources[to] == null || sources[to] == from)) {
+                    sources[to] = from;
+                } else {
+                    mixed.set(to);
                 }
             }
-            for (Link link : heap.links) {
+            for (Link link : open) {
                 Pointee to = link.to().leader();
-                if (sources.containsKey(to)
-                        && !mixed.contains(to)
-                        && wanted.test(link.from().leader(), to)) {
+                if (sources[to.id] != null && !mixed.get(to.id) && wanted.test(link.from().leader(), to)) {
                     ready.add(link);
                     drain();
                 }

@@ -71,12 +71,12 @@ final class Pointee {
     }
 
     boolean isUnknown() {
-        return shapes.all().isEmpty();
+        return shapes.isEmpty();
     }
 
     /** Whether what leads to it is a pointer, and not a number. */
     boolean exists() {
-        return !isUnknown() || declared.isPresent() || signs.stream().anyMatch(sign -> sign != Summary.Sign.UNBOUNDED);
+        return !isUnknown() || declared.isPresent() || signs.size() > (signs.contains(Summary.Sign.UNBOUNDED) ? 1 : 0);
     }
 
     boolean isUsedAsPointer() {

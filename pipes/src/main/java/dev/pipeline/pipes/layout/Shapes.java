@@ -90,6 +90,10 @@ final class Shapes {
         return folded;
     }
 
+    boolean isEmpty() {
+        return byPlace.isEmpty();
+    }
+
     /** By offset, and then by size. */
     Collection<Shape> all() {
         return byPlace.values();
@@ -97,7 +101,10 @@ final class Shapes {
 
     /** Whether they look like those of a number, a pointer or an array of such, and not of a struct. None do too. */
     boolean isScalar() {
-        int best = all().stream().mapToInt(Shape::votes).max().orElse(0);
+        if (isEmpty()) {
+ return true;
+ }
+ int best = all().stream().mapToInt(Shape::votes).max().orElse(0);
         Shape first = null;
         Shape last = null;
         boolean indexed = false;

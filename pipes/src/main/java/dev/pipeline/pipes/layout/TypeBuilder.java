@@ -54,9 +54,7 @@ final class TypeBuilder {
         return new Solution(functions, structs);
     }
 
-    static boolean isFound(String tag) {
-        return tag.matches("s_\\p{XDigit}+_\\w+");
-    }
+    
 
     static String name(long entry, Origin origin) {
         String place = switch (origin.sort()) {

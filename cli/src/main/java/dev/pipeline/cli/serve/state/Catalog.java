@@ -139,10 +139,10 @@ public final class Catalog {
                 .definitionOf(key)
                 .or(() -> Optional.ofNullable(found.structs().get(key.replaceFirst("^struct ", "")))
                         .filter(struct -> struct.key().equals(key)))
-                .or(() -> frameOf(key).flatMap(revision::readableC).stream()
-                        .flatMap(code -> code.legend().structs().stream())
-                        .filter(struct -> struct.key().equals(key))
-                        .findFirst())
+                .or(() -> {
+                    frameOf(key).ifPresent(revision::readableC);
+                    return revision.madeStruct(key);
+                })
                 .or(() -> LibraryTypes.ROWS.definitionOf(key));
     }
 

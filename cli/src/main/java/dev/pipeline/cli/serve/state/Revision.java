@@ -1,5 +1,7 @@
 package dev.pipeline.cli.serve.state;
 
+import dev.pipeline.containers.types.Struct;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
@@ -51,6 +53,7 @@ public final class Revision {
     private final Supplier<Catalog> catalog = once(() -> new Catalog(this));
     private final Supplier<Boolean> retried = once(this::retry);
     private volatile boolean hasRetried;
+ private final Map<String, Struct> made = new ConcurrentHashMap<>();
 
     public Revision(int number, Snapshot files) {
         this.number = number;
@@ -133,7 +136,14 @@ public final class Revision {
     }
 
     public Optional<CFunction> readableC(long entry) {
-        return find(Kinds.READABLE_C, Addresses.key(entry));
+        Optional<CFunction> code = find(Kinds.READABLE_C, Addresses.key(entry));
+        code.ifPresent(each -> each.legend().structs().forEach(struct -> made.put(struct.key(), struct)));
+        return code;
+    }
+
+    /** One that the decompiler has made, for a function that was looked at. */
+    Optional<Struct> madeStruct(String key) {
+        return Optional.ofNullable(made.get(key));
     }
 
     /** Of those functions that have any. */

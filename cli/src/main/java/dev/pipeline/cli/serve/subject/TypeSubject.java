@@ -87,7 +87,7 @@ public record TypeSubject(Revision revision, String key) implements Subject {
         String tag = key.substring(key.indexOf(' ') + 1);
         if (revision.catalog().types().definitionOf(other).isPresent()) {
             throw REQUEST.error(other + " is already defined", "choose another name");
-        } else if (revision.catalog().isFound(key) || tag.matches("(s|local)_\\p{XDigit}+_\\w+")) {
+        } else if (Struct.isNamedByPlace(tag)) {
             declaring.append("typedef " + other + " " + tag + ";");
         } else if (CSnippets.definition(
                         ModelItem.TOP

@@ -24,6 +24,7 @@ public final class Views {
     private static final Pattern ADDRESS = Pattern.compile("\\b0x(\\p{XDigit}{1,16})\\b");
 
     private final GraphLayout layout;
+ private final Previews previews = new Previews();
 
     public Views(GraphLayout layout) {
         this.layout = layout;
@@ -39,6 +40,11 @@ public final class Views {
                 .listing();
     }
 
+    public View preview(Revision revision, long entry) {
+        CFunction code = previews.of(revision, entry).orElseThrow(() -> new Refusal(Refusal.NOT_FOUND, "this function's ReadableC was not shown lately"));
+        return new CListing(entry, code, revision.notes()).view();
+    }
+
     public View neighbours(Revision revision, long entry) {
         return new Neighbours(revision, entry).view(layout::draw);
     }
@@ -52,7 +58,11 @@ public final class Views {
         if (kind.equals(Kinds.CFG)) {
             return machineCode(revision, stage, entry).graph(layout::draw);
         }
-        if (kind.equals(Kinds.SCOPE_GRAPH)) {
+        if (kind.equals(Kinds.READABLE_C)) {
+ revision.readableC(entry);
+ previews.remember(revision, entry);
+ }
+ if (kind.equals(Kinds.SCOPE_GRAPH)) {
             ScopeGraph graph = revision.look(stage, key, inputs -> inputs.read(Kinds.SCOPE_GRAPH, key));
             return new ScopeDrawing(entry, graph).view(layout::draw);
         }

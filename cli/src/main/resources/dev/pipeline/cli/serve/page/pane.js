@@ -19,6 +19,9 @@ export class Pane {
   #body = el("div", "body");
   element = el("section", "pane", el("div", "bar", this.#choice, this.#summary), this.#body);
   #request = new Latest();
+  #preview = new Latest();
+  /** The stage that has one. */
+  #previewed = "";
   /** @type {Code | null} */
   #code = null;
   /** The subject and the stage that are on the screen, and those that the route names. */
@@ -54,6 +57,7 @@ export class Pane {
   /** @param {Program} program */
   offer({ stages }) {
     const { value } = this.#choice;
+    this.#previewed = `stages/${stages.findLast(({ kind }) => kind === "ReadableC")?.id}`;
     this.#choice.replaceChildren(
       ...Object.entries(OWN_VIEWS).map(([view, words]) => new Option(words, view)),
       ...stages.map(({ id, kind }) => new Option(`${kind}  ·  ${id}`, `stages/${id}`)),
@@ -78,6 +82,17 @@ export class Pane {
     if (this.#revision !== revision) {
       this.#revision = revision;
       this.element.ariaBusy = "true";
+      if (this.code && stage === this.#previewed)
+        this.#preview.run(
+          (signal) => api.view(subject, "preview", signal),
+          (view) => {
+            if (!this.code || this.element.ariaBusy !== "true") return;
+            this.#display(view, stage);
+            this.element.ariaBusy = "true";
+            this.element.classList.add("preview");
+          },
+          () => {},
+        );
       this.#loaded = this.#request.run(
         (signal) => api.view(subject, stage, signal),
         (view) => this.#display(view, stage),
@@ -183,7 +198,7 @@ export class Pane {
     this.#code?.surface.dispose();
     this.#code = code;
     this.element.ariaBusy = "false";
-    this.element.classList.remove("left-behind");
+    this.element.classList.remove("left-behind", "preview");
     this.#body.replaceChildren(content);
     if (hadFocus) this.focus();
   }

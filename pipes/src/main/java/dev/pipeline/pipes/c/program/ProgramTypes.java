@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import java.util.LinkedHashSet;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CText;
@@ -28,7 +30,7 @@ public final class ProgramTypes implements TypeTable {
     private final Types found;
     private final Map<String, Optional<TypeDefinition>> known = new HashMap<>();
     private final Map<String, Long> ranks = new HashMap<>();
-    private final List<Struct> locals = new ArrayList<>();
+    private final Set<Struct> made = new LinkedHashSet<>();
 
     ProgramTypes(TypeTable declared, Types found) {
         this.declared = declared;
@@ -54,7 +56,7 @@ public final class ProgramTypes implements TypeTable {
 
     /** For a variable on the stack, after whose place it is named. So the model can define it in our stead. */
     public CType defineLocal(Struct struct) {
-        locals.add(struct);
+        made.add(struct);
         return declared.definitionOf(struct.name())
                 .map(typedef -> typedef.types().get(0))
                 .or(() -> declared.structOf(struct.type()).map(Struct::type))
@@ -62,9 +64,8 @@ public final class ProgramTypes implements TypeTable {
                 .orElseGet(() -> define(struct));
     }
 
-    /** The structs that were made for variables on the stack. */
-    public List<Struct> ofVariables() {
-        return List.copyOf(locals);
+    /** The structs that were made for results and for variables on the stack. */ public List<Struct> made() {
+        return List.copyOf(made);
     }
 
     /** A struct of values that travel together, which is passed as they would be. */
@@ -83,10 +84,17 @@ public final class ProgramTypes implements TypeTable {
             end = fields.get(fields.size() - 1).end();
         }
         long unit = parts.stream().mapToLong(this::sizeOf).max().orElse(1);
-        return define(new Struct(
-                parts.stream().map(CText::of).collect(Collectors.joining("_")).replaceAll("\\W+", "_"),
+        return defineTuple(new Struct( parts.stream().map(CText::of).collect(Collectors.joining("_")).replaceAll("\\W+", "_"),
                 (end + unit - 1) / unit * unit,
                 fields));
+    }
+
+    /** The model may name its fields. */
+    private CType defineTuple(Struct tuple) {
+        made.add(tuple);
+        return define(declared.structOf(tuple.type())
+                .filter(own -> own.size() == tuple.size() && own.types().equals(tuple.types()))
+                .orElse(tuple));
     }
 
     /** For exact C, in which a struct holds only numbers, pointers and arrays of those, none of which overlap. */
