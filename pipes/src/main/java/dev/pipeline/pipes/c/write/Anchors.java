@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c.write;
 
+import java.util.stream.Stream;
+import dev.pipeline.pipes.c.graph.Slot;
+
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
@@ -16,7 +19,7 @@ import java.util.Set;
 
 /**
  * Ties variables to instructions, so that the model can speak of them. An instruction stands for the last variable that it
- * writes. One that no instruction writes any more, as when it only gets constants, takes a free instruction that uses it.
+ * writes. One that no instruction writes any more, as when it only gets constants, takes a free instruction that uses it, or else one nearby.
  */
 final class Anchors {
     private final Coalescing coalescing;
@@ -36,18 +39,23 @@ final class Anchors {
         writers.values().stream()
                 .sorted(Comparator.comparing(value -> !value.is(Op.CALL) && !value.is(Op.LOAD)))
                 .forEach(value -> tie(value, value.address()));
-        for (Node value : values) {
+        Stream<Node> placeless = graph.nodes().stream()
+                .flatMap(node -> node.inputs().stream())
+                .filter(node -> node.findDetail(Slot.class).filter(slot -> slot.offset() == 0).isPresent())
+                .distinct();
+        for (Node value : Stream.concat(values.stream(), placeless).toList()) {
             Deque<Node> near = new ArrayDeque<>(inlining.usersOf(value));
             while (of(value).isEmpty() && !near.isEmpty()) {
                 Node user = near.poll();
                 tie(value, user.address());
                 near.addAll(inlining.isInlined(user) ? inlining.usersOf(user) : List.of());
             }
-            if (of(value).isEmpty() && value.is(Op.PHI)) {
-                value.block()
-                        .predecessors()
-                        .forEach(from -> tie(value, from.exit().address()));
             }
+        for (Node value : values) {
+            Stream.concat(Stream.of(value.block()), Stream.concat(value.block().predecessors().stream(), value.block().successors().stream()))
+                    .flatMap(block -> block.all().stream())
+                    .takeWhile(unused -> of(value).isEmpty())
+                    .forEach(near -> tie(value, near.address()));
         }
     }
 

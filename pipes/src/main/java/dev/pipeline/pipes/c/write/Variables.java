@@ -194,9 +194,14 @@ final class Variables {
             }
             if (slot.offset() != 0) {
                 anchors.put(local, new Anchor(Anchor.Sort.STACK, slot.offset()));
+            } else if (program.isReadable()) {
+                instructions.of(node).stream().findFirst().ifPresent(address -> {
+                    anchors.put(local, new Anchor(Anchor.Sort.AT, address));
+                    Optional.ofNullable(declared.get(address)).ifPresent(own -> declaredNames.put(local, own.name()));
+                });
             }
             if (!slot.name().isEmpty()) {
-                declaredNames.put(local, slot.name());
+                declaredNames.putIfAbsent(local, slot.name());
             }
             return local;
         });
