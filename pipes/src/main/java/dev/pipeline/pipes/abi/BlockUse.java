@@ -69,6 +69,22 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
         return new BlockUse(sum, stored, reloaded, fresh.minus(classes.tops), leftover);
     }
 
+    /** A spill does not count, and nor does a store of what the block has itself loaded or cleared, as in a struct's copy. */
+    static boolean usesLanes(DecodedBlock block, RegisterClasses classes) {
+        RegisterSet own = RegisterSet.NONE;
+        for (Instruction instruction : block.instructions) {
+            Semantics semantics = instruction.semantics();
+            RegisterSet read = semantics.effect().reads().and(classes.upperLanes);
+            boolean isOwn = own.containsAll(read);
+ if (!read.isEmpty() && !semantics.onlyCopiesLanes() && semantics.accesses().stream()
+                    .noneMatch(access -> access.writes() && (isOwn || isInFrame(access, classes)))) {
+                return true;
+            }
+            own = own.minus(semantics.effect().writes()).or(isOwn ? semantics.effect().kills() : RegisterSet.NONE);
+        }
+        return false;
+    }
+
     private static RegisterSet leftoverOf(Instruction instruction, RegisterClasses classes) {
         Semantics semantics = instruction.semantics();
         RegisterSet writes = semantics.effect().writes();

@@ -155,32 +155,54 @@ final class Intentions {
                 before.alwaysUnread.minus(lost).minus(classes.inputs).or(handedBack));
     }
 
-    /** What a function means to return, its callees may have to. So liveness runs once more with the guesses as needs. */
+    /**
+     * Liveness runs again from nothing, by rules that are not safe but hold for compiled code. Without them, one argument that a
+     * caller leaves unset makes a second result of its register in half the program. And what a function means to return, its
+     * callees may have to, so it then runs once more with those guesses as needs.
+     */
     private void spread() {
         Map<Routine, RegisterSet> needs = new HashMap<>();
         Map<Routine, RegisterSet> neededResults = new HashMap<>();
         for (Routine function : graph.functions.values()) {
             needs.put(function, function.needs);
             neededResults.put(function, function.neededResults);
+            function.passes = function.passes.or(function.needs.and(classes.inputs));
+            function.needs = function.needs.minus(classes.inputs.or(classes.upperLanes));
+            function.neededResults = function.neededResults.minus(graph.conventionalResults);
+            function.stale = true;
+        }
+        settle();
+        Map<Routine, RegisterSet> read = new HashMap<>();
+        for (Routine function : graph.functions.values()) {
+            read.put(function, function.needs);
             RegisterSet results = resultsOf(function);
-
             function.stale = !function.neededResults.containsAll(results);
             function.neededResults = function.neededResults.or(results);
         }
-        graph.settle(function -> {
-            Liveness liveness = new Liveness(function, graph);
-            liveness.updateArguments();
-            liveness.updateResultsOfCallees();
-        });
+        settle();
         findArguments();
         for (Routine function : graph.functions.values()) {
-            function.source = sourceOf(function, requireNonNull(needs.get(function)));
+            function.source = sourceOf(function, requireNonNull(read.get(function)));
             function.passes = function.passes.or(function.needs.minus(requireNonNull(needs.get(function))));
             function.passedResults = function.passedResults.or(
                     function.neededResults.minus(requireNonNull(neededResults.get(function))));
             function.needs = requireNonNull(needs.get(function));
             function.neededResults = requireNonNull(neededResults.get(function));
         }
+    }
+
+    private void settle() {
+        graph.settle(function -> {
+            boolean hasVectors = function.summary.usesLanes()
+                    || function.neededResults.intersects(classes.upperLanes)
+                    || Stream.of(function.callees).anyMatch(callee -> callee != null && !callee.summary.variadic() && callee.needs.intersects(classes.upperLanes) && !callee.isExternal());
+            Liveness liveness = new Liveness(function, graph, hasVectors ? RegisterSet.NONE : classes.upperLanes);
+            liveness.updateArguments();
+            liveness.updateResultsOfCallees(callee -> {
+                State state = requireNonNull(atReturns.get(callee));
+                return RegisterSet.ALL.minus(classes.secondResults).or(cpu.whole(state.valid.and(state.unread).and(lowest)));
+            });
+        });
     }
 
     /** Where callers are unknown, a result that is valid is kept even if nothing shows that it is meant. */
@@ -210,7 +232,7 @@ final class Intentions {
                 ? RegisterSet.NONE
                 : cpu.whole(state.alwaysUnread.and(lowest)).and(valid).and(classes.secondResults);
         // Of a vector, the upper half counts only if a caller reads it, or the function takes whole vectors.
-        RegisterSet uppers = cpu.partsAt(classes.convention.vectors(), Long.BYTES);
+        RegisterSet uppers = classes.upperLanes;
         return results.or(seconds)
                 .minus(function.pointedTo && function.needs.intersects(uppers) ? RegisterSet.NONE : uppers)
                 .minus(classes.tops.minus(function.fills));

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.abi;
 
+import java.util.function.Function;
+
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Effect;
 import java.util.Arrays;
@@ -26,6 +28,10 @@ final class Liveness {
                     && passed.containsAll(other.passed);
         }
 
+        Live without(RegisterSet ignored) {
+            return ignored.isEmpty() ? this : new Live(needed.minus(ignored), expected.minus(ignored), passed);
+        }
+
         Live before(Effect effect) {
             RegisterSet nowNeeded = effect.neededBefore(needed);
             return new Live(
@@ -40,7 +46,15 @@ final class Liveness {
     private final RegisterClasses classes;
     private final Live[] before;
 
+    /** What it reads only in name. */
+    private final RegisterSet ignored;
+
     Liveness(Routine function, CallGraph graph) {
+        this(function, graph, RegisterSet.NONE);
+    }
+
+    Liveness(Routine function, CallGraph graph, RegisterSet ignored) {
+        this.ignored = ignored;
         this.function = function;
         this.graph = graph;
         classes = graph.classes;
@@ -71,6 +85,11 @@ final class Liveness {
 
     /** Adds what is live after each call to the callee's results. Of a callee outside the program, it only notes what is asked. */
     void updateResultsOfCallees() {
+        updateResultsOfCallees(callee -> RegisterSet.ALL);
+    }
+
+    /** @param mayFeed which of a function's results can count as needed when only another call expects them */
+    void updateResultsOfCallees(Function<Routine, RegisterSet> mayFeed) {
         for (int i = 0; i < before.length; i++) {
             Routine callee = function.callees[i];
             if (callee == null) {
@@ -85,7 +104,7 @@ final class Liveness {
                 continue;
             }
             RegisterSet needed = live.needed
-                    .or(live.expected.minus(callee.destroys.minus(classes.outputs)))
+                    .or(live.expected.minus(callee.destroys.minus(classes.outputs)).and(mayFeed.apply(callee)))
                     .and(callee.writes);
             RegisterSet passed = live.passed.and(callee.produces);
             if (!callee.neededResults.containsAll(needed) || !callee.passedResults.containsAll(passed)) {
@@ -103,7 +122,7 @@ final class Liveness {
             Summary.Node node = function.nodes[i];
             Routine callee = function.callees[i];
             Live live =
-                    (callee == null ? after(i) : beforeCall(after(i), callee, node.offered())).before(node.effect());
+                    (callee == null ? after(i) : beforeCall(after(i), callee, node.offered())).before(node.effect()).without(ignored);
             changed |= !before[i].containsAll(live);
             before[i] = live;
             for (int next : node.successors()) {

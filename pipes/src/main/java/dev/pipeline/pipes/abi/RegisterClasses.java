@@ -50,7 +50,10 @@ final class RegisterClasses {
     /** The upper half of each general register. */
     final RegisterSet tops;
 
-    /** The low bytes of the integer results together. */
+    /** The upper half of each vector register. */
+ final RegisterSet upperLanes;
+
+ /** The low bytes of the integer results together. */
     final RegisterSet integerResults;
 
     /** Of each sort, the result register after the first. */
@@ -87,7 +90,8 @@ final class RegisterClasses {
                 .filter(i -> i % 2 == 1)
                 .mapToObj(results::get)
                 .toList());
-        tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
+        upperLanes = cpu.partsAt(cpu.namesOf(cpu.setOf(Csv.Role.VECTOR)), Long.BYTES);
+ tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
     }
 
     static RegisterClasses of(Architecture architecture) {

@@ -18,9 +18,7 @@ final class Routine {
             RegisterSet.NONE,
             true,
             RegisterSet.NONE,
-            false,
-            0,
-            StackSummary.UNKNOWN);
+            false, true, 0, StackSummary.UNKNOWN);
 
     private static final long NO_ENTRY = -1;
 

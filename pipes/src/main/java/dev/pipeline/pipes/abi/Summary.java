@@ -19,6 +19,7 @@ import java.util.Optional;
  * @param readFirst registers that it reads before its first branch. Compilers read uninitialised variables, but not there
  * @param variadic whether it stores argument registers that it may not have been given
  * @param unnamed the argument registers that it stores side by side, as for variable arguments
+ * @param usesLanes whether it works on more than the lowest lane of a vector register
  * @param unoptimized whether it was built so that it stores its parameters in its frame, used or not
  */
 record Summary(
@@ -30,8 +31,7 @@ record Summary(
         RegisterSet readFirst,
         boolean variadic,
         RegisterSet unnamed,
-        boolean unoptimized,
-        int stackedResults,
+        boolean unoptimized, boolean usesLanes, int stackedResults,
         StackSummary stack) {
     static final Container<Summary> CONTAINER = Codec.of(Summary.class);
 
@@ -69,8 +69,7 @@ record Summary(
                 readFirst,
                 variadic,
                 unnamed,
-                unoptimized,
-                stackedResults,
+                unoptimized, usesLanes, stackedResults,
                 stack);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.machine;
 
+import dev.pipeline.containers.llvm.Opcode;
+
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.llvm.IrBuilder;
 import java.util.ArrayList;
@@ -45,8 +47,17 @@ public final class Recorder implements Emitter {
                 condition,
                 destination,
                 demand.effect(),
-                demand.flags(),
-                usesFloatEnvironment);
+                demand.flags(), usesFloatEnvironment,
+                !written.isEmpty() && written.values().stream().allMatch(each -> isCopy(each.value())));
+    }
+
+    private static boolean isCopy(Value value) {
+        return switch (value.op()) {
+            case REGISTER, CONSTANT, RESULT -> true;
+            case VIEW, ZERO_EXTEND, WEAK -> isCopy(value.operand(0));
+            case BINARY -> (value.is(Opcode.AND) || value.is(Opcode.OR) || value.is(Opcode.XOR)) && value.operands().stream().allMatch(Recorder::isCopy);
+            default -> false;
+        };
     }
 
     @Override

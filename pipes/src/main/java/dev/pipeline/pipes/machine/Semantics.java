@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param assignments those to general registers and the stack pointer
  * @param changesMemory whether it may write memory, at one of its accesses or elsewhere
  * @param condition for a conditional jump, whether it is taken
+ * @param onlyCopiesLanes whether it is a move or a bitwise operation of vectors, as compilers also use for a single number
  * @param destination for a return or an indirect jump or call, where it goes
  */
 public record Semantics(
@@ -24,8 +25,7 @@ public record Semantics(
         Optional<Value> condition,
         Optional<Value> destination,
         Effect effect,
-        Flags flags,
-        boolean usesFloatEnvironment) {
+        Flags flags, boolean usesFloatEnvironment, boolean onlyCopiesLanes) {
     /** Stands for the address of the next instruction. */
     public static final long NEXT = 0;
 
