@@ -17,6 +17,9 @@ extern char IMAGE_START[] SYMBOL("pipeline.image");
 /* A function whose prototype is unknown. */
 typedef long code();
 
+//: \balloca\b
+#define alloca __builtin_alloca
+
 //: \bALIGNED\b
 #define ALIGNED(bytes) __attribute__((__aligned__(bytes)))
 

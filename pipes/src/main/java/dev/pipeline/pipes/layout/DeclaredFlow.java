@@ -129,6 +129,13 @@ final class DeclaredFlow {
 
     /** A number is seldom mixed with pointers, so one pointer among the values of a flow makes the others pointers too. */
     private void spreadSigns(List<Link> flows) {
+        List<Link> moves = flows.stream().filter(link -> link.way() == Way.MOVE).toList();
+        for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
+            changes = 0;
+            for (Link link : moves) {
+                changes += link.to().isNumber() && !link.from().signs.contains(Summary.Sign.WANTED) && link.from().signs.add(Summary.Sign.NUMBER) ? 1 : 0;
+            }
+        }
  for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
             changes = 0;
             for (Link link : flows) { Pointee from = link.from(); Pointee to = link.to();
@@ -157,8 +164,9 @@ final class DeclaredFlow {
     }
 
     private void point(Pointee object, @Nullable CType type, boolean insists) {
-        if (type instanceof CType.Pointer pointer) {
-            object.signs.add(Summary.Sign.WANTED);
+        if (type instanceof CType.Int) {
+ object.signs.add(Summary.Sign.NUMBER);
+ } else if (type instanceof CType.Pointer pointer) { object.signs.add(Summary.Sign.WANTED);
             // A declaration may mention a struct that was found, and it is then left to be found again.
             boolean isFound = pointer.target() instanceof CType.Tagged tagged
                     && Struct.isNamedByPlace(tagged.tag())

@@ -76,11 +76,15 @@ final class Pointee {
 
     /** Whether what leads to it is a pointer, and not a number. */
     boolean exists() {
-        return !isUnknown() || declared.isPresent() || signs.size() > (signs.contains(Summary.Sign.UNBOUNDED) ? 1 : 0);
+        return !isUnknown() || declared.isPresent() || (!isNumber() && signs.size() > (signs.contains(Summary.Sign.UNBOUNDED) ? 1 : 0));
     }
 
     boolean isUsedAsPointer() {
-        return !isUnknown() || isUsedAsDeclared || signs.contains(Summary.Sign.WANTED);
+        return !isUnknown() || isUsedAsDeclared || (signs.contains(Summary.Sign.WANTED) && !isNumber());
+    }
+
+    boolean isNumber() {
+        return signs.contains(Summary.Sign.NUMBER) && isUnknown() && declared.isEmpty();
     }
 
     /** Whether the accesses to it leave room for a declared type. */

@@ -141,6 +141,10 @@ final class Summarizer implements Evidence {
 
     @Override
     public void computed(Affine value) {
+        Root root = value.root();
+        if (value.factor() > 1 && !root.isFixed() && root.sort() != Root.Sort.NUMBER) {
+            whenUsed(root, () -> hints.add(new Summary.Hint(objectOf(root), Summary.Sign.NUMBER)));
+        }
         if (signOf(value).filter(sign -> sign == Summary.Sign.PLACE).isPresent()) {
             objectOf(Root.at(Root.Sort.GLOBAL, value.offset()));
         }

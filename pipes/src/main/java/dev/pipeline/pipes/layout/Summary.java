@@ -44,7 +44,9 @@ record Summary(
         WANTED,
         /** It lies among the constants, as a string does. */
         CONSTANT,
-        /** Any of its bytes may be accessed. */
+        /** What leads to it is scaled, or handed to something that takes a number. */
+ NUMBER,
+ /** Any of its bytes may be accessed. */
         UNBOUNDED
     }
 

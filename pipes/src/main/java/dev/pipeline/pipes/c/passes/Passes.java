@@ -34,13 +34,15 @@ public final class Passes {
 
     public static final List<Pass> ALL = List.of(
             pass("simplify", Simplification::apply),
-            readable("drop-checks", Checks::drop),
+            readable("recover-frame", ExplicitStack::recover),
+ readable("drop-checks", Checks::drop),
             readable("settle-results", UnknownResults::settle),
             readable("find-va-start", VariableArguments::find),
             readable("split-stores", Copies::splitPairs),
             readable("split-frame", Locals::split),
             readable("find-copies", Copies::find),
-            pass("drop-unread-slots", Tidying::dropUnreadSlots),
+            readable("tidy-floats", Floats::tidy),
+ pass("drop-unread-slots", Tidying::dropUnreadSlots),
             new Pass("recover-switches", BOTH, (graph, context) -> Switches.apply(graph, context.isReadOnly())),
             pass("narrow", Narrowing::apply),
             readable("drop-count-masks", Tidying::dropCountMasks),

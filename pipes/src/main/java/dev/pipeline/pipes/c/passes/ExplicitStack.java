@@ -1,0 +1,185 @@
+package dev.pipeline.pipes.c.passes;
+
+import dev.pipeline.pipes.c.graph.Register;
+import dev.pipeline.containers.types.CType;
+import java.util.Deque;
+import java.util.ArrayDeque;
+import dev.pipeline.pipes.c.graph.Op;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Optional;
+import dev.pipeline.pipes.c.graph.Slot;
+import dev.pipeline.pipes.c.graph.Graph;
+import dev.pipeline.pipes.c.graph.Builder;
+import java.util.Set;
+import dev.pipeline.containers.cfg.Cfg;
+import java.util.HashMap;
+import dev.pipeline.containers.types.Basic;
+import java.util.HashSet;
+import dev.pipeline.containers.cfg.Edge;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+import dev.pipeline.pipes.c.graph.Block;
+import dev.pipeline.pipes.c.graph.Node;
+import dev.pipeline.pipes.c.graph.Callee;
+import dev.pipeline.pipes.c.program.Program;
+
+/**
+ * Gives a function that kept its stack pointer a frame like any other's. Segregation must prove where each address lies, and
+ * readable C may guess. What is a constant below the stack pointer on entry becomes the frame, and what the stack pointer is
+ * lowered by later becomes a call of {@code alloca}.
+ */
+final class ExplicitStack {
+    private static final int ALIGNMENT = 16;
+
+    /** Depths that still grow after this many rounds belong to a loop that probes or pushes. */
+    private static final int MOST_ROUNDS = 8;
+
+    private final Graph graph;
+    private final String register;
+
+    /** The values that the stack pointer takes. */
+    private final Set<Node> pointers = new HashSet<>();
+
+    /** How far each of those, and each constant offset from one, may lie below the entry's, and below an allocated block. */
+    private final Map<Node, Long> belowEntry = new HashMap<>();
+
+    private final Map<Node, Long> belowBlock = new HashMap<>();
+
+    private ExplicitStack(Graph graph, String register) {
+        this.graph = graph;
+        this.register = register;
+    }
+
+    static void recover(Graph graph, Program program) {
+        ExplicitStack stack = new ExplicitStack(graph, program.architecture().cpuState().stackPointer().name());
+        if (graph.nodes().stream().anyMatch(node -> stack.isOfStack(node, Op.GET))) {
+            stack.dropReturnAddresses(program.cfgOf(program.entry()));
+            if (stack.findPointers() && stack.measure()) {
+                stack.rewrite(program);
+            }
+            Simplification.apply(graph);
+        }
+    }
+
+    private void dropReturnAddresses(Cfg cfg) {
+        Map<Long, Long> returns = new HashMap<>();
+        cfg.blocks().values().stream()
+                .filter(block -> block.exit().edges().get(0) instanceof Edge.FunctionCall)
+                .forEach(block -> returns.put(block.last(), block.end()));
+        graph.blocks().forEach(block -> block.nodes().removeIf(node -> node.is(Op.STORE)
+                && node.input(1).op().floats()
+                && Long.valueOf(node.input(1).number()).equals(returns.get(node.address()))));
+    }
+
+    /** Tells whether they are all of a sort that C can do without. */
+    private boolean findPointers() {
+        Deque<Node> pending = new ArrayDeque<>();
+        graph.nodes().stream().filter(node -> isOfStack(node, Op.SET)).forEach(set -> pending.add(set.input(0)));
+        graph.nodes().stream().filter(node -> isOfStack(node, Op.GET)).forEach(pending::add);
+        while (!pending.isEmpty()) {
+            Node node = pending.poll();
+            if (!pointers.add(node) || node.is(Op.LOAD) || node.is(Op.JUNK) || (isOfStack(node, Op.GET) && node.isIn(graph.entry()))) {
+                continue;
+            }
+            if (node.is(Op.PHI)) {
+                pending.addAll(node.inputs());
+            } else if (!node.base().equals(node) || isRounding(node) || (node.is(Op.SUB) && !isRepeatedAndUndone(node))) {
+                pending.add(node.input(0));
+            } else {
+                return false;
+            }
+        }
+        return pointers.stream().filter(node -> node.is(Op.GET)).count() == 1;
+    }
+
+    /** An array of a variable length in a loop is freed at each turn, which a block of {@code alloca} is not. */
+    private static boolean isRepeatedAndUndone(Node lowering) {
+        return leadsBackTo(lowering.block(), Block::successors) && !leadsBackTo(lowering, node -> node.is(Op.PHI) ? node.inputs() : node.is(Op.LOAD) || node.inputs().isEmpty() ? List.of() : List.of(node.input(0)));
+    }
+
+    private static <T> boolean leadsBackTo(T start, Function<T, List<T>> next) {
+        Set<T> seen = new HashSet<>();
+        Deque<T> pending = new ArrayDeque<>(next.apply(start));
+        while (!pending.isEmpty()) {
+            T at = pending.poll();
+            if (seen.add(at)) {
+                pending.addAll(next.apply(at));
+            }
+        }
+        return seen.contains(start);
+    }
+
+    /** Tells whether the depths are bounded, and nothing is used at or above the return address. */
+    private boolean measure() {
+        List<Node> nodes = graph.nodes();
+        for (int round = 0; round < MOST_ROUNDS; round++) {
+            boolean changed = false;
+            for (Node node : nodes) {
+                changed |= deepen(node, belowEntry, node.is(Op.GET)) | deepen(node, belowBlock, node.is(Op.SUB) || node.is(Op.LOAD));
+            }
+            if (!changed) {
+                return nodes.stream()
+                        .filter(node -> !isOfStack(node, Op.SET) && !pointers.contains(node) && node.base().equals(node))
+                        .flatMap(node -> node.is(Op.LOAD) || node.is(Op.STORE) || node.is(Op.CALL) ? node.inputs().stream() : Stream.empty())
+                        .noneMatch(used -> belowEntry.getOrDefault(used, 1L) <= 0);
+            }
+        }
+        return false;
+    }
+
+    private boolean deepen(Node node, Map<Node, Long> depths, boolean isOrigin) {
+        boolean isPointer = pointers.contains(node);
+        OptionalLong depth = isPointer && isOrigin
+                ? OptionalLong.of(0)
+                : (isPointer && node.is(Op.PHI) ? node.inputs() : !node.base().equals(node) || (isPointer && isRounding(node)) ? List.of(node.input(0)) : List.<Node>of())
+                        .stream()
+                        .filter(depths::containsKey)
+                        .mapToLong(input -> depths.getOrDefault(input, 0L) + (node.is(Op.AND) ? ALIGNMENT : -node.offset()))
+                        .max();
+        return depth.isPresent() && !Long.valueOf(depth.getAsLong()).equals(depths.put(node, depth.getAsLong()));
+    }
+
+    private void rewrite(Program program) {
+        graph.blocks().forEach(block -> block.nodes().removeIf(node -> isOfStack(node, Op.SET)));
+        graph.removeDead();
+        long spare = roundedUp(deepest(belowBlock));
+        long size = roundedUp(deepest(belowEntry) + spare) + Long.BYTES;
+        CType.Function type = new CType.Function(Basic.ADDRESS, List.of(Basic.U64.named("size_t")), false);
+        Callee.Routine alloca = new Callee.Routine(
+                "alloca", type.parameters(), type.result(), Set.of(), List.of(), Optional.of(new Callee.Source(type, List.of("size"), "alloca", Map.of())));
+        Node frame = new Builder(graph, graph.entry()).slot(new Slot(Slot.Role.FRAME, size, ALIGNMENT, Basic.NONE));
+        graph.rewrite((build, node) -> {
+            if (!pointers.contains(node)) {
+                return node;
+            } else if (node.is(Op.GET)) {
+                return build.plus(frame, size);
+            }
+            return node.is(Op.SUB) ? build.plus(build.call(alloca, List.of(build.plus(node.input(1), spare))), spare) : node;
+        });
+        Simplification.apply(graph);
+        // The frame ends a word below a boundary.
+        graph.rewrite((build, node) -> isRounding(node) && node.input(0).base().equals(frame)
+                ? build.plus(frame, node.input(0).offset() & -ALIGNMENT)
+                : node);
+        program.guess("each address that it takes of its stack stays in its own frame");
+    }
+
+    private long deepest(Map<Node, Long> depths) {
+        return graph.nodes().stream().mapToLong(node -> depths.getOrDefault(node, 0L)).reduce(0, Math::max);
+    }
+
+    private static long roundedUp(long bytes) {
+        return (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+    }
+
+    private static boolean isRounding(Node node) {
+        return node.is(Op.AND) && node.input(1).isConstant(-ALIGNMENT);
+    }
+
+    private boolean isOfStack(Node node, Op op) {
+        return node.is(op) && node.detail(Register.class).name().equals(register);
+    }
+}
