@@ -55,6 +55,8 @@ final class ExplicitStack {
 
     static void recover(Graph graph, Program program) {
         ExplicitStack stack = new ExplicitStack(graph, program.architecture().cpuState().stackPointer().name());
+        // A frame is a variable of C, so nothing may take what lies below it for free stack.
+        graph.blocks().forEach(block -> block.nodes().removeIf(node -> stack.isOfStack(node, Op.SET) && node.input(0).base().is(Op.SLOT)));
         if (graph.nodes().stream().anyMatch(node -> stack.isOfStack(node, Op.GET))) {
             stack.dropReturnAddresses(program.cfgOf(program.entry()));
             if (stack.findPointers() && stack.measure()) {
