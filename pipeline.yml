@@ -20,6 +20,7 @@ pipes:
   - {pipe: view-scopes, from: SingleExit, to: ScopeGraph}
   - {pipe: emit-c, from: StackAccessesSegregated, to: DecompiledC}
   - {pipe: emit-readable-c, from: StackAccessesSegregated, to: ReadableC}
+  - {pipe: compile-patches, from: ReadableC, to: Patch}
   - {pipe: afl-coverage, from: StackAccessesSegregated, to: StackAccessesSegregated, when: afl}
   - {pipe: cmplog, from: StackAccessesSegregated, to: StackAccessesSegregated, when: afl}
   - {pipe: compile, from: StackAccessesSegregated, to: Object, options: {level: 2}}

@@ -1,5 +1,7 @@
 package dev.pipeline.cli;
 
+import dev.pipeline.cli.command.PatchCommand;
+
 import dev.pipeline.cli.batch.BatchCommand;
 import dev.pipeline.cli.build.Build;
 import dev.pipeline.cli.command.CacheCommand;
@@ -135,7 +137,8 @@ public final class Cli {
         all.put("functions", new FunctionsCommand());
         all.put("strings", new StringsCommand());
         all.put("xrefs", new XrefsCommand());
-        all.put("explain", new ExplainCommand());
+        all.put("patch", new PatchCommand());
+ all.put("explain", new ExplainCommand());
         all.put("watch", new WatchCommand());
         all.put("serve", new ServeCommand());
         all.put("batch", new BatchCommand());

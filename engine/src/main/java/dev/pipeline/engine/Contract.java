@@ -6,8 +6,17 @@ import java.util.List;
  * What one entry reads and writes.
  *
  * @param alsoReads the kinds read beside the main input
+ * @param mayRead those that it reads only for some inputs, so that a pipeline can do without them
  */
-public record Contract(Kind<?> from, Effect effect, List<Kind<?>> alsoReads, Kind<?> to) {
+public record Contract(Kind<?> from, Effect effect, List<Kind<?>> alsoReads, Kind<?> to, List<Kind<?>> mayRead) {
+    public Contract(Kind<?> from, Effect effect, List<Kind<?>> alsoReads, Kind<?> to) {
+        this(from, effect, alsoReads, to, List.of());
+    }
+
+    public Contract perhapsReading(Kind<?>... kinds) {
+        return new Contract(from, effect, alsoReads, to, List.of(kinds));
+    }
+
     /** What becomes of the main input: no later entry of a plan may read an erased one. */
     public enum Effect {
         PRESERVED,

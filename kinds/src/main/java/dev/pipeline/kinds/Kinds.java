@@ -1,5 +1,7 @@
 package dev.pipeline.kinds;
 
+import dev.pipeline.containers.object.Patch;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.cfg.Cfg;
@@ -121,6 +123,8 @@ public final class Kinds implements KindProvider {
     public static final Kind<ObjectCode> OBJECT = DefinedKind.of(
                     "Object", "a function's recompiled code", Rank.FUNCTION, ObjectCode.CONTAINER)
             .exportedBy(kind -> new PlainExporter("o", List.of("a"), ObjectFiles::write));
+    public static final Kind<Patch> PATCH = DefinedKind.of("Patch", "the user's C for a function, compiled", Rank.FUNCTION, Patch.CONTAINER);
+
     public static final Kind<Image> EXECUTABLE = DefinedKind.of(
                     "Executable", "the recompiled program", Rank.WHOLE, ElfFile.CONTAINER)
             .exportedBy(kind -> new ProgramExporter());
@@ -154,7 +158,6 @@ public final class Kinds implements KindProvider {
                 TYPES,
                 DECOMPILED_C,
                 READABLE_C,
-                OBJECT,
-                EXECUTABLE);
+                OBJECT, PATCH, EXECUTABLE);
     }
 }

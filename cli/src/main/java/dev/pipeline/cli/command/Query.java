@@ -1,5 +1,7 @@
 package dev.pipeline.cli.command;
 
+import dev.pipeline.cli.project.Program;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.cli.project.EngineOptions;
@@ -43,17 +45,11 @@ abstract class Query implements Action {
      * @param answer gives nothing if a target that it needs has failed
      */
     int ask(
-            Project project,
-            Input program,
+            Project project, Program program,
             List<Kind<?>> kinds,
             Invocation invocation,
             BiFunction<Model, Session, Optional<String>> answer) {
-        if (program instanceof IrInput) {
-            throw new BadInput(
-                    program.files().get(0).name(),
-                    "is LLVM IR, and this command reads machine code",
-                    "pass --input a program");
-        }
+        
         Plan plan = project.wiringWith(kinds).plan(kinds.get(kinds.size() - 1), List.of(Kinds.MODEL));
         Optional<String> text;
         Report report;
@@ -67,6 +63,13 @@ abstract class Query implements Action {
         invocation.terminal().err().print(Findings.condense(program.warnings()) + Findings.condense(findings));
         invocation.terminal().print(text.orElse(json ? "[]\n" : ""));
         return report.hasFailures() ? ExitStatus.SOME_FAILED : ExitStatus.DONE;
+    }
+
+    static Program programOf(Input input) {
+        if (input instanceof Program program) {
+            return program;
+        }
+        throw new BadInput(input.files().get(0).name(), "is LLVM IR, and this command reads machine code", "pass --input a program");
     }
 
     static String nameOf(long entry, Model model) {

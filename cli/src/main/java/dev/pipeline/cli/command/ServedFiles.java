@@ -86,7 +86,7 @@ record ServedFiles(
                 live,
                 project,
                 loaded,
-                project.wiringWith(List.of(Kinds.REFERENCES, Kinds.STRINGS)).stages(),
+                project.wiringWith(List.of(Kinds.REFERENCES, Kinds.STRINGS)).stagesWithOptionalReads(),
                 digests,
                 fault);
     }

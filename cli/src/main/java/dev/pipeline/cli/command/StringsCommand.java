@@ -28,7 +28,7 @@ public final class StringsCommand extends Query {
         Project project = new Project(options, invocation);
         return ask(
                 project,
-                project.program(),
+                programOf(project.program()),
                 List.of(Kinds.REFERENCES, Kinds.STRINGS),
                 invocation,
                 (model, session) ->

@@ -29,14 +29,14 @@ public final class XrefsCommand extends Query {
     @Override
     public int run(Invocation invocation) {
         Project project = new Project(options, invocation);
-        Input input = project.program();
+        Program input = programOf(project.program());
         return ask(
                 project,
                 input,
                 List.of(Kinds.REFERENCES),
                 invocation,
                 (model, session) -> session.read(Kinds.REFERENCES, Key.WHOLE)
-                        .map(all -> new Referents(((Program) input).binary(), model, all).referencesTo(what))
+                        .map(all -> new Referents(input.binary(), model, all).referencesTo(what))
                         .map(found -> json ? asJson(found) : asTable(found, model)));
     }
 

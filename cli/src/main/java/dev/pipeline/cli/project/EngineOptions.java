@@ -29,8 +29,9 @@ public final class EngineOptions {
         return jobs;
     }
 
-    public Session open(Plan plan, Input program, Progress progress, Invocation invocation) {
-        program.checkFits(plan);
+    public Session open(Plan asked, Input program, Progress progress, Invocation invocation) {
+ program.checkFits(asked);
+ Plan plan = program.completed(asked);
         Terminal terminal = invocation.terminal();
         return invocation
                 .sessions()

@@ -1,5 +1,7 @@
 package dev.pipeline.cli.project;
 
+import java.util.Optional;
+
 import static dev.pipeline.containers.model.Addresses.hex;
 
 import dev.pipeline.containers.model.Addresses;
@@ -49,21 +51,21 @@ public final class FunctionChoice {
     }
 
     private static Set<Key> keys(List<String> words, Model model, Machine machine) {
-        Map<String, Long> entries = new LinkedHashMap<>();
-        model.functions().values().forEach(function -> entries.put(function.name(), function.entry()));
         Set<Key> keys = new TreeSet<>();
-        for (String word : words) {
-            Node node = new Node.Scalar(Place.of("--function " + word), word);
-            Long named = entries.get(word);
-            if (named == null && !AddressText.resembles(word)) {
-                String nearest = Suggestions.nearest(word, entries.keySet())
-                        .map(name -> "did you mean " + name + "? ")
-                        .orElse("");
-                throw node.error("no function has that name", nearest + SEE_FUNCTIONS);
-            }
-            keys.add(Addresses.key(named != null ? named : entryAt(node, model, machine)));
-        }
+        words.forEach(word -> keys.add(Addresses.key(entryOf(new Node.Scalar(Place.of("--function " + word), word), model, machine))));
         return keys;
+    }
+
+    /** By a name or an address. */
+    public static long entryOf(Node.Scalar word, Model model, Machine machine) {
+        Optional<Long> named = model.functions().values().stream().filter(each -> each.name().equals(word.value())).map(ModelFunction::entry).findFirst();
+        if (named.isEmpty() && !AddressText.resembles(word.value())) {
+            String nearest = Suggestions.nearest(word.value(), model.functions().values().stream().map(ModelFunction::name).toList())
+                    .map(name -> "did you mean " + name + "? ")
+                    .orElse("");
+            throw word.error("no function has that name", nearest + SEE_FUNCTIONS);
+        }
+        return named.orElseGet(() -> entryAt(word, model, machine));
     }
 
     private static long entryAt(Node word, Model model, Machine machine) {

@@ -32,6 +32,11 @@ public sealed interface Input permits Program, IrInput {
         return supplied();
     }
 
+    /** The plan with the optional reads that this input needs. */
+    default Plan completed(Plan plan) {
+        return plan;
+    }
+
     List<Report.Finding> warnings();
 
     /** The input's file name. */

@@ -110,6 +110,21 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
         return supplying(model);
     }
 
+    @Override
+    public Plan completed(Plan plan) {
+        if (facts.model().patches().isEmpty()) {
+            return plan;
+        }
+        Plan full = plan.withOptionalReads().orElse(plan);
+        if (full.target().pass() instanceof Linking && !full.target().producers().containsKey(Kinds.PATCH.name())) {
+            throw new BadInput(
+                    files.get(1).name(),
+                    "it gives a function a `source`, but no entry above " + full.target().id() + " yields Patch",
+                    "add {pipe: compile-patches, from: ReadableC, to: Patch} to the pipeline, after emit-readable-c");
+        }
+        return full;
+    }
+
     private List<Supplied> supplying(UserModel model) {
         return List.of(image, Supplied.of(Kinds.USER_MODEL, model), Supplied.of(Kinds.DEBUG_INFO, facts.debugInfo()));
     }

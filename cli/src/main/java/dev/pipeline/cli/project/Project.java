@@ -103,6 +103,12 @@ public final class Project {
         return Input.load(input, Optional.of(model(input)).filter(file -> options.model != null || file.exists()));
     }
 
+    /** The same for a command that makes the model file if it is missing, even one that the command line names. */
+    public Input programWithModelToWrite() {
+        UserFile input = existingInput();
+        return Input.load(input, Optional.of(model(input)).filter(UserFile::exists));
+    }
+
     /** Where the program's model is, or would be. */
     public UserFile model(UserFile input) {
         return terminal.file(

@@ -1,5 +1,8 @@
 package dev.pipeline.cli.serve;
 
+import dev.pipeline.cli.terminal.UserFile;
+import dev.pipeline.cli.project.ModelOnDisk;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.cli.serve.state.Refusal;
@@ -33,12 +36,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/**
- * Puts an edit into the model file as it is on disk now, whatever the page last saw. The file is the one thing that
- * cannot be rebuilt, so it is replaced whole or not at all.
- */
+/** Puts edits into the model file, whatever the page last saw of it, and takes them back. */
 final class ModelWriter {
-    private static final int ATTEMPTS = 5;
+    
     private static final int MOST_UNDONE = 200;
 
     /** An edit that can be taken back: the file on either side of it, and the keys that it changed. */
@@ -99,12 +99,10 @@ final class ModelWriter {
     }
 
     private static Optional<Done> apply(Snapshot files, Model analysed, Function<ModelEdit, byte[]> edit) {
-        try {
-            for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-                Optional<byte[]> read = read(files.modelFile());
-                byte[] bytes = read.filter(text -> text.length > 0).orElseGet(() -> ModelEdit.blank(files.program()));
-                ModelEdit draft = new ModelEdit(files.modelName(), bytes);
-                UserModel before = (draft.document().equals(files.facts().document()) ? files.facts() : files.read(bytes)).model();
+        AtomicReference<Done> done = new AtomicReference<>();
+        boolean isWritten = new ModelOnDisk(new UserFile(files.modelName(), files.modelFile()), files.program()).update(bytes -> {
+            ModelEdit draft = new ModelEdit(files.modelName(), bytes);
+            UserModel before = (draft.document().equals(files.facts().document()) ? files.facts() : files.read(bytes)).model();
                 byte[] edited;
                 try {
                     edited = edit.apply(draft);
@@ -112,20 +110,13 @@ final class ModelWriter {
                 } catch (BadInput inTheDraft) {
                     throw inTheDraft.at(Subject.REQUEST.toString());
                 }
-                if (Arrays.equals(edited, bytes)) {
-                    return Optional.empty();
-                } else if (replace(files.modelFile(), read, edited)) {
-                    return Optional.of(new Done(bytes, edited, draft.changes()));
-                }
-            }
-        } catch (IOException e) {
-            throw new BadInput(
-                    files.modelName(),
-                    "cannot be written: " + FileFaults.describe(e),
-                    "check its folder, its permissions and the free space");
+                done.set(new Done(bytes, edited, draft.changes()));
+            return edited;
+        });
+        if (!isWritten) {
+            throw new Refusal(Refusal.CONFLICT, files.modelName() + " keeps changing\n  try again when the other program is done");
         }
-        throw new Refusal(
-                Refusal.CONFLICT, files.modelName() + " keeps changing\n  try again when the other program is done");
+        return Optional.ofNullable(done.get()).filter(each -> !Arrays.equals(each.before, each.after));
     }
 
     /** Taking a name out can cause one too, if the symbol's name has been given to another function since. */
@@ -139,43 +130,4 @@ final class ModelWriter {
         }
     }
 
-    private static Optional<byte[]> read(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return Optional.of(in.readNBytes(Yaml.MAX_BYTES + 1));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
-        }
-    }
-
-    /** False if the file is no longer as it was read. All that takes time comes before that check. */
-    private static boolean replace(Path named, Optional<byte[]> read, byte[] content) throws IOException {
-        Path file = read.isPresent() ? named.toRealPath() : named;
-        if (read.isPresent() && !Files.getPosixFilePermissions(file).contains(PosixFilePermission.OWNER_WRITE)) {
-            throw new IOException("it is read-only");
-        }
-        Files.createDirectories(requireNonNull(file.getParent()));
-        StagedFile staged = StagedFile.write(file, content);
-        try {
-            try (FileChannel written = FileChannel.open(staged.temporary(), StandardOpenOption.WRITE)) {
-                written.force(true);
-            }
-            if (read.isEmpty()) {
-                Files.move(staged.temporary(), file);
-                return true;
-            }
-            Files.setPosixFilePermissions(staged.temporary(), Files.getPosixFilePermissions(file));
-            if (!Arrays.equals(read(file).orElse(null), read.get())) {
-                return false;
-            }
-            staged.commit();
-            return true;
-        } catch (FileAlreadyExistsException | NoSuchFileException raced) {
-            if (Files.isSymbolicLink(named) && !Files.exists(named)) {
-                throw new IOException("it is a link to nothing", raced);
-            }
-            return false;
-        } finally {
-            staged.discard();
-        }
-    }
 }

@@ -25,6 +25,9 @@ public record Import(
     /** Ends the name of a function that switches stacks, and so runs as the original's machine code. It has no slot. */
     public static final String NATIVE = "@native";
 
+    /** Ends the name of the user's patch of a function, which lifted code calls as it would a library. It has no slot. */
+    public static final String PATCHED = "@patch";
+
     /**
      * The function of this file that an import stands for.
      *
@@ -32,6 +35,15 @@ public record Import(
      * @param code the machine code that a recompiled program must keep for it
      */
     public record Definition(long entry, String traits, List<Range> code) {}
+
+    public static String nameOfPatch(long entry) {
+        return "fn_" + Addresses.digits(entry) + PATCHED;
+    }
+
+    /** The function of this file that the source called, where only the way there is another. */
+    public Optional<Long> ownFunction() {
+        return definition.filter(unused -> !name.endsWith(NATIVE)).map(Definition::entry);
+    }
 
     public Import with(Signature stated) {
         return new Import(name, slots, standard, noreturn, stated, definition);

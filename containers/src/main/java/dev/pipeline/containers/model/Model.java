@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** What is known of a program once the user's facts are laid over what was found in it. */
+/** What is known of a program once the user's facts are laid over what was found in it.
+ *
+ * @param patches for each function that the user replaces, the functions that the patch names
+ */
 public record Model(
         Layout layout,
         long entryPoint,
@@ -22,7 +25,7 @@ public record Model(
         NavigableMap<String, Import> imports,
         NavigableMap<Long, Outline> outlines,
         Declarations declarations,
-        Map<String, Demangled> demangled) {
+        Map<String, Demangled> demangled, NavigableMap<Long, List<Long>> patches) {
     public static final Selector<Model, Layout> LAYOUT = Codec.selector("layout", (model, unused) -> model.layout);
 
     public static final Selector<Model, Long> ENTRY_POINT =
@@ -47,6 +50,16 @@ public record Model(
             "address-taken",
             (model, key) ->
                     model.function(key).filter(ModelFunction::addressTaken).isPresent());
+
+    /** The same, or whether a patch may call it. That needs an adapter too, but tells the analyses nothing. */
+    public static final Selector<Model, Boolean> CALLED_FROM_OUTSIDE = Codec.selector(
+            "called-from-outside",
+            (model, key) -> model.function(key)
+                    .filter(own -> own.addressTaken() || model.patches.values().stream().anyMatch(named -> named.contains(own.entry())))
+                    .isPresent());
+
+    /** Whether the user replaces the function whose key is the argument. */
+    public static final Selector<Model, Boolean> IS_PATCHED = Codec.selector("is-patched", (model, key) -> model.patches.containsKey(Addresses.parseDigits(key)));
 
     /** The import whose name is the argument. */
     public static final Selector<Model, Optional<Import>> IMPORT =
@@ -118,8 +131,7 @@ public record Model(
                     NAME,
                     IS_NAME,
                     DEMANGLED,
-                    ADDRESS_TAKEN,
-                    IMPORT,
+                    ADDRESS_TAKEN, CALLED_FROM_OUTSIDE, IS_PATCHED, IMPORT,
                     ENTRIES,
                     DECLARED,
                     DECLARED_IMPORT,
@@ -164,14 +176,13 @@ public record Model(
                 Collections.unmodifiableNavigableMap(unnamed),
                 imports,
                 Collections.emptyNavigableMap(),
-                Declarations.NONE,
-                Map.of());
+                Declarations.NONE, Map.of(), Collections.emptyNavigableMap());
     }
 
     /** The functions that a recompiled program runs as the original's machine code. */
     public List<Import.Definition> nativeFunctions() {
         return imports.values().stream()
-                .filter(each -> each.slots().isEmpty())
+                .filter(each -> each.name().endsWith(Import.NATIVE))
                 .flatMap(each -> each.definition().stream())
                 .toList();
     }

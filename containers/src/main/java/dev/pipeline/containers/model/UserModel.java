@@ -1,5 +1,7 @@
 package dev.pipeline.containers.model;
 
+import java.util.Map;
+
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
@@ -14,15 +16,14 @@ public record UserModel(
         List<Long> extraCodeAddresses,
         List<FunctionFacts> functions,
         List<ImportFacts> imports,
-        List<JumpFacts> jumps,
-        Declarations declarations) {
+        List<JumpFacts> jumps, Declarations declarations, Map<Long, PatchSource> patches) {
     public UserModel(
             Optional<Long> entryPoint,
             List<Long> extraCodeAddresses,
             List<FunctionFacts> functions,
             List<ImportFacts> imports,
             List<JumpFacts> jumps) {
-        this(entryPoint, extraCodeAddresses, functions, imports, jumps, Declarations.NONE);
+        this(entryPoint, extraCodeAddresses, functions, imports, jumps, Declarations.NONE, Map.of());
     }
 
     public static final UserModel EMPTY = new UserModel(Optional.empty(), List.of(), List.of(), List.of(), List.of());
@@ -36,7 +37,11 @@ public record UserModel(
             (model, unused) ->
                     model.functions.stream().map(FunctionFacts::entry).toList());
 
-    public static final Container<UserModel> CONTAINER = Codec.of(UserModel.class, List.of(CONTROL_FLOW, ENTRIES));
+    /** The patch of the function whose key is the argument. */
+    public static final Selector<UserModel, Optional<PatchSource>> PATCH =
+            Codec.selector("patch", (model, key) -> Optional.ofNullable(model.patches.get(Addresses.parseDigits(key))));
+
+    public static final Container<UserModel> CONTAINER = Codec.of(UserModel.class, List.of(CONTROL_FLOW, ENTRIES, PATCH));
 
     /** The facts about one function. */
     public record FunctionFacts(long entry, Optional<String> name, Signature signature, Optional<Boolean> noreturn) {}
@@ -60,8 +65,7 @@ public record UserModel(
                 Stream.concat(extraCodeAddresses.stream(), addresses.stream()).toList(),
                 functions,
                 imports,
-                jumps,
-                declarations);
+                jumps, declarations, patches);
     }
 
     private UserModel controlFlow() {

@@ -1,5 +1,10 @@
 package dev.pipeline.containers.modelfile;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.regex.MatchResult;
+import java.util.TreeSet;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,9 +17,11 @@ import java.util.stream.Stream;
  */
 public final class CSnippets {
     private static final Pattern NO_CODE = Pattern.compile(
-            "(?s)/\\*.*?\\*/|//[^\n]*|\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+'|(?m:^[ \t]*#[^\n]*)");
+            "(?s)/\\*.*?\\*/|//[^\n]*|\"(?:[^\"\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\n]++|\\\\.)*+'|(?m:^[ \t]*#[^\n]*)");
 
-    /** The characters of a text from one place up to another. */
+    private static final Pattern WORD = Pattern.compile("\\b[A-Za-z_]\\w*");
+
+ /** The characters of a text from one place up to another. */
     public record Part(String whole, int start, int end) {
         public String text() {
             return whole.substring(start, end);
@@ -38,10 +45,16 @@ public final class CSnippets {
 
     /** Where a declaration gives this name. A function's comes before its parameters'. */
     public static List<Part> declarators(Part part, String name) {
-        return matches(
-                part,
-                "(?<!\\b(?:struct|union|enum)\\s{1,9})\\b" + Pattern.quote(name)
-                        + "\\b(?=\\s*(?:[\\[),;:]|\\((?!\\s*\\*)|__attribute__|$))");
+        return named(part, Pattern.quote(name));
+    }
+
+    /** The name that a declaration gives, which comes before those of any parameters. */
+    public static Optional<String> firstDeclarator(String declaration) {
+        return named(whole(declaration), "[A-Za-z_]\\w*").stream().findFirst().map(Part::text);
+    }
+
+    private static List<Part> named(Part part, String pattern) {
+        return matches(part, "(?<!\\b(?:struct|union|enum)\\s{1,9})\\b" + pattern + "\\b(?=\\s*(?:[\\[),;:]|\\((?!\\s*\\*)|__attribute__|$))");
     }
 
     /** The definition that has a key, such as {@code struct entry} or a typedef's name, with its semicolon. */
@@ -97,6 +110,14 @@ public final class CSnippets {
             result.replace(found.get(i).start, found.get(i).end, other);
         }
         return result.toString();
+    }
+
+    /** The identifiers outside comments and quotes, those in the definitions of macros too. */
+    public static Set<String> words(String text) {
+        return WORD.matcher(codeOf(whole(text.replaceAll("(?m)^[ \\t]*#[ \\t]*(?!include)", ""))))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     public static Part whole(String text) {

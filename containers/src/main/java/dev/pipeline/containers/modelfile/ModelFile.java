@@ -1,5 +1,7 @@
 package dev.pipeline.containers.modelfile;
 
+import dev.pipeline.containers.model.PatchSource;
+
 import static dev.pipeline.containers.model.Addresses.hex;
 import static dev.pipeline.engine.yaml.Suggestions.quote;
 
@@ -59,7 +61,7 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
             "globals",
             "comments");
     private static final List<String> FUNCTION_KEYS = List.of(
-            "entry", "name", "arguments", "returns", "stackArguments", "noreturn", "prototype", "comment", "variables");
+            "entry", "name", "arguments", "returns", "stackArguments", "noreturn", "prototype", "comment", "variables", "source");
     private static final List<String> IMPORT_KEYS = FUNCTION_KEYS.subList(1, FUNCTION_KEYS.indexOf("comment"));
 
     /** What holds without a file. */
@@ -90,11 +92,19 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
                         item -> imported(item, declarations, machine),
                         ImportFacts::name,
                         name -> "the import " + quote(name)),
-                distinct(fields.list("jumps"), item -> jump(item, code), JumpFacts::at, at -> "the jump at " + hex(at)),
-                declarations);
+                distinct(fields.list("jumps"), item -> jump(item, code), JumpFacts::at, at -> "the jump at " + hex(at)), declarations, patches(fields.list("functions"), code, surroundings));
         List<Diagnostic> warnings = entriesInsideFunctions(fields.list("functions"), code);
         warnings.addAll(unknownImports(fields.list("imports"), program));
         return new ModelFile(model, debugInfo, List.copyOf(warnings), document);
+    }
+
+    private static Map<Long, PatchSource> patches(List<Node> functions, CodeAddresses code, Surroundings surroundings) {
+        Map<Long, PatchSource> patches = new TreeMap<>();
+        for (Node item : functions) {
+            Fields fields = item.fields("a function", FUNCTION_KEYS);
+            fields.optional("source").ifPresent(source -> patches.put(entryOf(fields, code), PatchSources.read(source, surroundings)));
+        }
+        return patches;
     }
 
     /** Before the keys are checked, since a newer version may have more. */

@@ -12,6 +12,11 @@ public final class ObjectSymbols {
 
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_]+");
 
+    /** Starts the name by which a patch refers to an address of the original, whose digits follow. */
+    public static final String AT = "pipeline.at.";
+
+    public static final String DIRECT = "pipeline.direct.";
+
     private ObjectSymbols() {}
 
     /** The runtime's function that calls an import. */
@@ -22,6 +27,16 @@ public final class ObjectSymbols {
     /** What a harness's reference to a function or variable of the original becomes. */
     public static String binding(String name) {
         return "pipeline.bound." + plain(name);
+    }
+
+    /** What a patch defines. */
+    public static String patch(long entry) {
+        return "pipeline.patch." + Addresses.digits(entry);
+    }
+
+    /** A jump through an import's slot, for code that runs on the real stack. */
+    public static String direct(String name) {
+        return DIRECT + plain(name);
     }
 
     /** Where the stub at a function's original address jumps to. */

@@ -1,5 +1,7 @@
 package dev.pipeline.engine.plan;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.engine.BadInput;
@@ -34,7 +36,10 @@ public final class Wiring {
     private final List<CheckedEntry> entries;
     private final Map<String, Entry> written = new HashMap<>();
     private final Map<String, Stage> stages = new LinkedHashMap<>();
-    private final Map<String, Stage> lastYielding = new HashMap<>();
+    /** The same entries, each reading all that it may and that an entry above it yields. */
+ private final Map<String, Stage> fullStages = new LinkedHashMap<>();
+
+ private final Map<String, Stage> lastYielding = new HashMap<>();
 
     private Wiring(Definition definition, Registry registry, Collection<String> flags) {
         this.file = definition.file();
@@ -64,6 +69,11 @@ public final class Wiring {
     /** The enabled entries, in the file's order. */
     public List<Stage> stages() {
         return List.copyOf(stages.values());
+    }
+
+    /** The same, with the reads that they can do without. */
+    public List<Stage> stagesWithOptionalReads() {
+        return List.copyOf(fullStages.values());
     }
 
     /** The entries that no flag has turned on. */
@@ -128,7 +138,9 @@ public final class Wiring {
         roots.add(target.id());
         List<Stage> needed = neededBy(roots);
         checkErasure(needed);
-        return new Plan(needed, target, Collections.unmodifiableMap(producers));
+        // Erasure only tells the store what to evict first, so it does not stand in the way of an optional read.
+        Plan full = new Plan(neededBy(roots, stagesWithOptionalReads()), requireNonNull(fullStages.get(target.id())), Collections.unmodifiableMap(producers));
+        return new Plan(needed, target, full.exportProducers(), Optional.of(full));
     }
 
     private void connect(int position) {
@@ -160,8 +172,22 @@ public final class Wiring {
                 Collections.unmodifiableMap(producers),
                 checked.pass());
         stages.put(stage.id(), stage);
-        written.put(stage.id(), entry);
+        fullStages.put(stage.id(), withOptionalReads(stage));
+ written.put(stage.id(), entry);
         lastYielding.put(stage.contract().to().name(), stage);
+    }
+
+    private Stage withOptionalReads(Stage stage) {
+        Contract contract = stage.contract();
+        List<Kind<?>> reads = new ArrayList<>(contract.alsoReads());
+        Map<String, String> producers = new TreeMap<>(stage.producers());
+        for (Kind<?> kind : contract.mayRead()) {
+            Optional.ofNullable(lastYielding.get(kind.name())).ifPresent(producer -> {
+                reads.add(kind);
+                producers.put(kind.name(), producer.id());
+            });
+        }
+        return new Stage(stage.id(), stage.pipe(), stage.options(), new Contract(contract.from(), contract.effect(), reads, contract.to()), producers, stage.pass());
     }
 
     private Stage last(Kind<?> kind) {
@@ -185,8 +211,11 @@ public final class Wiring {
     }
 
     private List<Stage> neededBy(List<String> roots) {
+        return neededBy(roots, stages());
+    }
+
+    private static List<Stage> neededBy(List<String> roots, List<Stage> all) {
         Set<String> needed = new HashSet<>(roots);
-        List<Stage> all = stages();
         for (int i = all.size() - 1; i >= 0; i--) {
             if (needed.contains(all.get(i).id())) {
                 needed.addAll(all.get(i).producers().values());

@@ -49,9 +49,7 @@ final class CallGraph {
         conventionalResults = classes.cpu.setOf(indirect.returns());
         model.imports().forEach((name, imported) -> imports.put(name, external(classes.effectOf(imported, extras))));
         model.imports()
-                .forEach((name, imported) -> imported.definition()
-                        .filter(unused -> name.endsWith(Import.REPLACEABLE))
-                        .ifPresent(own -> definitions.put(name, own.entry())));
+                .forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> definitions.put(name, entry)));
         unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults));
     }
 

@@ -125,7 +125,7 @@ public interface Platform {
             SortedMap<Long, String> destinations,
             List<Long> thunks,
             List<Frame> handlers,
-            List<Binding> bindings,
+            List<Binding> bindings, List<Long> patched,
             ThreadLocalRoom threadLocals) {}
 
     /**

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.enforce;
 
+import dev.pipeline.containers.model.Import;
+
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.model.Addresses;
@@ -47,7 +49,7 @@ public final class EnforceAbi extends FunctionPipe<Pipe.NoOptions> {
         IrFunction enforced = LiftedIr.liftedFunctionOf(module);
         traffic.enterAndReturn(enforced);
         String key = Addresses.key(target.entry()).text();
-        if (target.inputs().read(Kinds.MODEL, Key.WHOLE, Model.ADDRESS_TAKEN, key)) {
+        if (target.inputs().read(Kinds.MODEL, Key.WHOLE, Model.CALLED_FROM_OUTSIDE, key)) {
             traffic.defineAdapter(
                     enforced,
                     Symbols.adapter(target.entry()),
@@ -70,7 +72,18 @@ public final class EnforceAbi extends FunctionPipe<Pipe.NoOptions> {
                 .or(() -> Symbols.importOf(symbol)
                         .map(name -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name)
                                 .orElseThrow(() -> new TargetFailure("the model has no import " + name)))
-                        .map(imported -> convention.prototypeOf(imported, () -> extrasOf(target))));
+                        .map(imported -> imported.name().endsWith(Import.PATCHED)
+                                ? ofPatch(inputs.read(Kinds.PROTOTYPE, Addresses.key(imported.ownFunction().orElseThrow()), Prototype.REGISTERS, ""), convention)
+                                : convention.prototypeOf(imported, () -> extrasOf(target))));
+    }
+
+    /** A patch is C, and has only the convention's registers. Those that the original left alone stay the caller's own. */
+    private static Prototype ofPatch(Prototype original, CallingConvention convention) {
+        return new Prototype(
+                original.arguments().stream().filter(convention.maximal().arguments()::contains).toList(),
+                original.returns().stream().filter(name -> convention.maximal().returns().contains(name) || convention.stackedResults().contains(name)).toList(),
+                original.stackArguments(),
+                false);
     }
 
     private static Prototype.Extras extrasOf(Target target) {

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import java.util.Collections;
+
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -251,8 +253,7 @@ final class Discovery {
                 functions,
                 imports,
                 outlines,
-                Declarations.NONE,
-                Map.of());
+                Declarations.NONE, Map.of(), Collections.emptyNavigableMap());
     }
 
     private Layout.FloatEnvironment floatEnvironment(Collection<Import> imports) {

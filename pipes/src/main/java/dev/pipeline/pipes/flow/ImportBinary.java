@@ -1,5 +1,10 @@
 package dev.pipeline.pipes.flow;
 
+import java.util.Optional;
+import java.util.ArrayList;
+import dev.pipeline.containers.model.Addresses;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -154,7 +159,32 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
         for (UserModel.ImportFacts facts : user.imports()) {
             imports.computeIfPresent(facts.name(), (name, old) -> old.with(facts.signature()));
         }
-        return new Model(
-                found.layout(), found.entryPoint(), functions, imports, found.outlines(), declarations, demangled);
+        user.patches().keySet().forEach(entry -> imports.put(
+                Import.nameOfPatch(entry),
+                new Import(
+                        Import.nameOfPatch(entry),
+                        List.of(),
+                        false,
+                        requireNonNull(functions.get(entry)).noreturn(),
+                        Signature.UNKNOWN,
+                        Optional.of(new Import.Definition(entry, "", List.of())))));
+        return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines(), declarations, demangled, namedByPatches(user, names, demangled));
+    }
+
+    /** In C a function goes by its name, by what that means, or by a word that ends in its address. */
+    private static NavigableMap<Long, List<Long>> namedByPatches(UserModel user, Map<Long, String> names, Map<String, Demangled> demangled) {
+        NavigableMap<Long, List<Long>> named = new TreeMap<>();
+        Map<String, List<Long>> entries = new HashMap<>();
+        (user.patches().isEmpty() ? Map.<Long, String>of() : names).forEach((entry, name) -> Stream.of(
+                        Optional.ofNullable(demangled.get(name)).map(Demangled::identifier).orElse(name), "__" + Addresses.digits(entry))
+                .forEach(word -> entries.computeIfAbsent(word, unused -> new ArrayList<>()).add(entry)));
+        user.patches().forEach((entry, patch) -> named.put(
+                entry,
+                patch.words().stream()
+                        .flatMap(word -> entries.getOrDefault(word, entries.getOrDefault(word.replaceFirst(".*(?=__)", ""), List.of())).stream())
+                        .distinct()
+                        .sorted()
+                        .toList()));
+        return named;
     }
 }

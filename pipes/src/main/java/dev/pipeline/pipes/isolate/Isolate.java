@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.isolate;
 
+import dev.pipeline.containers.model.Model;
+
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrContext;
@@ -21,7 +23,7 @@ public final class Isolate extends Pipe<Pipe.NoOptions> implements Pass<Ir> {
                 "isolate",
                 "gives each function an IR function, with real calls and returns",
                 NoOptions.class,
-                Contract.from(Kinds.ROOT).reading(Kinds.CFG).to(Kinds.ISOLATED));
+                Contract.from(Kinds.ROOT).reading(Kinds.CFG, Kinds.MODEL).to(Kinds.ISOLATED));
     }
 
     @Override
@@ -43,7 +45,7 @@ public final class Isolate extends Pipe<Pipe.NoOptions> implements Pass<Ir> {
         IrContext context = inputs.closeAfterwards(new IrContext());
         IrModule module = regions.get(0).open(context);
         regions.subList(1, regions.size()).forEach(region -> module.link(region.open(context)));
-        new Isolation(cfg, module).run();
+        new Isolation(cfg, module, entry -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IS_PATCHED, Addresses.digits(entry))).run();
         module.deleteUnusedSymbols();
         return Ir.of(module);
     }

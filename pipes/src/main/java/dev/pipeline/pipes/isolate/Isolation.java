@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.isolate;
 
+import dev.pipeline.containers.model.Import;
+import java.util.function.LongPredicate;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -36,6 +39,7 @@ final class Isolation {
     private static final List<String> CAUGHT = List.of(Symbols.EXCEPTION, Symbols.SELECTOR);
 
     private final Cfg cfg;
+ private final LongPredicate isPatched;
     private final IrModule module;
     private final IrContext context;
     private final IrBuilder builder;
@@ -46,7 +50,8 @@ final class Isolation {
     private final IrBlock entry;
     private @Nullable IrValue stackPointerOnEntry;
 
-    Isolation(Cfg cfg, IrModule module) {
+    Isolation(Cfg cfg, IrModule module, LongPredicate isPatched) {
+ this.isPatched = isPatched;
         this.cfg = cfg;
         this.module = module;
         context = module.context();
@@ -155,7 +160,7 @@ final class Isolation {
     private IrInstruction call(Callee callee, IrValue source, IrValue destination) {
         IrType plain = context.voidType().function(List.of());
         if (callee instanceof Callee.Local local) {
-            return builder.call(module.declare(Symbols.function(local.entry()), plain));
+            return builder.call(module.declare(isPatched.test(local.entry()) ? Symbols.imported(Import.nameOfPatch(local.entry())) : Symbols.function(local.entry()), plain));
         }
         if (callee instanceof Callee.Imported imported) {
             return builder.call(module.declare(Symbols.imported(imported.name()), plain));

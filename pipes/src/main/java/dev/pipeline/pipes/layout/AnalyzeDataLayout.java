@@ -145,10 +145,9 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
         /** The library's own function that it calls through a slot. */
         private static Optional<Long> definitionOf(String imported, Inputs inputs) {
             return Optional.of(imported)
-                    .filter(name -> name.endsWith(Import.REPLACEABLE))
+                    .filter(name -> name.contains("@"))
                     .flatMap(name -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name))
-                    .flatMap(Import::definition)
-                    .map(Import.Definition::entry);
+                    .flatMap(Import::ownFunction);
         }
 
         private static Prototype prototypeOf(Callee callee, Architecture architecture, Inputs inputs) {

@@ -63,8 +63,7 @@ final class Glues {
                         .filter(frame -> frame.handlers().isPresent())
                         .toList(),
                 bound.entrySet().stream()
-                        .map(each -> new Platform.Binding(ObjectSymbols.binding(each.getKey()), each.getValue()))
-                        .toList(),
+                        .map(each -> new Platform.Binding(each.getKey(), each.getValue())).toList(), List.copyOf(model.patches().keySet()),
                 new Platform.ThreadLocalRoom(
                         threadLocals.reservedSize(), threadLocals.reservedAlignment(), threadLocals.distance()));
     }

@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.link;
 
+import java.util.function.Predicate;
+import dev.pipeline.containers.object.ObjectSymbols;
+import dev.pipeline.containers.model.Addresses;
+
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
@@ -88,8 +92,9 @@ public final class Linking implements Pass<Image>, Prerequisites {
                 : original.isLibrary()
                         ? Platform.Form.LIBRARY
                         : original.interpreter().isPresent() ? Platform.Form.PROGRAM : Platform.Form.STATIC_PROGRAM;
-        List<ObjectCode> objects = readEvery(Kinds.OBJECT, inputs);
-        List<Cfg> functions = readEvery(Kinds.CFG, inputs);
+        Patches patches = Patches.of(model, inputs);
+        List<ObjectCode> objects = readEvery(Kinds.OBJECT, each -> !model.patches().containsKey(Addresses.entryOf(each)), inputs);
+        List<Cfg> functions = readEvery(Kinds.CFG, each -> true, inputs);
         Map<Key, References> references = inputs.readAll(References.STEP, inputs.keys(Kinds.CFG));
         OriginalCode code = new OriginalCode(
                 original,
@@ -100,12 +105,17 @@ public final class Linking implements Pass<Image>, Prerequisites {
                         && objects.stream().anyMatch(object -> object.passing() == ObjectCode.Passing.NATURAL));
         SortedMap<String, Long> bound =
                 harness.map(each -> each.bindingsIn(original, model)).orElseGet(TreeMap::new);
-        Platform.Glue glue = Glues.of(original, form, model, objects, code, bound, platform);
+        SortedMap<String, Long> bindings = patches.bound();
+        bound.forEach((name, address) -> bindings.put(ObjectSymbols.binding(name), address));
+        Platform.Glue glue = Glues.of(original, form, model, objects, code, bindings, platform);
+        patches.check(glue.passing(), code);
         Refusals.checkCode(original, glue, references, platform);
 
         SortedMap<String, byte[]> runtime = platform.runtimeFor(glue);
         harness.ifPresent(each -> runtime.putAll(each.objects(bound.keySet(), toolchain, platform)));
-        if (harness.isPresent() || objects.stream().map(ObjectCode::bytes).anyMatch(AflRuntime::isNeededBy)) {
+        boolean isFuzzed = objects.stream().map(ObjectCode::bytes).anyMatch(AflRuntime::isNeededBy);
+        runtime.putAll(patches.objects(isFuzzed, toolchain));
+        if (harness.isPresent() || isFuzzed) {
             runtime.put(AflRuntime.FILE, AflRuntime.in(System.getenv()).read());
         }
         ElfFile addition = toolchain.link(
@@ -113,13 +123,12 @@ public final class Linking implements Pass<Image>, Prerequisites {
                 runtime,
                 Stream.concat(
                                 inputs.read(RUNTIME, Key.WHOLE).stream(),
-                                objects.stream().map(ObjectCode::bytes))
-                        .toList());
+                                objects.stream().map(ObjectCode::bytes)).toList(), model.patches().isEmpty() ? List.of() : original.needed());
         Refusals.checkAddition(original, addition);
 
         Output output = new Output(original, addition, form, platform);
         code.eraseIn(output);
-        new Stubs(original, code, platform, output, addition).write(model, functions, glue);
+        new Stubs(original, code, platform, output, addition).write(model, functions, glue, patches.entered());
         warnOfOrigin(original, inputs);
         noteNativeFunctions(model, inputs);
         return ElfFile.parse(output.finish(code.keptFrames(), new ExportedNames(model)));
@@ -152,8 +161,8 @@ public final class Linking implements Pass<Image>, Prerequisites {
     }
 
     /** A program that lacks a function would be wrong, so one that failed is read again, which fails this target. */
-    private static <V> List<V> readEvery(Kind<V> kind, Inputs inputs) {
-        List<Key> keys = inputs.keys(kind);
+    private static <V> List<V> readEvery(Kind<V> kind, Predicate<Key> wanted, Inputs inputs) {
+ List<Key> keys = inputs.keys(kind).stream().filter(wanted).toList();
         Map<Key, V> values = inputs.readAll(kind, keys);
         return keys.stream()
                 .map(key -> Optional.ofNullable(values.get(key)).orElseGet(() -> inputs.read(kind, key)))

@@ -107,7 +107,7 @@ final class Refusals {
                 || (isStatic && !addition.relocations().isEmpty())) {
             throw new BadInput(
                     "link",
-                    "instrumented code and harnesses need glibc's dynamic linker, and this program "
+                    "instrumented code, harnesses and the new imports of a patch need glibc's dynamic linker, and this program "
                             + (isStatic ? "is statically linked" : "uses musl"),
                     "recompile it without them");
         }

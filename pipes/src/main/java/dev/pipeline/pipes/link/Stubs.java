@@ -62,7 +62,7 @@ final class Stubs {
     }
 
     /** A function whose address is not known to be taken gets a stub too, where that is in nobody's way. */
-    void write(Model model, List<Cfg> functions, Platform.Glue glue) {
+    void write(Model model, List<Cfg> functions, Platform.Glue glue, Set<Long> enteredByPatches) {
         glue.lazySlots()
                 .forEach((row, slot) -> output.patch(
                         slot,
@@ -70,7 +70,8 @@ final class Stubs {
                                 .u64(requireNonNull(symbols.get(ObjectSymbols.binder(row))))
                                 .toArray()));
         NavigableSet<Long> required = new TreeSet<>(glue.thunks());
-        required.removeIf(entry -> !requireNonNull(model.functions().get(entry)).addressTaken());
+        required.addAll(glue.patched());
+ required.removeIf(entry -> !requireNonNull(model.functions().get(entry)).addressTaken() && !enteredByPatches.contains(entry));
         taken.addAll(required);
         importJumps(original, platform).forEach((address, jump) -> {
             if (code.isErased(address) && !taken.contains(address)) {
@@ -92,6 +93,9 @@ final class Stubs {
         for (long entry : cramped) {
             long end = roomEnd(entry, required);
             if (!jumpByIsland(entry, end)) {
+ if (glue.patched().contains(entry)) {
+ throw noRoom(entry);
+ }
                 keepOriginal(requireNonNull(byEntry.get(entry)), end, required);
             }
         }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.link;
 
+import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.elf.ElfFile;
@@ -94,8 +96,12 @@ public final class Toolchain {
                 sources.stream().map(name -> name.replace(".c", ".o")).toList());
     }
 
-    /** Assembles the runtime, and links it and any objects among its files with the program's objects. */
-    ElfFile link(String form, SortedMap<String, byte[]> runtime, List<byte[]> objects) {
+    /**
+     * Assembles the runtime, and links it and any objects among its files with the program's objects.
+     *
+     * @param libraries those that the objects may need beside the C library, if this machine has them
+     */
+    ElfFile link(String form, SortedMap<String, byte[]> runtime, List<byte[]> objects, List<String> libraries) {
         SortedMap<String, byte[]> files = new TreeMap<>(runtime);
         StringBuilder names = new StringBuilder();
         for (int i = 0; i < objects.size(); i++) {
@@ -108,11 +114,12 @@ public final class Toolchain {
         sources.addAll(namesEndingIn(".S", runtime));
         sources.addAll(namesEndingIn(".o", runtime));
         sources.addAll(List.of("-Wl,@objects", "-lm"));
+ libraries.stream().filter(name -> !name.matches("lib[cm]\\.so.*|ld-.*|-.*")).flatMap(name -> library(name).stream()).forEach(file -> sources.add(file.toString()));
         return ElfFile.parse(run("cc", sources, files, "addition"));
     }
 
     /** The name and the type letter of each of an object's global symbols. */
-    List<String[]> symbolsOf(byte[] object) {
+    public List<String[]> symbolsOf(byte[] object) {
         return new String(run("nm", List.of("-gP", "object.o"), Map.of("object.o", object), PRINTED), UTF_8)
                 .lines()
                 .map(row -> row.split(" ", -1))
@@ -120,7 +127,7 @@ public final class Toolchain {
                 .toList();
     }
 
-    byte[] run(String program, List<String> arguments, Map<String, byte[]> files, String product) {
+    public byte[] run(String program, List<String> arguments, Map<String, byte[]> files, String product) {
         return build(program, arguments, files, List.of(product)).get(0);
     }
 
@@ -143,8 +150,7 @@ public final class Toolchain {
                         folder);
                 if (outcome.status() != 0) {
                     throw new TargetFailure(program + " failed with status " + outcome.status() + ":\n"
-                            + outcome.output().lines().limit(20).collect(Collectors.joining("\n")));
-                }
+                            + errorsIn(outcome.output())); }
                 List<byte[]> built = new ArrayList<>();
                 for (String product : products) {
                     built.add(
@@ -159,6 +165,13 @@ public final class Toolchain {
         } catch (IOException failure) {
             throw new TargetFailure("cannot link in the temporary folder: " + failure);
         }
+    }
+
+    /** Warnings would crowd them out. */
+    private static String errorsIn(String output) {
+        List<String> lines = output.lines().toList();
+        int first = IntStream.range(0, lines.size()).filter(i -> lines.get(i).matches("(?!collect2|clang).*error: .*")).findFirst().orElse(0);
+        return lines.stream().skip(first).limit(20).collect(Collectors.joining("\n"));
     }
 
     /** The compiler echoes the name of a library that it cannot find. */

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.stack;
 
+import dev.pipeline.containers.model.Import;
+
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrInstruction;
@@ -67,8 +69,9 @@ final class GuestCalls {
                 .map(entry -> inputs.read(Kinds.PROTOTYPE, Addresses.key(entry), Prototype.STACK, ""))
                 .or(() -> Symbols.importOf(symbol)
                         .flatMap(name -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name))
-                        .map(imported ->
-                                architecture.convention().prototypeOf(imported).stackArguments()))
+                        .map(imported -> imported.name().endsWith(Import.PATCHED)
+                                ? inputs.read(Kinds.PROTOTYPE, Addresses.key(imported.ownFunction().orElseThrow()), Prototype.STACK, "")
+                                : architecture.convention().prototypeOf(imported).stackArguments()))
                 .orElse(StackArguments.UNKNOWN);
     }
 

@@ -94,7 +94,16 @@ final class ExplicitStack {
                 return false;
             }
         }
-        return pointers.stream().filter(node -> node.is(Op.GET)).count() == 1;
+        // A block that is also reached from the old stack pointer must lie where it did.
+        return pointers.stream().filter(node -> node.is(Op.GET)).count() == 1
+                && (pointers.stream().noneMatch(node -> node.is(Op.SUB))
+                        || graph.nodes().stream().noneMatch(node -> !pointers.contains(node) && isDownwards(node)));
+    }
+
+    private boolean isDownwards(Node node) {
+        return node.is(Op.SUB)
+                ? pointers.contains(node.input(0))
+                : node.is(Op.ADD) && node.inputs().stream().anyMatch(pointers::contains) && node.inputs().stream().anyMatch(input -> input.is(Op.NEGATE));
     }
 
     /** An array of a variable length in a loop is freed at each turn, which a block of {@code alloca} is not. */

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFiles;
@@ -18,10 +20,10 @@ public final class Identifiers {
     /** What we name ourselves, or make by pasting in the header. */
     private static final Pattern OURS = Pattern.compile(
             "[av]\\d+|(in|out|label|local|arguments)\\d*|frame|CHECK_(STACK|DIVISION)"
-                    + "|(csv|helper|dynamic|plt|native|adapter|data)_.*|(as|rot[lr]|sh[lr]d|ct[lt]z|ctpop|bswap|opaque)_[uf]\\d+"
+                    + "|(csv|helper|dynamic|plt|native|patch_fn|adapter|data)_.*|(as|rot[lr]|sh[lr]d|ct[lt]z|ctpop|bswap|opaque)_[uf]\\d+"
                     + "|(.*__)?(v\\d+)?[uf]\\d+s?_[0-9a-f]+|[vV]\\d+[uifUIF]\\d+|.*__[0-9a-f]+|__.*__|__(builtin|sync)_.*");
 
-    private static final Pattern OWN_IMPORT = Pattern.compile("(\\w+)@(plt|native)");
+    private static final Pattern OWN_IMPORT = Pattern.compile("(\\w+)@(plt|native|patch)");
     private static final Pattern OF_THE_COMPILER = Pattern.compile("_[_A-Z].*");
 
     private static final String KEYWORDS =
@@ -41,7 +43,7 @@ public final class Identifiers {
 
     private Identifiers() {}
 
-    static String ofFunction(String name, long entry, Flavor flavor) {
+    public static String ofFunction(String name, long entry, Flavor flavor) {
         if (flavor == Flavor.READABLE) {
             return isFree(name, flavor) ? name : plain(name) + "__" + Addresses.digits(entry);
         }
@@ -59,6 +61,10 @@ public final class Identifiers {
         return isFree(name) && !name.equals("main")
                 ? name
                 : plain(name) + "__0" + HexFormat.of().formatHex(name.getBytes(UTF_8));
+    }
+
+    public static boolean isKeyword(String word) {
+        return List.of(KEYWORDS.split(" ")).contains(word);
     }
 
     /** The name with an underscore for each character that no identifier has. */

@@ -195,12 +195,10 @@ public final class Program {
         return importOf(name).map(LibraryTable::of).orElse(LibraryFunction.UNKNOWN);
     }
 
-    /** A library's call of its own function through a slot was a plain call in the source. */
+    /** A library's call of its own function through a slot, or a call of a patch, was a plain call in the source. */
     public Optional<Long> definitionOf(String imported) {
         return importOf(imported)
-                .filter(unused -> imported.endsWith(Import.REPLACEABLE))
-                .flatMap(Import::definition)
-                .map(Import.Definition::entry);
+                .flatMap(Import::ownFunction);
     }
 
     Optional<Import> importOf(String name) {

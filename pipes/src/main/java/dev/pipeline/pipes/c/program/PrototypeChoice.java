@@ -162,8 +162,7 @@ public final class PrototypeChoice {
                 .integers()
                 .subList(
                         0,
-                        words > 0 && !isOpen && isAddressTaken
-                                ? convention.integers().size()
+                        words > 0 && !isOpen ? convention.integers().size()
                                 : isOpen ? 1 : 0);
         List<String> registers = convention.withoutGaps(Stream.concat(
                         least.stream(),

@@ -167,7 +167,7 @@ public final class SourceImports {
                         identifier,
                         each,
                         name,
-                        identifier.equals(name) ? "" : " __asm__(\"" + name + "\")",
+                        " __asm__(\"" + name + "\")",
                         known.has(LibraryFunction.Trait.NORETURN) ? Set.of(Trait.NORETURN) : Set.of(),
                         known));
     }

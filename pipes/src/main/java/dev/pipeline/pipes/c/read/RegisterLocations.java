@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.containers.model.Import;
+import dev.pipeline.containers.model.Model;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Block;
@@ -155,7 +158,8 @@ public final class RegisterLocations {
             return crossings.computeIfAbsent(callee, this::crossingOf).apply(state);
         }
 
-        private Crossing crossingOf(Callee callee) {
+        private Crossing crossingOf(Callee called) {
+        Callee callee = called instanceof Callee.Local own && program.ask(Model.IS_PATCHED, own.entry()) ? new Callee.Imported(Import.nameOfPatch(own.entry())) : called;
             String symbol = callee instanceof Callee.Local local
                     ? Symbols.function(local.entry())
                     : callee instanceof Callee.Imported imported

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.x86.linux;
 
+import dev.pipeline.containers.model.Symbols;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Frame;
@@ -81,6 +83,16 @@ final class ProgramAssembly {
                         ObjectSymbols.thunk(entry),
                         Addresses.hex(entry),
                         requireNonNull(glue.destinations().get(entry))));
+        for (long entry : glue.patched()) {
+            line("forward", ObjectSymbols.thunk(entry), ObjectSymbols.patch(entry));
+            line("forward", Symbols.function(entry), ObjectSymbols.patch(entry));
+        }
+        glue.slots().stream()
+                .filter(unused -> !glue.patched().isEmpty())
+                .forEach(slot -> line(
+                        "forward",
+                        ObjectSymbols.direct(slot.imported().name()),
+                        slot.imported().slots().isEmpty() ? "pipeline.image+" + Addresses.hex(slot.address()) : "*pipeline.image+" + Addresses.hex(slot.address()) + "(%rip)"));
         line(".cfi_endproc");
 
         glue.lazySlots().keySet().forEach(row -> line("bind_lazily", ObjectSymbols.binder(row), row.toString()));

@@ -127,6 +127,14 @@
     .size \name, . - \name
 .endm
 
+/* A patch is native code, so there is no crossing to it, or from it to a library. */
+.macro forward name, target:vararg
+    .type \name, @function
+    shared \name
+    jmp \target
+    .size \name, . - \name
+.endm
+
 .macro bind name, address
     .globl \name
     .hidden \name

@@ -1,0 +1,104 @@
+package dev.pipeline.pipes.patch;
+
+import dev.pipeline.pipes.c.syntax.Printer;
+
+import dev.pipeline.engine.TargetFailure;
+import dev.pipeline.containers.model.UserModel;
+import dev.pipeline.kinds.Kinds;
+import dev.pipeline.containers.object.ObjectSymbols;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.engine.Pass;
+import dev.pipeline.engine.bytes.Codec;
+import java.util.Map;
+import dev.pipeline.engine.Contract;
+import java.util.Optional;
+import java.util.List;
+import dev.pipeline.containers.model.PatchSource;
+import dev.pipeline.engine.Key;
+import java.util.ArrayList;
+import java.util.SortedMap;
+import dev.pipeline.engine.Step;
+import dev.pipeline.containers.object.Patch;
+import dev.pipeline.engine.Inputs;
+import dev.pipeline.pipes.link.Toolchain;
+import dev.pipeline.engine.Pipe;
+import java.util.TreeMap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+/** Compiles the file that the model gives a function as its {@code source}, against what the program declares now. */
+public final class CompilePatches extends Pipe<Pipe.NoOptions> {
+    /** Readable C does not know what is volatile, or how far its tables reach, so it is not optimised. */
+    private static final String FLAGS = "-c -O0 -g1 -fPIC -D_GNU_SOURCE -fwrapv -fno-strict-aliasing -fsigned-char -fno-builtin -ffp-contract=off"
+            + " -fno-stack-protector -fcf-protection=none -fasynchronous-unwind-tables -Werror=implicit-function-declaration"
+            + " -Werror=int-conversion -I. -include program.h -o patch.o patch.c";
+
+    /** It reads much, and mostly comes out the same, which spares the compiler. */
+    private static final Step<PatchHeader.Text> HEADER = new Step<>(
+            "header", Codec.of(PatchHeader.Text.class), (key, inputs) -> new PatchHeader(Addresses.entryOf(key), sourceOf(key, inputs), inputs).text());
+
+    public CompilePatches() {
+        super(
+                "compile-patches",
+                "compiles the user's C for each function that the model replaces",
+                NoOptions.class,
+                Contract.from(Kinds.READABLE_C)
+                        .reading(Kinds.BINARY, Kinds.USER_MODEL, Kinds.MODEL, Kinds.REFERENCES, Kinds.TYPES)
+                        .to(Kinds.PATCH));
+    }
+
+    @Override
+    public Pass<Patch> configure(Contract contract, NoOptions options) {
+        return new Pass<>() {
+            @Override
+            public Patch run(Key key, Inputs inputs) {
+                return compile(Addresses.entryOf(key), sourceOf(key, inputs), inputs.read(HEADER, key));
+            }
+
+            @Override
+            public Optional<List<Key>> keys(Inputs inputs) {
+                return Optional.of(inputs.read(Kinds.MODEL, Key.WHOLE).patches().keySet().stream().map(Addresses::key).toList());
+            }
+
+            @Override
+            public List<Step<?>> steps() {
+                return List.of(HEADER);
+            }
+
+            @Override
+            public String toolDigest() {
+                return Toolchain.ofEnvironment().digest();
+            }
+        };
+    }
+
+    private static PatchSource sourceOf(Key key, Inputs inputs) {
+        return inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.PATCH, key.text()).orElseThrow();
+    }
+
+    private static Patch compile(long entry, PatchSource source, PatchHeader.Text header) {
+        Toolchain toolchain = Toolchain.ofEnvironment();
+        String named = "#line 1 " + Printer.quoted(source.name().getBytes(UTF_8)) + "\n" + source.text();
+        Map<String, byte[]> files = Map.of("patch.c", named.getBytes(ISO_8859_1), "program.h", header.text().getBytes(UTF_8));
+        List<String> arguments = new ArrayList<>(List.of(FLAGS.split(" ")));
+        arguments.addAll(List.of("-iquote", source.folder()));
+        byte[] object;
+        try {
+            object = toolchain.run("cc", arguments, files, "patch.o");
+        } catch (TargetFailure failure) {
+            throw new TargetFailure(String.join("\n", header.changes()) + (header.changes().isEmpty() ? "" : "\n") + source.name() + " does not compile: " + failure.getMessage());
+        }
+        List<String[]> symbols = toolchain.symbolsOf(object);
+        if (symbols.stream().noneMatch(row -> row[0].equals(ObjectSymbols.patch(entry)) && row[1].equals("T"))) {
+            throw new TargetFailure(source.name() + " does not define the function that it replaces, which is now " + header.function());
+        }
+        SortedMap<String, Long> bound = new TreeMap<>();
+        symbols.stream()
+                .map(row -> row[0])
+                .filter(name -> name.startsWith(ObjectSymbols.AT))
+                .forEach(name -> bound.put(name, Addresses.parseDigits(name.substring(ObjectSymbols.AT.length()).replaceFirst("\\..*", ""))));
+        arguments.add("-fsanitize-coverage=trace-pc,trace-cmp");
+        return new Patch(object, toolchain.run("cc", arguments, files, "patch.o"), bound);
+    }
+}

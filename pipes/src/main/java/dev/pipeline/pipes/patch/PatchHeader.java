@@ -1,0 +1,196 @@
+package dev.pipeline.pipes.patch;
+
+import dev.pipeline.pipes.c.program.Program;
+import dev.pipeline.pipes.c.program.Globals;
+import dev.pipeline.pipes.c.program.SourceImports;
+
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.c.Flavor;
+import dev.pipeline.containers.types.Basic;
+import java.util.HashMap;
+import java.util.stream.Collectors;
+import dev.pipeline.containers.model.Addresses;
+import java.util.regex.Matcher;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.pipeline.engine.Key;
+import java.util.SortedMap;
+import dev.pipeline.containers.c.CFiles;
+import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.engine.Inputs;
+import java.util.TreeSet;
+import dev.pipeline.engine.TargetFailure;
+import dev.pipeline.kinds.Kinds;
+import dev.pipeline.containers.object.ObjectSymbols;
+import dev.pipeline.containers.types.TypeDefinition;
+import dev.pipeline.containers.model.PatchSource;
+import java.util.Set;
+import dev.pipeline.containers.types.Struct;
+import java.util.function.Predicate;
+import dev.pipeline.containers.model.Model;
+import java.util.List;
+import dev.pipeline.containers.modelfile.CSnippets;
+import java.util.TreeMap;
+
+import static java.util.Objects.requireNonNull;
+import dev.pipeline.containers.model.Symbols;
+
+/**
+ * The {@code program.h} of one patch. The whole one would take all functions, so this has only what the function's own C needs, and
+ * what the patch's words name.
+ */
+final class PatchHeader {
+    private static final Pattern OF_DATA = Pattern.compile("\\w+_(\\p{XDigit}{1,15})");
+    private static final Pattern FOUND_STRUCT = Pattern.compile("(?:s|local)_(\\p{XDigit}{1,15})_\\w+");
+    private static final int MOST_USERS_TRIED = 8;
+
+    /**
+     * A header.
+     *
+     * @param function the declaration of the one that is replaced
+     * @param changes what has changed under the patch, and may be why it does not compile
+     */
+    record Text(String text, String function, List<String> changes) {}
+
+    private final long entry;
+    private final PatchSource source;
+    private final Inputs inputs;
+    private final Model model;
+    private final Program program;
+    private final Set<CFunction.Declaration> declarations = new TreeSet<>();
+    private final SortedMap<Long, String> names = new TreeMap<>();
+
+    PatchHeader(long entry, PatchSource source, Inputs inputs) {
+        this.entry = entry;
+        this.source = source;
+        this.inputs = inputs;
+        model = inputs.read(Kinds.MODEL, Key.WHOLE);
+        program = new Program(inputs, Flavor.READABLE, entry);
+    }
+
+    Text text() {
+        CFunction own = codeOf(entry);
+        PatchFile.objectionTo(entry, source.words(), model).ifPresent(cause -> {
+            throw new TargetFailure(source.name() + " cannot be used: " + cause);
+        });
+        declarations.addAll(own.declarations());
+        names.putAll(own.names());
+        model.patches().getOrDefault(entry, List.of()).stream().filter(function -> !own.names().containsKey(function)).forEach(this::addFunction);
+        Set<String> known = CSnippets.words(header(List.of()));
+        List<String> missing = source.words().stream().filter(word -> !known.contains(word)).toList();
+        addGlobals(missing);
+        missing.forEach(this::addImport);
+        addTypes(Set.copyOf(source.words()));
+        String header = header(List.of(new CFunction.Line(source.text().replaceAll("[\\p{Cntrl}&&[^\n]]", " "), 0)));
+        String function = header.lines().filter(line -> line.endsWith(" LIFTED(" + Addresses.digits(entry) + ");")).findFirst().orElseThrow();
+        return new Text(
+                SystemHeaders.before(bound(header), source.systemIncludes()),
+                function.replaceFirst(" LIFTED.*", ""),
+                PatchFile.changesUnder(source, header, model));
+    }
+
+    private String header(List<CFunction.Line> code) {
+        return CFiles.header(Flavor.READABLE, List.of(new CFunction(Flavor.READABLE, List.copyOf(declarations), code, List.of(), names, CFunction.Legend.NONE)));
+    }
+
+    /** A patch runs as machine code does. It finds functions and globals at their old addresses, and imports by their slots. */
+    private String bound(String header) {
+        return header.replace(" LIFTED(" + Addresses.digits(entry) + ");", " SYMBOL(\"" + ObjectSymbols.patch(entry) + "\");")
+                .replaceAll(" LIFTED\\((\\p{XDigit}+)\\);", " SYMBOL(\"" + ObjectSymbols.AT + "$1\");")
+                .replace(" SYMBOL(\"" + Symbols.imported(""), " SYMBOL(\"" + ObjectSymbols.DIRECT)
+                .lines()
+                .map(line -> PatchFile.GLOBAL.matcher(line).replaceFirst(found -> Matcher.quoteReplacement(
+                        "extern " + found.group(1) + " SYMBOL(\"" + ObjectSymbols.AT + found.group(2) + "." + PatchFile.nameIn(found.group(1)) + "\");")))
+                .collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    private void addFunction(long function) {
+        CFunction code = codeOf(function);
+        names.put(function, requireNonNull(code.names().get(function)));
+        take(code, each -> each.section() == CFunction.Section.DEFINED);
+    }
+
+    /** Its type shows in the C of a function that uses it. */
+    private void addGlobals(List<String> words) {
+        Map<String, Long> declared = new HashMap<>();
+        model.declarations().globals().forEach((address, global) -> {
+            declared.put(global.name(), address);
+            declared.put(global.name() + "_start", address);
+        });
+        for (String word : words) {
+            Optional<Long> address = Optional.ofNullable(declared.get(word))
+                    .or(() -> Optional.of(OF_DATA.matcher(word))
+                            .filter(Matcher::matches)
+                            .filter(unused -> !word.matches("(field|array|gap|fn|s|local)_.*"))
+                            .map(found -> Addresses.parseDigits(found.group(1))));
+            Predicate<CFunction.Declaration> isIt = each -> each.section() == CFunction.Section.DATA && CSnippets.words(each.text()).contains(word);
+            address.ifPresent(at -> inputs.read(Kinds.REFERENCES, Key.WHOLE).to(at, 1).stream()
+                    .flatMap(each -> each.function().stream())
+                    .distinct()
+                    .limit(MOST_USERS_TRIED)
+                    .map(this::codeOf)
+                    .filter(code -> code.declarations().stream().anyMatch(isIt))
+                    .findFirst()
+                    .ifPresentOrElse(code -> take(code, isIt), () -> addUnused(word, at)));
+        }
+    }
+
+    private void addUnused(String word, long address) {
+        Globals.Global global = new Globals(program).at(address);
+        if (global.name().equals(word)) {
+            program.types().declare(global.type(), true, declarations);
+            declarations.add(new Globals(program).declarationOf(global));
+        }
+    }
+
+    /** Any other function of a library is declared by the header that the patch includes for it. */
+    private void addImport(String word) {
+        Stream.of(word, "__" + word + "_chk")
+                .filter(name -> model.imports().containsKey(name) && source.systemIncludes().isEmpty())
+                .findFirst()
+                .ifPresent(name -> declarations.addAll(new SourceImports(program).of(name).routine().declarations()));
+    }
+
+    /** Those that the patch names, and the found structs that the rest only points to. */
+    private void addTypes(Set<String> words) {
+        for (TypeDefinition definition : model.declarations().types().values()) {
+            String name = definition.key().replaceFirst(".* ", "");
+            if (words.contains(name)
+                    || (definition instanceof TypeDefinition.Enumeration values && values.constants().keySet().stream().anyMatch(words::contains))) {
+                program.types().declare(
+                        definition instanceof Struct struct ? struct.type() : definition instanceof TypeDefinition.Typedef typedef ? typedef.type().named(name) : Basic.I32.named(definition.key()),
+                        true,
+                        declarations);
+            }
+        }
+        Set<String> present = CSnippets.words(header(List.of()));
+        if (words.stream().anyMatch(word -> !present.contains(word) && word.matches("(field|array|s)_\\p{XDigit}+(_\\w+)?"))) {
+            Stream.concat(present.stream(), words.stream()).distinct().forEach(this::addFound);
+        }
+        present.forEach(word -> model.declarations().structOf(new CType.Tagged(word))
+                .filter(struct -> struct.fields().stream().anyMatch(field -> words.contains(field.name())))
+                .ifPresent(struct -> program.types().declare(struct.type(), true, declarations)));
+    }
+
+    private void addFound(String word) {
+        Optional.of(FOUND_STRUCT.matcher(word))
+                .filter(Matcher::matches)
+                .map(name -> Addresses.parseDigits(name.group(1)))
+                .filter(model.functions()::containsKey)
+                .map(function -> inputs.read(Kinds.TYPES, Addresses.key(function)).structs().get(word))
+                .ifPresent(struct -> program.types().declare(program.types().define(struct), true, declarations));
+    }
+
+    /** With all the types that another function's C has, since the wanted declarations may need any. */
+    private void take(CFunction code, Predicate<CFunction.Declaration> wanted) {
+        code.declarations().stream()
+                .filter(wanted.or(each -> each.section().compareTo(CFunction.Section.STRUCTS) <= 0))
+                .forEach(declarations::add);
+    }
+
+    private CFunction codeOf(long function) {
+        return inputs.read(Kinds.READABLE_C, Addresses.key(function));
+    }
+}
