@@ -5,6 +5,8 @@ pipes:
   - {pipe: detect-abi, from: CFG, to: Prototype}
   - {pipe: find-references, from: CFG, to: References}
   - {pipe: find-strings, from: References, to: Strings}
+  - {pipe: fingerprint-functions, from: CFG, to: Fingerprints}
+  - {pipe: match-functions, from: Fingerprints, to: Matches}
   - {pipe: lift, from: Binary, to: Root}
   - {pipe: isolate, from: Root, to: Isolated}
   - {pipe: enforce-abi, from: Isolated, to: ABIEnforced}

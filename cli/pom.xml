@@ -26,7 +26,7 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
-    <!-- The explorer's server and graph layout, and the shared cache's client. Each jar slows every start, so the
+    <!-- The explorer's server and graph layout, the shared cache's client, and the diff of lines. Each jar slows every start, so the
          launcher adds these only for the commands that use them. -->
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
@@ -57,6 +57,12 @@
       <groupId>org.eclipse.xtext</groupId>
       <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
       <version>2.36.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

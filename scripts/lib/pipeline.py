@@ -23,6 +23,8 @@ ALLOCAS_ENTRY = "pipe: segregate-stack-accesses"
 DEFAULT = "default"
 # Not a kind: the same, instrumented for AFL++.
 AFL = "afl"
+# Not kinds: the same, with every function or every second one replaced by its own ReadableC.
+PATCHES = {"patches": 1, "some-patches": 2}
 
 
 def stages() -> list[str]:
@@ -33,8 +35,8 @@ def stages() -> list[str]:
 
 
 def add_stage_option(parser: argparse.ArgumentParser, default: str) -> None:
-    parser.add_argument("--stage", action="append", choices=[*KINDS, ALLOCAS, DEFAULT, AFL, "all"], metavar="STAGE",
-                        help=f"compile from this stage; repeatable: %(choices)s (default: {default})")
+    parser.add_argument("--stage", action="append", choices=[*KINDS, ALLOCAS, DEFAULT, AFL, *PATCHES, "all"],
+                        metavar="STAGE", help=f"compile from this stage; repeatable: %(choices)s (default: {default})")
 
 
 def chosen_stages(names: list[str]) -> list[str]:
@@ -62,11 +64,28 @@ def recompile(original: Path, output: Path, stage: str) -> Outcome:
     arguments: Command = ["run", "--target", "Executable", "--input", original, "-o", output]
     if stage == AFL:
         return invoke_warm([*arguments, "--flag", "afl"], folder)
+    if stage in PATCHES:
+        written = invoke_warm(["run", "--target", "ReadableC", "--input", original, "-o", f"{folder}/patches/"], folder)
+        model = _model_of_patches(folder, PATCHES[stage]) if written.succeeded else None
+        return invoke_warm([*arguments, "--model", model], folder) if model else written
     if stage == ALLOCAS:
         swapped = folder / "allocas.yml"
         swapped.write_text(DEFINITION.read_text().replace(LEGACY_ENTRY, ALLOCAS_ENTRY))
         return invoke_warm([*arguments, "--set", "compile.from=StackAccessesSegregated"], folder, swapped)
     return invoke_warm(arguments if stage == DEFAULT else [*arguments, "--set", f"compile.from={stage}"], folder)
+
+
+def _model_of_patches(folder: Path, step: int) -> Path:
+    """It leaves out the entry point and the functions with exception handlers, which cannot be patched."""
+    header = (folder / "patches/program.h").read_text()
+    rows = []
+    for name, entry in re.findall(r"(?m)(\w+)\((?![*(]).* LIFTED\((\w+)\);$", header):
+        file = folder / f"patches/{name}.c"
+        if file.exists() and name != "_start" and "TRY(" not in file.read_text():
+            rows.append(f"  - {{entry: 0x{entry}, source: patches/{name}.c}}\n")
+    model = folder / "patches.yml"
+    model.write_text("functions:\n" + "".join(rows[::step]))
+    return model
 
 
 def _complete(arguments: Command, folder: Path, definition: Path) -> Command:

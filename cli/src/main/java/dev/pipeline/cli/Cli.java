@@ -1,5 +1,7 @@
 package dev.pipeline.cli;
 
+import dev.pipeline.cli.diff.DiffCommand;
+
 import dev.pipeline.cli.command.PatchCommand;
 
 import dev.pipeline.cli.batch.BatchCommand;
@@ -138,6 +140,7 @@ public final class Cli {
         all.put("strings", new StringsCommand());
         all.put("xrefs", new XrefsCommand());
         all.put("patch", new PatchCommand());
+ all.put("diff", new DiffCommand());
  all.put("explain", new ExplainCommand());
         all.put("watch", new WatchCommand());
         all.put("serve", new ServeCommand());

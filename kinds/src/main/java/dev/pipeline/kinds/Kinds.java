@@ -1,5 +1,8 @@
 package dev.pipeline.kinds;
 
+import dev.pipeline.containers.matching.Fingerprints;
+import dev.pipeline.containers.matching.Matches;
+
 import dev.pipeline.containers.object.Patch;
 
 import dev.pipeline.containers.c.CFunction;
@@ -36,6 +39,8 @@ public final class Kinds implements KindProvider {
     public static final Kind<DebugInfo> DEBUG_INFO =
             DefinedKind.supplied("DebugInfo", "the files that hold the program's DWARF", DebugInfo.CONTAINER);
 
+    public static final Kind<Fingerprints> BASELINE = DefinedKind.supplied("Baseline", "the fingerprints of an older build", Fingerprints.CONTAINER);
+
     public static final Kind<Model> MODEL = DefinedKind.of(
                     "Model", "the program's layout, imports and functions", Rank.WHOLE, Model.CONTAINER)
             .verifiedBy(FlowInvariants::model)
@@ -61,6 +66,10 @@ public final class Kinds implements KindProvider {
     public static final Kind<Strings> STRINGS = DefinedKind.of(
                     "Strings", "the program's texts, with their users", Rank.WHOLE, Strings.CONTAINER)
             .exportedBy(kind -> PlainExporter.ofTexts("txt", ReferenceText::strings));
+
+    public static final Kind<Fingerprints> FINGERPRINTS = DefinedKind.of("Fingerprints", "what each function looks like without its addresses", Rank.WHOLE, Fingerprints.CONTAINER);
+
+    public static final Kind<Matches> MATCHES = DefinedKind.of("Matches", "the function that each of an older build's has become", Rank.WHOLE, Matches.CONTAINER);
 
     public static final Kind<Ir> ROOT =
             ir("Root", "IR that runs on the program counter, in regions", Rank.REGION, Invariants::root);
@@ -140,13 +149,11 @@ public final class Kinds implements KindProvider {
         return List.of(
                 BINARY,
                 USER_MODEL,
-                DEBUG_INFO,
-                MODEL,
+                DEBUG_INFO, BASELINE, MODEL,
                 CFG,
                 PROTOTYPE,
                 REFERENCES,
-                STRINGS,
-                ROOT,
+                STRINGS, FINGERPRINTS, MATCHES, ROOT,
                 ISOLATED,
                 ABI_ENFORCED,
                 CSVS_PROMOTED,

@@ -1,5 +1,7 @@
 package dev.pipeline.cli.command;
 
+import dev.pipeline.cli.project.Input;
+
 import dev.pipeline.engine.plan.Plan;
 import java.nio.file.Files;
 import dev.pipeline.containers.model.Addresses;
@@ -61,7 +63,7 @@ public final class PatchCommand implements Action {
     @Override
     public int run(Invocation invocation) {
         Project project = new Project(options, invocation);
-        Program program = Query.programOf(project.programWithModelToWrite());
+        Program program = Input.programOf(project.programWithModelToWrite());
         Plan plan = project.wiring().plan(Kinds.READABLE_C, List.of(Kinds.MODEL));
         try (ProgressLine progress = new ProgressLine(invocation);
                 Session session = engine.open(plan, program, progress, invocation)) {

@@ -65,12 +65,7 @@ abstract class Query implements Action {
         return report.hasFailures() ? ExitStatus.SOME_FAILED : ExitStatus.DONE;
     }
 
-    static Program programOf(Input input) {
-        if (input instanceof Program program) {
-            return program;
-        }
-        throw new BadInput(input.files().get(0).name(), "is LLVM IR, and this command reads machine code", "pass --input a program");
-    }
+    
 
     static String nameOf(long entry, Model model) {
         return requireNonNull(model.functions().get(entry)).name();

@@ -1,5 +1,7 @@
 package dev.pipeline.cli.command;
 
+import dev.pipeline.cli.project.Input;
+
 import dev.pipeline.cli.project.Project;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.Json;
@@ -28,7 +30,7 @@ public final class StringsCommand extends Query {
         Project project = new Project(options, invocation);
         return ask(
                 project,
-                programOf(project.program()),
+                Input.programOf(project.program()),
                 List.of(Kinds.REFERENCES, Kinds.STRINGS),
                 invocation,
                 (model, session) ->

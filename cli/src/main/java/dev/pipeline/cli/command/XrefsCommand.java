@@ -29,7 +29,7 @@ public final class XrefsCommand extends Query {
     @Override
     public int run(Invocation invocation) {
         Project project = new Project(options, invocation);
-        Program input = programOf(project.program());
+        Program input = Input.programOf(project.program());
         return ask(
                 project,
                 input,

@@ -22,6 +22,14 @@ public sealed interface Input permits Program, IrInput {
         return IrInput.load(file);
     }
 
+    /** For a command that reads machine code. */
+    static Program programOf(Input input) {
+        if (input instanceof Program program) {
+            return program;
+        }
+        throw new BadInput(input.files().get(0).name(), "is LLVM IR, and this command reads machine code", "name a program");
+    }
+
     /** The input itself comes first. */
     List<UserFile> files();
 

@@ -1,5 +1,7 @@
 package dev.pipeline.cli.project;
 
+import dev.pipeline.containers.matching.Fingerprints;
+
 import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.containers.elf.MalformedElf;
 import dev.pipeline.containers.image.Image;
@@ -34,10 +36,10 @@ import java.util.stream.Stream;
  * The user's program and model, read once and checked.
  *
  * @param image the program for the engine, with its digest
+ * @param baseline those of an older build, if it is compared with one
  * @param files where they came from, the program first
  */
-public record Program(Image binary, Supplied image, Machine machine, ModelFile facts, List<UserFile> files)
-        implements Input {
+public record Program(Image binary, Supplied image, Machine machine, ModelFile facts, List<UserFile> files, Fingerprints baseline) implements Input {
     private static final int MAX_BYTES = 1 << 30;
     private static final Map<Integer, String> OTHER_MACHINES = Map.of(
             3,
@@ -62,7 +64,7 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
     public static Program load(UserFile input, Optional<UserFile> model) {
         Image binary = parse(input);
         Machine machine = machine(Architectures.forMachine(binary.machine()).orElseThrow());
-        return new Program(binary, Supplied.of(Kinds.BINARY, binary), machine, ModelFile.NONE, List.of(input))
+        return new Program(binary, Supplied.of(Kinds.BINARY, binary), machine, ModelFile.NONE, List.of(input), Fingerprints.NONE)
                 .with(model, unused -> {});
     }
 
@@ -83,12 +85,21 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
                 image,
                 machine,
                 read,
-                all.stream().filter(UserFile::exists).toList());
+                all.stream().filter(UserFile::exists).toList(), baseline);
     }
 
     /** Without even the debug information that is found when there is no model. */
     public Program withoutFacts() {
-        return new Program(binary, image, machine, ModelFile.NONE, files);
+        return new Program(binary, image, machine, ModelFile.NONE, files, baseline);
+    }
+
+    public Program comparedWith(Fingerprints older) {
+        return new Program(binary, image, machine, facts, files, older);
+    }
+
+    /** With a model that is in no file yet. */
+    public Program withModel(UserFile place, byte[] model) {
+        return new Program(binary, image, machine, ModelFile.read(place.name(), model, binary, machine, surroundingsOf(place, unused -> {})), files, baseline);
     }
 
     public Surroundings surroundingsOf(UserFile model, Consumer<Path> reads) {
@@ -126,7 +137,7 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
     }
 
     private List<Supplied> supplying(UserModel model) {
-        return List.of(image, Supplied.of(Kinds.USER_MODEL, model), Supplied.of(Kinds.DEBUG_INFO, facts.debugInfo()));
+        return List.of(image, Supplied.of(Kinds.USER_MODEL, model), Supplied.of(Kinds.DEBUG_INFO, facts.debugInfo()), Supplied.of(Kinds.BASELINE, baseline));
     }
 
     /** No entry made these, so they go by the name of their source. */

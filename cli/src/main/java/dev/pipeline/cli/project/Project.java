@@ -99,9 +99,7 @@ public final class Project {
 
     /** Reads and checks the program and its model. */
     public Input program() {
-        UserFile input = existingInput();
-        return Input.load(input, Optional.of(model(input)).filter(file -> options.model != null || file.exists()));
-    }
+        return program(existingInput()); }
 
     /** The same for a command that makes the model file if it is missing, even one that the command line names. */
     public Input programWithModelToWrite() {
@@ -113,6 +111,11 @@ public final class Project {
     public UserFile model(UserFile input) {
         return terminal.file(
                 options.model != null ? options.model : input.path().getFileName() + ".model.yml");
+    }
+
+    /** One that the command line names in another way than by {@code --input}. */
+    public Input program(UserFile input) {
+        return Input.load(input, Optional.of(model(input)).filter(file -> options.model != null || file.exists()));
     }
 
     UserFile existingInput() {

@@ -1,5 +1,8 @@
 package dev.pipeline.containers.modelfile;
 
+import java.util.regex.Matcher;
+import java.util.function.UnaryOperator;
+
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.regex.MatchResult;
@@ -19,7 +22,10 @@ public final class CSnippets {
     private static final Pattern NO_CODE = Pattern.compile(
             "(?s)/\\*.*?\\*/|//[^\n]*|\"(?:[^\"\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\n]++|\\\\.)*+'|(?m:^[ \t]*#[^\n]*)");
 
-    private static final Pattern WORD = Pattern.compile("\\b[A-Za-z_]\\w*");
+    /** How many characters on either side of a string tell what it is part of. */
+ private static final int NEIGHBOURHOOD = 120;
+
+ private static final Pattern WORD = Pattern.compile("\\b[A-Za-z_]\\w*");
 
  /** The characters of a text from one place up to another. */
     public record Part(String whole, int start, int end) {
@@ -118,6 +124,19 @@ public final class CSnippets {
                 .results()
                 .map(MatchResult::group)
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** With each string changed that is a whole operand, and so is neither joined to another nor fills an array. */
+    public static String withLiterals(String text, UnaryOperator<String> change) {
+        return NO_CODE.matcher(text).replaceAll(found -> {
+            String before = text.substring(Math.max(0, found.start() - NEIGHBOURHOOD), found.start());
+            String after = text.substring(found.end(), Math.min(text.length(), found.end() + NEIGHBOURHOOD));
+            boolean isOperand = found.group().startsWith("\"")
+                    && before.matches("(?s).*(?:[(),?:=+-]|\\breturn)\\s*")
+                    && !before.matches("(?s).*(?:\\]\\s*=|(?:asm|__asm__|__attribute__|_Static_assert|_Pragma)\\b[^;]*|=\\s*\\{[^;]*)\\s*")
+                    && after.matches("(?s)\\s*[),;:?\\[=!+-].*");
+            return Matcher.quoteReplacement(isOperand ? change.apply(found.group()) : found.group());
+        });
     }
 
     public static Part whole(String text) {

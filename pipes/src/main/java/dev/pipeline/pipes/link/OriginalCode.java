@@ -191,6 +191,13 @@ final class OriginalCode {
                 .filter(section -> section.isAllocated() && section.isExecutable())
                 .toList();
         sections.forEach(section -> mark(erased, section.address(), section.address() + section.size()));
+        for (Section section : sections) {
+            // The bytes that only align it may be the room that a jump needs at the end of the one before.
+            int before = original.isCode(section.address()) ? erased.previousSetBit(offset(section.address()) - 1) : -1;
+            if (before >= 0 && offset(section.address()) - before <= section.alignment() && original.sections().stream().noneMatch(other -> other.contains(section.address() - 1))) {
+                erased.set(before, offset(section.address()));
+            }
+        }
         erased.or(lifted);
         if (sections.isEmpty()) {
             erased.or(framed);

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.patch;
 
+import dev.pipeline.containers.modelfile.CSnippets;
+
 import dev.pipeline.pipes.c.syntax.Printer;
 
 import dev.pipeline.engine.TargetFailure;
@@ -77,9 +79,14 @@ public final class CompilePatches extends Pipe<Pipe.NoOptions> {
         return inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.PATCH, key.text()).orElseThrow();
     }
 
+    /** A string that the function had keeps its address, since other code may compare a pointer with that. */
+    private static String bound(String literal, PatchHeader.Text header) {
+        return Optional.ofNullable(header.strings().get(literal)).map(address -> "ORIGINAL(" + literal + ", " + Addresses.hex(address) + ")").orElse(literal);
+    }
+
     private static Patch compile(long entry, PatchSource source, PatchHeader.Text header) {
         Toolchain toolchain = Toolchain.ofEnvironment();
-        String named = "#line 1 " + Printer.quoted(source.name().getBytes(UTF_8)) + "\n" + source.text();
+        String named = "#line 1 " + Printer.quoted(source.name().getBytes(UTF_8)) + "\n" + CSnippets.withLiterals(source.text(), literal -> bound(literal, header));
         Map<String, byte[]> files = Map.of("patch.c", named.getBytes(ISO_8859_1), "program.h", header.text().getBytes(UTF_8));
         List<String> arguments = new ArrayList<>(List.of(FLAGS.split(" ")));
         arguments.addAll(List.of("-iquote", source.folder()));

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.patch;
 
+import dev.pipeline.containers.c.Marks;
+
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.c.program.SourceImports;
@@ -50,9 +52,10 @@ final class PatchHeader {
      * A header.
      *
      * @param function the declaration of the one that is replaced
-     * @param changes what has changed under the patch, and may be why it does not compile
+     * @param strings the address of each literal of the function's own C
+ * @param changes what has changed under the patch, and may be why it does not compile
      */
-    record Text(String text, String function, List<String> changes) {}
+    record Text(String text, String function, List<String> changes, Map<String, Long> strings) {}
 
     private final long entry;
     private final PatchSource source;
@@ -83,12 +86,20 @@ final class PatchHeader {
         addGlobals(missing);
         missing.forEach(this::addImport);
         addTypes(Set.copyOf(source.words()));
-        String header = header(List.of(new CFunction.Line(source.text().replaceAll("[\\p{Cntrl}&&[^\n]]", " "), 0)));
+        String header = header(List.of(new CFunction.Line("ORIGINAL " + source.text().replaceAll("[\\p{Cntrl}&&[^\n]]", " "), 0)));
         String function = header.lines().filter(line -> line.endsWith(" LIFTED(" + Addresses.digits(entry) + ");")).findFirst().orElseThrow();
         return new Text(
                 SystemHeaders.before(bound(header), source.systemIncludes()),
                 function.replaceFirst(" LIFTED.*", ""),
-                PatchFile.changesUnder(source, header, model));
+                PatchFile.changesUnder(source, header, model), stringsIn(own));
+    }
+
+    private static Map<String, Long> stringsIn(CFunction code) {
+        Map<String, Long> strings = new TreeMap<>();
+        code.body().stream().map(line -> Marks.show(line.text(), code.names())).forEach(line -> line.tokens().stream()
+                .filter(token -> token.sort() == Marks.Sort.DATA && line.text().charAt(token.start()) == '"')
+                .forEach(token -> strings.putIfAbsent(line.text().substring(token.start(), token.end()), Addresses.parseDigits(token.id()))));
+        return strings;
     }
 
     private String header(List<CFunction.Line> code) {
