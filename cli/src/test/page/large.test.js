@@ -35,7 +35,7 @@ after(() => Promise.all([browser.close(), server.stop()]));
 test("names and strings from the program stay text", async () => {
   await settled(page);
   await page.locator("#left .note", { hasText: MARKUP }).waitFor();
-  await page.locator('#right a[data-subject^=functions]', { hasText: MARKUP }).first().click();
+  await page.locator("#right a[data-subject^=functions]", { hasText: MARKUP }).first().click();
   await page.locator("#name", { hasText: MARKUP }).waitFor();
   await page.locator("#list a", { hasText: MARKUP }).waitFor();
   await settled(page);

@@ -1,9 +1,5 @@
 package dev.pipeline.cli;
 
-import dev.pipeline.cli.diff.DiffCommand;
-
-import dev.pipeline.cli.command.PatchCommand;
-
 import dev.pipeline.cli.batch.BatchCommand;
 import dev.pipeline.cli.build.Build;
 import dev.pipeline.cli.command.CacheCommand;
@@ -11,11 +7,13 @@ import dev.pipeline.cli.command.CheckCommand;
 import dev.pipeline.cli.command.ExplainCommand;
 import dev.pipeline.cli.command.FunctionsCommand;
 import dev.pipeline.cli.command.ListCommand;
+import dev.pipeline.cli.command.PatchCommand;
 import dev.pipeline.cli.command.RunCommand;
 import dev.pipeline.cli.command.ServeCommand;
 import dev.pipeline.cli.command.StringsCommand;
 import dev.pipeline.cli.command.WatchCommand;
 import dev.pipeline.cli.command.XrefsCommand;
+import dev.pipeline.cli.diff.DiffCommand;
 import dev.pipeline.cli.terminal.Action;
 import dev.pipeline.cli.terminal.Errors;
 import dev.pipeline.cli.terminal.ExitStatus;
@@ -140,8 +138,8 @@ public final class Cli {
         all.put("strings", new StringsCommand());
         all.put("xrefs", new XrefsCommand());
         all.put("patch", new PatchCommand());
- all.put("diff", new DiffCommand());
- all.put("explain", new ExplainCommand());
+        all.put("diff", new DiffCommand());
+        all.put("explain", new ExplainCommand());
         all.put("watch", new WatchCommand());
         all.put("serve", new ServeCommand());
         all.put("batch", new BatchCommand());

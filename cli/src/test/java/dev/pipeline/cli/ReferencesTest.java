@@ -64,11 +64,7 @@ class ReferencesTest {
     }
 
     static void build(Path folder, String flags) throws Exception {
-        Process gcc = new ProcessBuilder(("gcc -O2 -o stock " + flags + " " + STOCK).split(" "))
-                .directory(folder.toFile())
-                .inheritIO()
-                .start();
-        assertThat(gcc.waitFor()).isZero();
+        Tools.outputOf(folder, ("gcc -O2 -o stock " + flags + " " + STOCK).split(" "));
     }
 
     private List<String> references(String what) throws IOException {

@@ -1,10 +1,5 @@
 package dev.pipeline.kinds;
 
-import dev.pipeline.containers.matching.Fingerprints;
-import dev.pipeline.containers.matching.Matches;
-
-import dev.pipeline.containers.object.Patch;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.cfg.Cfg;
@@ -14,11 +9,14 @@ import dev.pipeline.containers.graph.ScopeGraph;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrModule;
+import dev.pipeline.containers.matching.Fingerprints;
+import dev.pipeline.containers.matching.Matches;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.StackLayout;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.object.ObjectCode;
+import dev.pipeline.containers.object.Patch;
 import dev.pipeline.containers.references.CrossReferences;
 import dev.pipeline.containers.references.Strings;
 import dev.pipeline.containers.types.Types;
@@ -39,7 +37,8 @@ public final class Kinds implements KindProvider {
     public static final Kind<DebugInfo> DEBUG_INFO =
             DefinedKind.supplied("DebugInfo", "the files that hold the program's DWARF", DebugInfo.CONTAINER);
 
-    public static final Kind<Fingerprints> BASELINE = DefinedKind.supplied("Baseline", "the fingerprints of an older build", Fingerprints.CONTAINER);
+    public static final Kind<Fingerprints> BASELINE =
+            DefinedKind.supplied("Baseline", "the fingerprints of an older build", Fingerprints.CONTAINER);
 
     public static final Kind<Model> MODEL = DefinedKind.of(
                     "Model", "the program's layout, imports and functions", Rank.WHOLE, Model.CONTAINER)
@@ -67,9 +66,11 @@ public final class Kinds implements KindProvider {
                     "Strings", "the program's texts, with their users", Rank.WHOLE, Strings.CONTAINER)
             .exportedBy(kind -> PlainExporter.ofTexts("txt", ReferenceText::strings));
 
-    public static final Kind<Fingerprints> FINGERPRINTS = DefinedKind.of("Fingerprints", "what each function looks like without its addresses", Rank.WHOLE, Fingerprints.CONTAINER);
+    public static final Kind<Fingerprints> FINGERPRINTS = DefinedKind.of(
+            "Fingerprints", "what each function looks like without its addresses", Rank.WHOLE, Fingerprints.CONTAINER);
 
-    public static final Kind<Matches> MATCHES = DefinedKind.of("Matches", "the function that each of an older build's has become", Rank.WHOLE, Matches.CONTAINER);
+    public static final Kind<Matches> MATCHES = DefinedKind.of(
+            "Matches", "the function that each of an older build's has become", Rank.WHOLE, Matches.CONTAINER);
 
     public static final Kind<Ir> ROOT =
             ir("Root", "IR that runs on the program counter, in regions", Rank.REGION, Invariants::root);
@@ -132,7 +133,8 @@ public final class Kinds implements KindProvider {
     public static final Kind<ObjectCode> OBJECT = DefinedKind.of(
                     "Object", "a function's recompiled code", Rank.FUNCTION, ObjectCode.CONTAINER)
             .exportedBy(kind -> new PlainExporter("o", List.of("a"), ObjectFiles::write));
-    public static final Kind<Patch> PATCH = DefinedKind.of("Patch", "the user's C for a function, compiled", Rank.FUNCTION, Patch.CONTAINER);
+    public static final Kind<Patch> PATCH =
+            DefinedKind.of("Patch", "the user's C for a function, compiled", Rank.FUNCTION, Patch.CONTAINER);
 
     public static final Kind<Image> EXECUTABLE = DefinedKind.of(
                     "Executable", "the recompiled program", Rank.WHOLE, ElfFile.CONTAINER)
@@ -149,11 +151,16 @@ public final class Kinds implements KindProvider {
         return List.of(
                 BINARY,
                 USER_MODEL,
-                DEBUG_INFO, BASELINE, MODEL,
+                DEBUG_INFO,
+                BASELINE,
+                MODEL,
                 CFG,
                 PROTOTYPE,
                 REFERENCES,
-                STRINGS, FINGERPRINTS, MATCHES, ROOT,
+                STRINGS,
+                FINGERPRINTS,
+                MATCHES,
+                ROOT,
                 ISOLATED,
                 ABI_ENFORCED,
                 CSVS_PROMOTED,
@@ -165,6 +172,8 @@ public final class Kinds implements KindProvider {
                 TYPES,
                 DECOMPILED_C,
                 READABLE_C,
-                OBJECT, PATCH, EXECUTABLE);
+                OBJECT,
+                PATCH,
+                EXECUTABLE);
     }
 }

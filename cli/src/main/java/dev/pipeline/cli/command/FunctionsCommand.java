@@ -58,7 +58,9 @@ public final class FunctionsCommand extends Query {
             terminal.print(names(ir.module().partition().functions().keySet()));
             return ExitStatus.DONE;
         }
-        return ask(project, Input.programOf(program),
+        return ask(
+                project,
+                Input.programOf(program),
                 List.of(Kinds.PROTOTYPE),
                 invocation,
                 (model, session) -> Optional.of(rows(model, session)).map(rows -> json ? asJson(rows) : asTable(rows)));

@@ -1,53 +1,55 @@
 package dev.pipeline.cli.command;
 
-import dev.pipeline.cli.project.Input;
-
-import dev.pipeline.engine.plan.Plan;
-import java.nio.file.Files;
-import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.cli.terminal.ProgressLine;
-import dev.pipeline.cli.project.ModelOnDisk;
-import java.io.IOException;
-import java.util.Optional;
-import dev.pipeline.cli.project.FunctionChoice;
-import dev.pipeline.engine.Key;
-import dev.pipeline.engine.BadInput;
-import dev.pipeline.containers.c.CFunction;
-import dev.pipeline.cli.terminal.Invocation;
-import dev.pipeline.cli.project.Project;
-import java.util.stream.IntStream;
-import dev.pipeline.cli.terminal.ExitStatus;
-import dev.pipeline.cli.project.EngineOptions;
-import dev.pipeline.kinds.Kinds;
-import dev.pipeline.cli.project.ProjectOptions;
-import dev.pipeline.pipes.patch.PatchFile;
-import dev.pipeline.containers.modelfile.ModelEdit;
-import dev.pipeline.cli.terminal.Action;
-import dev.pipeline.containers.modelfile.ModelItem;
-import java.nio.file.StandardOpenOption;
-import dev.pipeline.containers.model.Model;
-import dev.pipeline.cli.terminal.UserFile;
-import java.util.List;
-import dev.pipeline.containers.modelfile.CSnippets;
-import dev.pipeline.engine.run.Session;
-
 import static java.util.Objects.requireNonNull;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Mixin;
+
+import dev.pipeline.cli.project.EngineOptions;
+import dev.pipeline.cli.project.FunctionChoice;
+import dev.pipeline.cli.project.FunctionNames;
+import dev.pipeline.cli.project.Input;
+import dev.pipeline.cli.project.ModelOnDisk;
 import dev.pipeline.cli.project.Program;
+import dev.pipeline.cli.project.Project;
+import dev.pipeline.cli.project.ProjectOptions;
+import dev.pipeline.cli.terminal.Action;
+import dev.pipeline.cli.terminal.ExitStatus;
+import dev.pipeline.cli.terminal.Findings;
+import dev.pipeline.cli.terminal.Invocation;
+import dev.pipeline.cli.terminal.ProgressLine;
+import dev.pipeline.cli.terminal.UserFile;
+import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.modelfile.CSnippets;
+import dev.pipeline.containers.modelfile.ModelEdit;
+import dev.pipeline.containers.modelfile.ModelItem;
+import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.Key;
+import dev.pipeline.engine.plan.Plan;
+import dev.pipeline.engine.run.Report;
+import dev.pipeline.engine.run.Session;
 import dev.pipeline.engine.yaml.Node;
 import dev.pipeline.engine.yaml.Place;
-import dev.pipeline.engine.run.Report;
-import dev.pipeline.cli.terminal.Findings;
-import dev.pipeline.cli.project.FunctionNames;
+import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.patch.PatchFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Write a function's C to a file of yours, which then replaces it in Executable.",
         sortOptions = false,
         customSynopsis = "pipeline patch FUNCTION [OPTIONS]",
         footerHeading = "%nExamples:%n",
-        footer = {"  $EDITOR $(pipeline patch main --input /usr/bin/gzip)", "  pipeline run --target Executable --input /usr/bin/gzip -o gzip"})
+        footer = {
+            "  $EDITOR $(pipeline patch main --input /usr/bin/gzip)",
+            "  pipeline run --target Executable --input /usr/bin/gzip -o gzip"
+        })
 public final class PatchCommand implements Action {
     private static final int LONGEST_NAME = 100;
 
@@ -68,17 +70,31 @@ public final class PatchCommand implements Action {
         try (ProgressLine progress = new ProgressLine(invocation);
                 Session session = engine.open(plan, program, progress, invocation)) {
             Optional<Model> model = session.read(Kinds.MODEL, Key.WHOLE);
-            Optional<Long> entry = model.map(known -> FunctionChoice.entryOf(new Node.Scalar(Place.of(function), function), known, program.machine()));
+            Optional<Long> entry = model.map(known ->
+                    FunctionChoice.entryOf(new Node.Scalar(Place.of(function), function), known, program.machine()));
             Optional<CFunction> code = entry.flatMap(own -> session.read(Kinds.READABLE_C, Addresses.key(own)));
-            List<Report.Finding> findings = new FunctionNames(session, plan).inErrors(session.report().findings());
-            invocation.terminal().err().print(Findings.condense(program.warnings())
-                    + Findings.condense(findings.stream().filter(each -> code.isEmpty() || each.entry().equals(plan.target().id())).toList()));
+            code.ifPresent(own -> refuseUnfit(entry.orElseThrow(), PatchFile.of(own), program, model.orElseThrow()));
+            List<Report.Finding> findings =
+                    new FunctionNames(session, plan).inErrors(session.report().findings());
+            invocation
+                    .terminal()
+                    .err()
+                    .print(Findings.condense(program.warnings())
+                            + Findings.condense(findings.stream()
+                                    .filter(each -> code.isEmpty()
+                                            || each.entry().equals(plan.target().id()))
+                                    .toList()));
             if (code.isEmpty()) {
                 return ExitStatus.SOME_FAILED;
             }
             String text = PatchFile.of(code.get());
-            refuseUnfit(entry.orElseThrow(), text, program, model.orElseThrow());
-            UserFile file = create(project.model(program.files().get(0)), requireNonNull(code.get().names().get(entry.get())), text, entry.get(), program);
+
+            UserFile file = create(
+                    project.model(program.files().get(0)),
+                    requireNonNull(code.get().names().get(entry.get())),
+                    text,
+                    entry.get(),
+                    program);
             invocation.terminal().print(file.name() + "\n");
             return ExitStatus.DONE;
         }
@@ -86,7 +102,10 @@ public final class PatchCommand implements Action {
 
     private void refuseUnfit(long entry, String text, Program program, Model model) {
         Optional.ofNullable(program.facts().model().patches().get(entry)).ifPresent(patch -> {
-            throw new BadInput(function, "it already has the patch " + patch.name(), "edit that file, or take its `source` out of the model to start again");
+            throw new BadInput(
+                    function,
+                    "it already has the patch " + patch.name(),
+                    "edit that file, or take its `source` out of the model to start again");
         });
         PatchFile.objectionTo(entry, CSnippets.words(text), model).ifPresent(cause -> {
             throw new BadInput(function, "it cannot be patched: " + cause, "choose another function");

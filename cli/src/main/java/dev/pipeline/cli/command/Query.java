@@ -1,13 +1,10 @@
 package dev.pipeline.cli.command;
 
-import dev.pipeline.cli.project.Program;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.cli.project.EngineOptions;
 import dev.pipeline.cli.project.FunctionNames;
-import dev.pipeline.cli.project.Input;
-import dev.pipeline.cli.project.IrInput;
+import dev.pipeline.cli.project.Program;
 import dev.pipeline.cli.project.Project;
 import dev.pipeline.cli.project.ProjectOptions;
 import dev.pipeline.cli.terminal.Action;
@@ -16,7 +13,6 @@ import dev.pipeline.cli.terminal.Findings;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.ProgressLine;
 import dev.pipeline.containers.model.Model;
-import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.plan.Plan;
@@ -45,11 +41,12 @@ abstract class Query implements Action {
      * @param answer gives nothing if a target that it needs has failed
      */
     int ask(
-            Project project, Program program,
+            Project project,
+            Program program,
             List<Kind<?>> kinds,
             Invocation invocation,
             BiFunction<Model, Session, Optional<String>> answer) {
-        
+
         Plan plan = project.wiringWith(kinds).plan(kinds.get(kinds.size() - 1), List.of(Kinds.MODEL));
         Optional<String> text;
         Report report;
@@ -64,8 +61,6 @@ abstract class Query implements Action {
         invocation.terminal().print(text.orElse(json ? "[]\n" : ""));
         return report.hasFailures() ? ExitStatus.SOME_FAILED : ExitStatus.DONE;
     }
-
-    
 
     static String nameOf(long entry, Model model) {
         return requireNonNull(model.functions().get(entry)).name();

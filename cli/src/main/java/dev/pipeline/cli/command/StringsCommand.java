@@ -1,7 +1,6 @@
 package dev.pipeline.cli.command;
 
 import dev.pipeline.cli.project.Input;
-
 import dev.pipeline.cli.project.Project;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.Json;

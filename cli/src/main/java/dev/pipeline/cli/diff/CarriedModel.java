@@ -1,35 +1,35 @@
 package dev.pipeline.cli.diff;
 
-import dev.pipeline.engine.yaml.YamlEditor;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.pipeline.cli.terminal.UserFile;
-import java.util.TreeMap;
-import dev.pipeline.containers.matching.Matches;
-import java.util.List;
-import java.util.Set;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
 import dev.pipeline.containers.image.Image;
-import java.util.regex.Pattern;
+import dev.pipeline.containers.matching.Alignment;
+import dev.pipeline.containers.matching.Matches;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.modelfile.AddressText;
+import dev.pipeline.containers.modelfile.ModelEdit;
 import dev.pipeline.containers.modelfile.ModelItem;
-import java.util.HashSet;
+import dev.pipeline.containers.types.Declarations;
+import dev.pipeline.engine.yaml.Node;
+import dev.pipeline.engine.yaml.YamlEditor;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.function.Function;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
-import java.util.stream.Collectors;
-import dev.pipeline.containers.matching.Alignment;
-import java.util.stream.Stream;
 import java.util.Optional;
-import dev.pipeline.containers.modelfile.ModelEdit;
-import dev.pipeline.containers.modelfile.AddressText;
-
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.pipeline.engine.yaml.Node;
-import dev.pipeline.containers.types.Declarations;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The old build's model at the new build's addresses. What it cannot place for sure, it leaves out and lists. */
 final class CarriedModel {
@@ -52,8 +52,12 @@ final class CarriedModel {
         this.prototypes = prototypes;
         document = comparison.older().program().facts().document();
         if (!document.pairs("the model").isEmpty()) {
-            comparison.older().fingerprints().byEntry().forEach((entry, function) -> IntStream.range(0, function.offsets().length)
-                    .forEach(i -> owners.put(function.addressOf(i), entry)));
+            comparison
+                    .older()
+                    .fingerprints()
+                    .byEntry()
+                    .forEach((entry, function) -> IntStream.range(0, function.offsets().length)
+                            .forEach(i -> owners.put(function.addressOf(i), entry)));
         }
         text.append(new String(ModelEdit.blank(comparison.newer().program().binary()), UTF_8));
         document.find("debugInfo").filter(Node.Scalar.class::isInstance).ifPresent(file -> {
@@ -63,7 +67,10 @@ final class CarriedModel {
                 leaveOut(file, "debugInfo", "it belongs to the old build");
             }
         });
-        document.find("entryPoint").filter(Node.Scalar.class::isInstance).flatMap(entry -> instruction(entry, "entryPoint")).ifPresent(entry -> text.append("entryPoint: " + entry + "\n"));
+        document.find("entryPoint")
+                .filter(Node.Scalar.class::isInstance)
+                .flatMap(entry -> instruction(entry, "entryPoint"))
+                .ifPresent(entry -> text.append("entryPoint: " + entry + "\n"));
         list("extraCodeAddresses", address -> instruction(address, "a code address"));
         list("headers", header -> Optional.of(YamlEditor.quoted(moved(header.text("a header"), source, place))));
         ModelItem.TOP.text(document, "types").ifPresent(types -> {
@@ -74,7 +81,11 @@ final class CarriedModel {
         list("functions", this::function);
         list("imports", this::imported);
         list("globals", this::global);
-        list("comments", item -> item.find("at").flatMap(at -> instruction(at, "a comment")).map(at -> flow(item, Map.of("at", at))));
+        list(
+                "comments",
+                item -> item.find("at")
+                        .flatMap(at -> instruction(at, "a comment"))
+                        .map(at -> flow(item, Map.of("at", at))));
         list("jumps", this::jump);
     }
 
@@ -87,7 +98,10 @@ final class CarriedModel {
     }
 
     private void list(String key, Function<Node, Optional<String>> carry) {
-        List<String> items = document.find(key).stream().flatMap(all -> all.list(key).stream()).flatMap(item -> carry.apply(item).stream()).toList();
+        List<String> items = document.find(key).stream()
+                .flatMap(all -> all.list(key).stream())
+                .flatMap(item -> carry.apply(item).stream())
+                .toList();
         text.append(items.isEmpty() ? "" : key + ":\n");
         items.forEach(item -> text.append("  - " + item + "\n"));
     }
@@ -101,12 +115,20 @@ final class CarriedModel {
             for (Node.Pair fact : item.pairs("a function")) {
                 String key = fact.key().value();
                 if (key.equals("source") || (!holds && OF_THE_REGISTERS.contains(key))) {
-                    leaveOut(fact.key(), "`" + key + "` of " + comparison.older().nameOf(entry), key.equals("source") ? "a patch is written for one build" : "the new code uses other registers");
+                    leaveOut(
+                            fact.key(),
+                            "`" + key + "` of " + comparison.older().nameOf(entry),
+                            key.equals("source")
+                                    ? "a patch is written for one build"
+                                    : "the new code uses other registers");
                     if (key.equals("prototype") && item.find("name").isEmpty()) {
-                        lines.add("name: " + YamlEditor.quoted(comparison.older().nameOf(entry)));
+                        lines.add(
+                                "name: " + YamlEditor.quoted(comparison.older().nameOf(entry)));
                     }
                 } else if (key.equals("variables")) {
-                    List<String> variables = fact.value().list(key).stream().flatMap(variable -> variable(variable, pair).stream()).toList();
+                    List<String> variables = fact.value().list(key).stream()
+                            .flatMap(variable -> variable(variable, pair).stream())
+                            .toList();
                     lines.addAll(variables.isEmpty() ? List.of() : List.of("variables:"));
                     variables.forEach(variable -> lines.add("  - " + variable));
                 } else if (!key.equals("entry")) {
@@ -129,7 +151,8 @@ final class CarriedModel {
 
     private Optional<String> imported(Node item) {
         String name = item.find("name").orElseThrow().text("name");
-        return comparison.newer().program().binary().dynamicSymbols().stream().anyMatch(symbol -> symbol.name().equals(name))
+        return comparison.newer().program().binary().dynamicSymbols().stream()
+                        .anyMatch(symbol -> symbol.name().equals(name))
                 ? Optional.of(flow(item, Map.of()))
                 : leaveOut(item, "the import " + name, "the new build lacks it");
     }
@@ -138,23 +161,38 @@ final class CarriedModel {
     private Optional<String> global(Node item) {
         long address = addressIn(item.find("address").orElseThrow());
         Declarations declared = comparison.older().model().declarations();
-        long size = Math.max(1, declared.sizeOf(requireNonNull(declared.globals().get(address)).type()));
+        long size = Math.max(
+                1,
+                declared.sizeOf(requireNonNull(declared.globals().get(address)).type()));
         Set<Long> places = comparison.matches().data().subMap(address, address + size).entrySet().stream()
                 .map(part -> address + part.getValue() - part.getKey())
                 .collect(Collectors.toCollection(HashSet::new));
-        comparison.older().program().binary().variableAt(address).filter(unused -> places.isEmpty()).ifPresent(name -> {
-            Image image = comparison.newer().program().binary();
-            Stream.concat(image.symbols().stream(), image.dynamicSymbols().stream())
-                    .filter(symbol -> symbol.isDefined() && symbol.name().equals(name))
-                    .forEach(symbol -> places.add(symbol.value()));
-        });
+        comparison
+                .older()
+                .program()
+                .binary()
+                .variableAt(address)
+                .filter(unused -> places.isEmpty())
+                .ifPresent(name -> {
+                    Image image = comparison.newer().program().binary();
+                    Stream.concat(image.symbols().stream(), image.dynamicSymbols().stream())
+                            .filter(symbol ->
+                                    symbol.isDefined() && symbol.name().equals(name))
+                            .forEach(symbol -> places.add(symbol.value()));
+                });
         return places.size() == 1
-                ? Optional.of(flow(item, Map.of("address", Addresses.hex(places.iterator().next()))))
-                : leaveOut(item, "the global at " + Addresses.hex(address), places.isEmpty() ? "no matched code refers to it" : "its parts have moved apart");
+                ? Optional.of(flow(
+                        item, Map.of("address", Addresses.hex(places.iterator().next()))))
+                : leaveOut(
+                        item,
+                        "the global at " + Addresses.hex(address),
+                        places.isEmpty() ? "no matched code refers to it" : "its parts have moved apart");
     }
 
     private Optional<String> jump(Node item) {
-        List<Optional<String>> all = Stream.concat(item.find("at").stream(), item.find("targets").stream().flatMap(targets -> targets.list("targets").stream()))
+        List<Optional<String>> all = Stream.concat(
+                        item.find("at").stream(),
+                        item.find("targets").stream().flatMap(targets -> targets.list("targets").stream()))
                 .map(address -> instruction(address, "a jump"))
                 .toList();
         return Optional.of(all.stream().flatMap(Optional::stream).toList())
@@ -168,9 +206,12 @@ final class CarriedModel {
         Long owner = owners.get(address);
         return owner == null
                 ? leaveOut(place, fact, "no instruction of a function starts there")
-                : sureMatchOf(owner, place, fact).flatMap(pair -> (address == owner ? Optional.of(pair.newer()) : alignmentOf(pair).addressOf(address))
-                        .map(Addresses::hex)
-                        .or(() -> leaveOut(place, fact, "that instruction has changed")));
+                : sureMatchOf(owner, place, fact)
+                        .flatMap(pair -> (address == owner
+                                        ? Optional.of(pair.newer())
+                                        : alignmentOf(pair).addressOf(address))
+                                .map(Addresses::hex)
+                                .or(() -> leaveOut(place, fact, "that instruction has changed")));
     }
 
     private Optional<Matches.Pair> sureMatchOf(long entry, Node place, String what) {
@@ -178,7 +219,9 @@ final class CarriedModel {
         if (pair == null) {
             return leaveOut(place, what, "its function has no match");
         }
-        return pair.isDoubtful() ? leaveOut(place, what, "its match, " + Addresses.hex(pair.newer()) + ", is doubtful") : Optional.of(pair);
+        return pair.isDoubtful()
+                ? leaveOut(place, what, "its match, " + Addresses.hex(pair.newer()) + ", is doubtful")
+                : Optional.of(pair);
     }
 
     private Alignment alignmentOf(Matches.Pair pair) {
@@ -187,40 +230,56 @@ final class CarriedModel {
 
     private String flow(Node item, Map<String, String> changed) {
         return item.pairs("an item").stream()
-                .map(pair -> pair.key().value() + ": " + changed.getOrDefault(pair.key().value(), value(pair.key().value(), pair.value())))
+                .map(pair -> pair.key().value() + ": "
+                        + changed.getOrDefault(
+                                pair.key().value(), value(pair.key().value(), pair.value())))
                 .collect(Collectors.joining(", ", "{", "}"));
     }
 
     private String value(String key, Node value) {
         if (!(value instanceof Node.Scalar scalar)) {
-            return value instanceof Node.Empty ? "" : value.list(key).stream().map(word -> value(key, word)).toList().toString();
+            return value instanceof Node.Empty
+                    ? ""
+                    : value.list(key).stream()
+                            .map(word -> value(key, word))
+                            .toList()
+                            .toString();
         }
         return key.matches("stack|parameter|stackArguments|noreturn")
                 ? scalar.value()
-                : YamlEditor.quoted(key.matches("prototype|declaration") ? withNewPlaces(scalar.value()) : scalar.value());
+                : YamlEditor.quoted(
+                        key.matches("prototype|declaration") ? withNewPlaces(scalar.value()) : scalar.value());
     }
 
     /** A found struct's name holds addresses. One that cannot be placed gets a name that ties it to nothing. */
     private String withNewPlaces(String c) {
-        return Pattern.compile("\\b(s|local)_(\\p{XDigit}{1,15})_(\\w+)").matcher(c).replaceAll(name -> Optional.ofNullable(
-                        comparison.matches().pairs().get(Addresses.parseDigits(name.group(2))))
-                .filter(pair -> !pair.isDoubtful())
-                .flatMap(pair -> (name.group(1).equals("s") && name.group(3).matches("\\p{XDigit}{1,15}")
-                                ? alignmentOf(pair).addressOf(Addresses.parseDigits(name.group(3))).map(Addresses::digits)
-                                : Optional.of(name.group(3)))
-                        .map(part -> name.group(1) + "_" + Addresses.digits(pair.newer()) + "_" + part))
-                .orElse("old_" + name.group()));
+        return Pattern.compile("\\b(s|local)_(\\p{XDigit}{1,15})_(\\w+)")
+                .matcher(c)
+                .replaceAll(name -> Optional.ofNullable(
+                                comparison.matches().pairs().get(Addresses.parseDigits(name.group(2))))
+                        .filter(pair -> !pair.isDoubtful())
+                        .flatMap(pair -> (name.group(1).equals("s")
+                                                && name.group(3).matches("\\p{XDigit}{1,15}")
+                                        ? alignmentOf(pair)
+                                                .addressOf(Addresses.parseDigits(name.group(3)))
+                                                .map(Addresses::digits)
+                                        : Optional.of(name.group(3)))
+                                .map(part -> name.group(1) + "_" + Addresses.digits(pair.newer()) + "_" + part))
+                        .orElse("old_" + name.group()));
     }
 
     private static String moved(String header, UserFile source, UserFile place) {
         Path file = source.sibling(header).path().toAbsolutePath().normalize();
         return Files.exists(file) && !Path.of(header).isAbsolute()
-                ? requireNonNull(place.path().toAbsolutePath().normalize().getParent()).relativize(file).toString()
+                ? requireNonNull(place.path().toAbsolutePath().normalize().getParent())
+                        .relativize(file)
+                        .toString()
                 : header;
     }
 
     private long addressIn(Node address) {
-        return AddressText.parse(address, "an address", comparison.older().program().machine());
+        return AddressText.parse(
+                address, "an address", comparison.older().program().machine());
     }
 
     private <T> Optional<T> leaveOut(Node place, String what, String why) {

@@ -1,22 +1,24 @@
 package dev.pipeline.cli.diff;
 
-import java.util.List;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.pipeline.cli.project.Program;
+import dev.pipeline.cli.terminal.Json;
 import dev.pipeline.cli.terminal.Terminal;
-import dev.pipeline.containers.model.Addresses;
-import java.util.stream.Collectors;
 import dev.pipeline.containers.matching.Alignment;
-import java.util.stream.Stream;
-import dev.pipeline.containers.matching.Matches;
-import dev.pipeline.containers.model.Model;
-import java.util.Map;
 import dev.pipeline.containers.matching.Fingerprint;
 import dev.pipeline.containers.matching.Fingerprints;
-import dev.pipeline.cli.terminal.Json;
-
-import static java.util.Objects.requireNonNull;
-import dev.pipeline.cli.project.Program;
+import dev.pipeline.containers.matching.Matches;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Two builds, and how their functions correspond. */
 record Comparison(Analysed older, Analysed newer, Matches matches) {
@@ -36,7 +38,23 @@ record Comparison(Analysed older, Analysed newer, Matches matches) {
     }
 
     List<Matches.Pair> changed() {
-        return matches.pairs().values().stream().filter(pair -> !pair.isSame()).toList();
+        return pairs(pair -> !pair.isSame() && !pair.isDoubtful());
+    }
+
+    private List<Matches.Pair> same() {
+        return pairs(pair -> pair.isSame() && !pair.isDoubtful());
+    }
+
+    private List<Matches.Pair> pairs(Predicate<Matches.Pair> wanted) {
+        return matches.pairs().values().stream().filter(wanted).toList();
+    }
+
+    /** A doubtful match counts as none. */
+    private List<Long> unmatched(List<Long> alone, Function<Matches.Pair, Long> side) {
+        return Stream.concat(
+                        alone.stream(), pairs(Matches.Pair::isDoubtful).stream().map(side))
+                .sorted()
+                .toList();
     }
 
     Alignment alignmentOf(Matches.Pair pair) {
@@ -44,27 +62,37 @@ record Comparison(Analysed older, Analysed newer, Matches matches) {
     }
 
     String summary() {
+        List<Matches.Pair> doubtful = pairs(Matches.Pair::isDoubtful);
         Stream<String> rows = Stream.of(
-                        Stream.of((matches.pairs().size() - changed().size()) + " same, " + changed().size() + " changed, " + matches.added().size() + " added, " + matches.removed().size() + " removed"),
+                        Stream.of(same().size() + " same, " + changed().size() + " changed, "
+                                + matches.added().size() + " added, "
+                                + matches.removed().size() + " removed"
+                                + (doubtful.isEmpty() ? "" : ", " + doubtful.size() + " doubtful")),
                         matches.removed().stream().map(entry -> "removed: " + older.describe(entry)),
                         matches.added().stream().map(entry -> "added: " + newer.describe(entry)),
-                        matches.pairs().values().stream()
-                                .filter(Matches.Pair::isDoubtful)
-                                .map(pair -> "doubtful: " + older.describe(pair.older()) + " may be " + newer.describe(pair.newer())))
+                        doubtful.stream()
+                                .map(pair -> "doubtful: " + older.describe(pair.older()) + " may be "
+                                        + newer.describe(pair.newer())))
                 .flatMap(each -> each);
-        return rows.map(row -> Terminal.printable(row).replace('\n', '?') + "\n").collect(Collectors.joining());
+        return rows.map(row -> Terminal.printable(row).replace('\n', '?') + "\n")
+                .collect(Collectors.joining());
     }
 
     String asJson() {
         return Json.of(out -> {
             out.writeStartObject();
-            write(out, "same", matches.pairs().values().stream().filter(Matches.Pair::isSame).toList());
+            write(out, "same", same());
             write(out, "changed", changed());
-            for (Map.Entry<String, List<Long>> list : List.of(Map.entry("added", matches.added()), Map.entry("removed", matches.removed()))) {
+            for (Map.Entry<String, List<Long>> list : List.of(
+                    Map.entry("added", unmatched(matches.added(), Matches.Pair::newer)),
+                    Map.entry("removed", unmatched(matches.removed(), Matches.Pair::older)))) {
                 out.writeFieldName(list.getKey());
-                out.writeArray(list.getValue().stream().map(Addresses::hex).toArray(String[]::new), 0, list.getValue().size());
+                out.writeArray(
+                        list.getValue().stream().map(Addresses::hex).toArray(String[]::new),
+                        0,
+                        list.getValue().size());
             }
-            write(out, "doubtful", matches.pairs().values().stream().filter(Matches.Pair::isDoubtful).toList());
+            write(out, "doubtful", pairs(Matches.Pair::isDoubtful));
             out.writeEndObject();
         });
     }

@@ -30,8 +30,8 @@ public final class EngineOptions {
     }
 
     public Session open(Plan asked, Input program, Progress progress, Invocation invocation) {
- program.checkFits(asked);
- Plan plan = program.completed(asked);
+        program.checkFits(asked);
+        Plan plan = program.completed(asked);
         Terminal terminal = invocation.terminal();
         return invocation
                 .sessions()

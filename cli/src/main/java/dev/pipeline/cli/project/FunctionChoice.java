@@ -1,7 +1,5 @@
 package dev.pipeline.cli.project;
 
-import java.util.Optional;
-
 import static dev.pipeline.containers.model.Addresses.hex;
 
 import dev.pipeline.containers.model.Addresses;
@@ -18,9 +16,9 @@ import dev.pipeline.engine.yaml.Node;
 import dev.pipeline.engine.yaml.Place;
 import dev.pipeline.engine.yaml.Suggestions;
 import dev.pipeline.kinds.Kinds;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -52,15 +50,23 @@ public final class FunctionChoice {
 
     private static Set<Key> keys(List<String> words, Model model, Machine machine) {
         Set<Key> keys = new TreeSet<>();
-        words.forEach(word -> keys.add(Addresses.key(entryOf(new Node.Scalar(Place.of("--function " + word), word), model, machine))));
+        words.forEach(word -> keys.add(
+                Addresses.key(entryOf(new Node.Scalar(Place.of("--function " + word), word), model, machine))));
         return keys;
     }
 
     /** By a name or an address. */
     public static long entryOf(Node.Scalar word, Model model, Machine machine) {
-        Optional<Long> named = model.functions().values().stream().filter(each -> each.name().equals(word.value())).map(ModelFunction::entry).findFirst();
+        Optional<Long> named = model.functions().values().stream()
+                .filter(each -> each.name().equals(word.value()))
+                .map(ModelFunction::entry)
+                .findFirst();
         if (named.isEmpty() && !AddressText.resembles(word.value())) {
-            String nearest = Suggestions.nearest(word.value(), model.functions().values().stream().map(ModelFunction::name).toList())
+            String nearest = Suggestions.nearest(
+                            word.value(),
+                            model.functions().values().stream()
+                                    .map(ModelFunction::name)
+                                    .toList())
                     .map(name -> "did you mean " + name + "? ")
                     .orElse("");
             throw word.error("no function has that name", nearest + SEE_FUNCTIONS);

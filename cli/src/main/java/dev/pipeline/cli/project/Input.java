@@ -27,7 +27,8 @@ public sealed interface Input permits Program, IrInput {
         if (input instanceof Program program) {
             return program;
         }
-        throw new BadInput(input.files().get(0).name(), "is LLVM IR, and this command reads machine code", "name a program");
+        throw new BadInput(
+                input.files().get(0).name(), "is LLVM IR, and this command reads machine code", "name a program");
     }
 
     /** The input itself comes first. */

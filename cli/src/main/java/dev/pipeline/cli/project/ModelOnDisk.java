@@ -1,15 +1,14 @@
 package dev.pipeline.cli.project;
 
-import dev.pipeline.engine.yaml.Yaml;
-import dev.pipeline.engine.BadInput;
-import dev.pipeline.engine.store.StagedFile;
-import dev.pipeline.cli.terminal.UserFile;
-import java.util.function.UnaryOperator;
-import dev.pipeline.containers.modelfile.ModelEdit;
-import dev.pipeline.containers.image.Image;
-import dev.pipeline.engine.store.FileFaults;
-
 import static java.util.Objects.requireNonNull;
+
+import dev.pipeline.cli.terminal.UserFile;
+import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.modelfile.ModelEdit;
+import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.store.FileFaults;
+import dev.pipeline.engine.store.StagedFile;
+import dev.pipeline.engine.yaml.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -19,15 +18,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 
 /** Changes the model file as it is on disk now. It is the one thing that cannot be rebuilt, so it is replaced whole or not at all. */
 public record ModelOnDisk(UserFile model, Image program) {
@@ -50,7 +43,10 @@ public record ModelOnDisk(UserFile model, Image program) {
             }
             return false;
         } catch (IOException e) {
-            throw new BadInput(model.name(), "cannot be written: " + FileFaults.describe(e), "check its folder, its permissions and the free space");
+            throw new BadInput(
+                    model.name(),
+                    "cannot be written: " + FileFaults.describe(e),
+                    "check its folder, its permissions and the free space");
         }
     }
 

@@ -1,10 +1,9 @@
 package dev.pipeline.cli.project;
 
-import dev.pipeline.containers.matching.Fingerprints;
-
 import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.containers.elf.MalformedElf;
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.matching.Fingerprints;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.Machine;
 import dev.pipeline.containers.modelfile.ModelFile;
@@ -39,7 +38,9 @@ import java.util.stream.Stream;
  * @param baseline those of an older build, if it is compared with one
  * @param files where they came from, the program first
  */
-public record Program(Image binary, Supplied image, Machine machine, ModelFile facts, List<UserFile> files, Fingerprints baseline) implements Input {
+public record Program(
+        Image binary, Supplied image, Machine machine, ModelFile facts, List<UserFile> files, Fingerprints baseline)
+        implements Input {
     private static final int MAX_BYTES = 1 << 30;
     private static final Map<Integer, String> OTHER_MACHINES = Map.of(
             3,
@@ -64,7 +65,13 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
     public static Program load(UserFile input, Optional<UserFile> model) {
         Image binary = parse(input);
         Machine machine = machine(Architectures.forMachine(binary.machine()).orElseThrow());
-        return new Program(binary, Supplied.of(Kinds.BINARY, binary), machine, ModelFile.NONE, List.of(input), Fingerprints.NONE)
+        return new Program(
+                        binary,
+                        Supplied.of(Kinds.BINARY, binary),
+                        machine,
+                        ModelFile.NONE,
+                        List.of(input),
+                        Fingerprints.NONE)
                 .with(model, unused -> {});
     }
 
@@ -85,7 +92,8 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
                 image,
                 machine,
                 read,
-                all.stream().filter(UserFile::exists).toList(), baseline);
+                all.stream().filter(UserFile::exists).toList(),
+                baseline);
     }
 
     /** Without even the debug information that is found when there is no model. */
@@ -99,7 +107,13 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
 
     /** With a model that is in no file yet. */
     public Program withModel(UserFile place, byte[] model) {
-        return new Program(binary, image, machine, ModelFile.read(place.name(), model, binary, machine, surroundingsOf(place, unused -> {})), files, baseline);
+        return new Program(
+                binary,
+                image,
+                machine,
+                ModelFile.read(place.name(), model, binary, machine, surroundingsOf(place, unused -> {})),
+                files,
+                baseline);
     }
 
     public Surroundings surroundingsOf(UserFile model, Consumer<Path> reads) {
@@ -127,17 +141,23 @@ public record Program(Image binary, Supplied image, Machine machine, ModelFile f
             return plan;
         }
         Plan full = plan.withOptionalReads().orElse(plan);
-        if (full.target().pass() instanceof Linking && !full.target().producers().containsKey(Kinds.PATCH.name())) {
+        if (full.target().pass() instanceof Linking
+                && !full.target().producers().containsKey(Kinds.PATCH.name())) {
             throw new BadInput(
                     files.get(1).name(),
-                    "it gives a function a `source`, but no entry above " + full.target().id() + " yields Patch",
+                    "it gives a function a `source`, but no entry above "
+                            + full.target().id() + " yields Patch",
                     "add {pipe: compile-patches, from: ReadableC, to: Patch} to the pipeline, after emit-readable-c");
         }
         return full;
     }
 
     private List<Supplied> supplying(UserModel model) {
-        return List.of(image, Supplied.of(Kinds.USER_MODEL, model), Supplied.of(Kinds.DEBUG_INFO, facts.debugInfo()), Supplied.of(Kinds.BASELINE, baseline));
+        return List.of(
+                image,
+                Supplied.of(Kinds.USER_MODEL, model),
+                Supplied.of(Kinds.DEBUG_INFO, facts.debugInfo()),
+                Supplied.of(Kinds.BASELINE, baseline));
     }
 
     /** No entry made these, so they go by the name of their source. */

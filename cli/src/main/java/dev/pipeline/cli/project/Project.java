@@ -99,7 +99,8 @@ public final class Project {
 
     /** Reads and checks the program and its model. */
     public Input program() {
-        return program(existingInput()); }
+        return program(existingInput());
+    }
 
     /** The same for a command that makes the model file if it is missing, even one that the command line names. */
     public Input programWithModelToWrite() {

@@ -87,5 +87,6 @@ public final class Referents {
         long declared = Optional.ofNullable(model.declarations().globals().get(address))
                 .map(global -> model.declarations().sizeOf(global.type()))
                 .orElse(0L);
-        return declared > 0 ? declared : symbolSizes.getOrDefault(address, 0L); }
+        return declared > 0 ? declared : symbolSizes.getOrDefault(address, 0L);
+    }
 }

@@ -106,8 +106,11 @@ final class Api {
                         "GET",
                         "functions/*/neighbours",
                         call -> about(call, (now, function) -> views.neighbours(now, function.entry()))),
-                new Route("GET", "functions/*/preview", call -> about(call, (now, function) -> views.preview(now, function.entry()))),
- new Route("POST", "undo", call -> takeBack(writer::undo)),
+                new Route(
+                        "GET",
+                        "functions/*/preview",
+                        call -> about(call, (now, function) -> views.preview(now, function.entry()))),
+                new Route("POST", "undo", call -> takeBack(writer::undo)),
                 new Route("POST", "redo", call -> takeBack(writer::redo)),
                 new Route("GET", "functions/*", call -> about(call, Facts::detail)),
                 new Route("PATCH", "functions/*", this::edit),

@@ -1,31 +1,18 @@
 package dev.pipeline.cli.serve;
 
-import dev.pipeline.cli.terminal.UserFile;
-import dev.pipeline.cli.project.ModelOnDisk;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.pipeline.cli.project.ModelOnDisk;
 import dev.pipeline.cli.serve.state.Refusal;
 import dev.pipeline.cli.serve.state.Snapshot;
 import dev.pipeline.cli.serve.subject.Subject;
+import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.modelfile.ModelEdit;
 import dev.pipeline.engine.BadInput;
-import dev.pipeline.engine.store.FileFaults;
-import dev.pipeline.engine.store.StagedFile;
-import dev.pipeline.engine.yaml.Yaml;
 import dev.pipeline.pipes.flow.FunctionNames;
 import dev.pipeline.pipes.flow.FunctionNames.Clash;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -38,7 +25,7 @@ import java.util.stream.Collectors;
 
 /** Puts edits into the model file, whatever the page last saw of it, and takes them back. */
 final class ModelWriter {
-    
+
     private static final int MOST_UNDONE = 200;
 
     /** An edit that can be taken back: the file on either side of it, and the keys that it changed. */
@@ -100,21 +87,28 @@ final class ModelWriter {
 
     private static Optional<Done> apply(Snapshot files, Model analysed, Function<ModelEdit, byte[]> edit) {
         AtomicReference<Done> done = new AtomicReference<>();
-        boolean isWritten = new ModelOnDisk(new UserFile(files.modelName(), files.modelFile()), files.program()).update(bytes -> {
-            ModelEdit draft = new ModelEdit(files.modelName(), bytes);
-            UserModel before = (draft.document().equals(files.facts().document()) ? files.facts() : files.read(bytes)).model();
-                byte[] edited;
-                try {
-                    edited = edit.apply(draft);
-                    refuseNewClash(files, analysed, before, files.read(edited).model());
-                } catch (BadInput inTheDraft) {
-                    throw inTheDraft.at(Subject.REQUEST.toString());
-                }
-                done.set(new Done(bytes, edited, draft.changes()));
-            return edited;
-        });
+        boolean isWritten = new ModelOnDisk(new UserFile(files.modelName(), files.modelFile()), files.program())
+                .update(bytes -> {
+                    ModelEdit draft = new ModelEdit(files.modelName(), bytes);
+                    UserModel before = (draft.document().equals(files.facts().document())
+                                    ? files.facts()
+                                    : files.read(bytes))
+                            .model();
+                    byte[] edited;
+                    try {
+                        edited = edit.apply(draft);
+                        refuseNewClash(
+                                files, analysed, before, files.read(edited).model());
+                    } catch (BadInput inTheDraft) {
+                        throw inTheDraft.at(Subject.REQUEST.toString());
+                    }
+                    done.set(new Done(bytes, edited, draft.changes()));
+                    return edited;
+                });
         if (!isWritten) {
-            throw new Refusal(Refusal.CONFLICT, files.modelName() + " keeps changing\n  try again when the other program is done");
+            throw new Refusal(
+                    Refusal.CONFLICT,
+                    files.modelName() + " keeps changing\n  try again when the other program is done");
         }
         return Optional.ofNullable(done.get()).filter(each -> !Arrays.equals(each.before, each.after));
     }
@@ -129,5 +123,4 @@ final class ModelWriter {
             }
         }
     }
-
 }

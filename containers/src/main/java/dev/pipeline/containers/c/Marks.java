@@ -42,6 +42,8 @@ public final class Marks {
     /** A line without its marks. */
     public record Shown(String text, List<Token> tokens) {}
 
+    private static final List<Sort> SORTS = List.of(Sort.values());
+
     private Marks() {}
 
     /** Stands for the name of the function at an entry. */
@@ -55,7 +57,7 @@ public final class Marks {
     }
 
     public static String token(Sort sort, String id, String text) {
-        return "" + OPEN + sort.ordinal() + id + TEXT + text + CLOSE;
+        return "" + OPEN + SORTS.indexOf(sort) + id + TEXT + text + CLOSE;
     }
 
     public static String data(String text, long address) {
@@ -71,7 +73,7 @@ public final class Marks {
                 : name.isEmpty() ? type.withParts(Marks::typed) : type.named(token(Sort.TYPE, "", name));
     }
 
-    /** @param names those of functions; one that is missing is named by its entry */
+    /** A function that has none of these names is named by its entry. */
     public static Shown show(String marked, Map<Long, String> names) {
         return read(marked, names, "", digits -> "");
     }
@@ -97,7 +99,7 @@ public final class Marks {
                 i += digits.length() + 1;
             } else if (open == null && (each == OPEN || each == ORIGINAL)) {
                 int end = marked.indexOf(TEXT, i);
-                Sort sort = each == OPEN ? Sort.values()[marked.charAt(++i) - '0'] : Sort.DATA;
+                Sort sort = each == OPEN ? SORTS.get(marked.charAt(++i) - '0') : Sort.DATA;
                 text.append(each == OPEN ? "" : beforeOriginal);
                 open = new Token(text.length(), 0, sort, marked.substring(i + 1, end));
                 i = end;

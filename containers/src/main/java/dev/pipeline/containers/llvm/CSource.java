@@ -87,7 +87,9 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
 
         private static Path unpack() {
             try {
-                return Loader.cacheResource(CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/").toPath();
+                return Loader.cacheResource(
+                                CXIndex.class, "/org/bytedeco/llvm/" + Loader.getPlatform() + "/lib/clang/20/include/")
+                        .toPath();
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
             }

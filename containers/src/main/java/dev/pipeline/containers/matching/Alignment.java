@@ -1,15 +1,15 @@
 package dev.pipeline.containers.matching;
 
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.BitSet;
-import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Which instructions of two builds of a function correspond. Runs of instructions that occur once in each are anchors, and each
@@ -69,27 +69,37 @@ public final class Alignment {
         List<Map.Entry<Long, Long>> both = new ArrayList<>();
         targetsOf(older).forEach((place, own) -> {
             List<Long> others = newTargets.getOrDefault(places[place], List.of());
-            IntStream.range(0, own.size() == others.size() ? own.size() : 0).forEach(i -> both.add(Map.entry(own.get(i), others.get(i))));
+            IntStream.range(0, own.size() == others.size() ? own.size() : 0)
+                    .forEach(i -> both.add(Map.entry(own.get(i), others.get(i))));
         });
         return both;
     }
 
     private static Map<Integer, List<Long>> targetsOf(Fingerprint function) {
         return function.uses().stream()
-                .collect(Collectors.groupingBy(Fingerprint.Use::instruction, TreeMap::new, Collectors.mapping(Fingerprint.Use::target, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        Fingerprint.Use::instruction,
+                        TreeMap::new,
+                        Collectors.mapping(Fingerprint.Use::target, Collectors.toList())));
     }
 
     private static Map<Integer, Integer> anchorsOf(int[] instructions) {
         Map<Integer, Integer> places = new LinkedHashMap<>();
         for (int i = 0; i + ANCHOR_LENGTH <= instructions.length; i++) {
-            places.merge(Arrays.hashCode(Arrays.copyOfRange(instructions, i, i + ANCHOR_LENGTH)), i, (one, other) -> NONE);
+            places.merge(
+                    Arrays.hashCode(Arrays.copyOfRange(instructions, i, i + ANCHOR_LENGTH)), i, (one, other) -> NONE);
         }
         return places;
     }
 
     private void grow(int from, int to, int step) {
         for (int i = from, j = to;
-                i >= 0 && j >= 0 && i < places.length && j < newer.instructions().length && places[i] == NONE && !taken.get(j)
+                i >= 0
+                        && j >= 0
+                        && i < places.length
+                        && j < newer.instructions().length
+                        && places[i] == NONE
+                        && !taken.get(j)
                         && older.instructions()[i] == newer.instructions()[j];
                 i += step, j += step) {
             places[i] = j;

@@ -14,7 +14,14 @@ import java.util.Map;
  * @param symbol empty if it has none
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Fingerprint(long entry, String symbol, int[] instructions, int[] offsets, long code, List<Use> uses, Map<Long, Integer> features) {
+public record Fingerprint(
+        long entry,
+        String symbol,
+        int[] instructions,
+        int[] offsets,
+        long code,
+        List<Use> uses,
+        Map<Long, Integer> features) {
     /** An instruction, by its place in the function, that leads to another function or to data. */
     public record Use(int instruction, long target) {}
 

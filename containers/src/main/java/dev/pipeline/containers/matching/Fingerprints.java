@@ -1,9 +1,9 @@
 package dev.pipeline.containers.matching;
 
-import java.util.NavigableMap;
-import java.util.Collections;
-import dev.pipeline.engine.bytes.Codec;
 import dev.pipeline.engine.Container;
+import dev.pipeline.engine.bytes.Codec;
+import java.util.Collections;
+import java.util.NavigableMap;
 
 /** Those of all of a program's functions, by entry. */
 public record Fingerprints(NavigableMap<Long, Fingerprint> byEntry) {

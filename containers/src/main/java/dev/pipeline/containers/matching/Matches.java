@@ -1,10 +1,10 @@
 package dev.pipeline.containers.matching;
 
+import dev.pipeline.engine.Container;
+import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
 import java.util.NavigableMap;
-import dev.pipeline.engine.bytes.Codec;
 import java.util.SortedMap;
-import dev.pipeline.engine.Container;
 
 /**
  * How the functions of an old build and a new one correspond.
@@ -12,7 +12,8 @@ import dev.pipeline.engine.Container;
  * @param pairs by the old entry
  * @param data the new address of each global that matched code shows to have moved there
  */
-public record Matches(SortedMap<Long, Pair> pairs, List<Long> added, List<Long> removed, NavigableMap<Long, Long> data) {
+public record Matches(
+        SortedMap<Long, Pair> pairs, List<Long> added, List<Long> removed, NavigableMap<Long, Long> data) {
     public static final Container<Matches> CONTAINER = Codec.of(Matches.class);
 
     /**

@@ -25,7 +25,8 @@ public record Model(
         NavigableMap<String, Import> imports,
         NavigableMap<Long, Outline> outlines,
         Declarations declarations,
-        Map<String, Demangled> demangled, NavigableMap<Long, List<Long>> patches) {
+        Map<String, Demangled> demangled,
+        NavigableMap<Long, List<Long>> patches) {
     public static final Selector<Model, Layout> LAYOUT = Codec.selector("layout", (model, unused) -> model.layout);
 
     public static final Selector<Model, Long> ENTRY_POINT =
@@ -55,11 +56,13 @@ public record Model(
     public static final Selector<Model, Boolean> CALLED_FROM_OUTSIDE = Codec.selector(
             "called-from-outside",
             (model, key) -> model.function(key)
-                    .filter(own -> own.addressTaken() || model.patches.values().stream().anyMatch(named -> named.contains(own.entry())))
+                    .filter(own -> own.addressTaken()
+                            || model.patches.values().stream().anyMatch(named -> named.contains(own.entry())))
                     .isPresent());
 
     /** Whether the user replaces the function whose key is the argument. */
-    public static final Selector<Model, Boolean> IS_PATCHED = Codec.selector("is-patched", (model, key) -> model.patches.containsKey(Addresses.parseDigits(key)));
+    public static final Selector<Model, Boolean> IS_PATCHED =
+            Codec.selector("is-patched", (model, key) -> model.patches.containsKey(Addresses.parseDigits(key)));
 
     /** The import whose name is the argument. */
     public static final Selector<Model, Optional<Import>> IMPORT =
@@ -131,7 +134,10 @@ public record Model(
                     NAME,
                     IS_NAME,
                     DEMANGLED,
-                    ADDRESS_TAKEN, CALLED_FROM_OUTSIDE, IS_PATCHED, IMPORT,
+                    ADDRESS_TAKEN,
+                    CALLED_FROM_OUTSIDE,
+                    IS_PATCHED,
+                    IMPORT,
                     ENTRIES,
                     DECLARED,
                     DECLARED_IMPORT,
@@ -176,7 +182,9 @@ public record Model(
                 Collections.unmodifiableNavigableMap(unnamed),
                 imports,
                 Collections.emptyNavigableMap(),
-                Declarations.NONE, Map.of(), Collections.emptyNavigableMap());
+                Declarations.NONE,
+                Map.of(),
+                Collections.emptyNavigableMap());
     }
 
     /** The functions that a recompiled program runs as the original's machine code. */

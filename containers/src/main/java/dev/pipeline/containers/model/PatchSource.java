@@ -14,6 +14,8 @@ import java.util.List;
 public record PatchSource(String name, String folder, String text, String included, List<String> words) {
     /** Its lines that include a header of the system. */
     public List<String> systemIncludes() {
-        return text.lines().filter(line -> line.matches("\\s*#\\s*include\\s*<(?!program\\.h>)[^>]+>\\s*(//.*|/\\*.*\\*/\\s*)?")).toList();
+        return text.lines()
+                .filter(line -> line.matches("\\s*#\\s*include\\s*<(?!program\\.h>)[^>]+>\\s*(//.*|/\\*.*\\*/\\s*)?"))
+                .toList();
     }
 }

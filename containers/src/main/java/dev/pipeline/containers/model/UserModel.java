@@ -1,12 +1,11 @@
 package dev.pipeline.containers.model;
 
-import java.util.Map;
-
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -16,7 +15,9 @@ public record UserModel(
         List<Long> extraCodeAddresses,
         List<FunctionFacts> functions,
         List<ImportFacts> imports,
-        List<JumpFacts> jumps, Declarations declarations, Map<Long, PatchSource> patches) {
+        List<JumpFacts> jumps,
+        Declarations declarations,
+        Map<Long, PatchSource> patches) {
     public UserModel(
             Optional<Long> entryPoint,
             List<Long> extraCodeAddresses,
@@ -41,7 +42,8 @@ public record UserModel(
     public static final Selector<UserModel, Optional<PatchSource>> PATCH =
             Codec.selector("patch", (model, key) -> Optional.ofNullable(model.patches.get(Addresses.parseDigits(key))));
 
-    public static final Container<UserModel> CONTAINER = Codec.of(UserModel.class, List.of(CONTROL_FLOW, ENTRIES, PATCH));
+    public static final Container<UserModel> CONTAINER =
+            Codec.of(UserModel.class, List.of(CONTROL_FLOW, ENTRIES, PATCH));
 
     /** The facts about one function. */
     public record FunctionFacts(long entry, Optional<String> name, Signature signature, Optional<Boolean> noreturn) {}
@@ -65,7 +67,9 @@ public record UserModel(
                 Stream.concat(extraCodeAddresses.stream(), addresses.stream()).toList(),
                 functions,
                 imports,
-                jumps, declarations, patches);
+                jumps,
+                declarations,
+                patches);
     }
 
     private UserModel controlFlow() {

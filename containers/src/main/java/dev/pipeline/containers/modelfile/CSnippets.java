@@ -1,17 +1,15 @@
 package dev.pipeline.containers.modelfile;
 
-import java.util.regex.Matcher;
-import java.util.function.UnaryOperator;
-
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.regex.MatchResult;
-import java.util.TreeSet;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -23,11 +21,11 @@ public final class CSnippets {
             "(?s)/\\*.*?\\*/|//[^\n]*|\"(?:[^\"\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\n]++|\\\\.)*+'|(?m:^[ \t]*#[^\n]*)");
 
     /** How many characters on either side of a string tell what it is part of. */
- private static final int NEIGHBOURHOOD = 120;
+    private static final int NEIGHBOURHOOD = 120;
 
- private static final Pattern WORD = Pattern.compile("\\b[A-Za-z_]\\w*");
+    private static final Pattern WORD = Pattern.compile("\\b[A-Za-z_]\\w*");
 
- /** The characters of a text from one place up to another. */
+    /** The characters of a text from one place up to another. */
     public record Part(String whole, int start, int end) {
         public String text() {
             return whole.substring(start, end);
@@ -60,7 +58,10 @@ public final class CSnippets {
     }
 
     private static List<Part> named(Part part, String pattern) {
-        return matches(part, "(?<!\\b(?:struct|union|enum)\\s{1,9})\\b" + pattern + "\\b(?=\\s*(?:[\\[),;:]|\\((?!\\s*\\*)|__attribute__|$))");
+        return matches(
+                part,
+                "(?<!\\b(?:struct|union|enum)\\s{1,9})\\b" + pattern
+                        + "\\b(?=\\s*(?:[\\[),;:]|\\((?!\\s*\\*)|__attribute__|$))");
     }
 
     /** The definition that has a key, such as {@code struct entry} or a typedef's name, with its semicolon. */
@@ -99,7 +100,7 @@ public final class CSnippets {
                 .toList();
     }
 
-    /** The keys of the structs, unions and enums that a text mentions, or with {@code " {"} as the suffix defines. */
+    /** The keys of the structs, unions and enums that a text mentions, or defines if the suffix is an opening brace. */
     public static List<String> tags(String text, String suffix) {
         return matches(whole(text), "\\b(?:struct|union|enum)\\s+\\w+\\b(?=\\s*" + Pattern.quote(suffix.strip()) + ")")
                 .stream()
@@ -133,7 +134,8 @@ public final class CSnippets {
             String after = text.substring(found.end(), Math.min(text.length(), found.end() + NEIGHBOURHOOD));
             boolean isOperand = found.group().startsWith("\"")
                     && before.matches("(?s).*(?:[(),?:=+-]|\\breturn)\\s*")
-                    && !before.matches("(?s).*(?:\\]\\s*=|(?:asm|__asm__|__attribute__|_Static_assert|_Pragma)\\b[^;]*|=\\s*\\{[^;]*)\\s*")
+                    && !before.matches(
+                            "(?s).*(?:\\]\\s*=|(?:asm|__asm__|__attribute__|_Static_assert|_Pragma)\\b[^;]*|=\\s*\\{[^;]*)\\s*")
                     && after.matches("(?s)\\s*[),;:?\\[=!+-].*");
             return Matcher.quoteReplacement(isOperand ? change.apply(found.group()) : found.group());
         });

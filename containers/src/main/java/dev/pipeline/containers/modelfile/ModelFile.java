@@ -1,13 +1,12 @@
 package dev.pipeline.containers.modelfile;
 
-import dev.pipeline.containers.model.PatchSource;
-
 import static dev.pipeline.containers.model.Addresses.hex;
 import static dev.pipeline.engine.yaml.Suggestions.quote;
 
 import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.model.PatchSource;
 import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.model.UserModel.FunctionFacts;
@@ -61,7 +60,16 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
             "globals",
             "comments");
     private static final List<String> FUNCTION_KEYS = List.of(
-            "entry", "name", "arguments", "returns", "stackArguments", "noreturn", "prototype", "comment", "variables", "source");
+            "entry",
+            "name",
+            "arguments",
+            "returns",
+            "stackArguments",
+            "noreturn",
+            "prototype",
+            "comment",
+            "variables",
+            "source");
     private static final List<String> IMPORT_KEYS = FUNCTION_KEYS.subList(1, FUNCTION_KEYS.indexOf("comment"));
 
     /** What holds without a file. */
@@ -92,7 +100,9 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
                         item -> imported(item, declarations, machine),
                         ImportFacts::name,
                         name -> "the import " + quote(name)),
-                distinct(fields.list("jumps"), item -> jump(item, code), JumpFacts::at, at -> "the jump at " + hex(at)), declarations, patches(fields.list("functions"), code, surroundings));
+                distinct(fields.list("jumps"), item -> jump(item, code), JumpFacts::at, at -> "the jump at " + hex(at)),
+                declarations,
+                patches(fields.list("functions"), code, surroundings));
         List<Diagnostic> warnings = entriesInsideFunctions(fields.list("functions"), code);
         warnings.addAll(unknownImports(fields.list("imports"), program));
         return new ModelFile(model, debugInfo, List.copyOf(warnings), document);
@@ -102,7 +112,8 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
         Map<Long, PatchSource> patches = new TreeMap<>();
         for (Node item : functions) {
             Fields fields = item.fields("a function", FUNCTION_KEYS);
-            fields.optional("source").ifPresent(source -> patches.put(entryOf(fields, code), PatchSources.read(source, surroundings)));
+            fields.optional("source")
+                    .ifPresent(source -> patches.put(entryOf(fields, code), PatchSources.read(source, surroundings)));
         }
         return patches;
     }

@@ -1,21 +1,21 @@
 package dev.pipeline.containers.modelfile;
 
-import java.io.IOException;
-import java.util.SortedSet;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import dev.pipeline.containers.llvm.CSource;
 import dev.pipeline.containers.model.PatchSource;
 import dev.pipeline.engine.store.Digest;
-import dev.pipeline.containers.llvm.CSource;
-import java.util.regex.Pattern;
+import dev.pipeline.engine.store.FileFaults;
+import dev.pipeline.engine.yaml.Node;
+import dev.pipeline.engine.yaml.Suggestions;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.pipeline.engine.yaml.Suggestions;
 import java.util.List;
+import java.util.SortedSet;
 import java.util.TreeSet;
-import dev.pipeline.engine.store.FileFaults;
-
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.pipeline.engine.yaml.Node;
+import java.util.regex.Pattern;
 
 /** Reads the files that a model's {@code source} keys name. */
 final class PatchSources {
@@ -34,20 +34,36 @@ final class PatchSources {
         StringBuilder headers = new StringBuilder();
         if (INCLUDE.matcher(text).find()) {
             // Nothing is known of the program yet, so there are errors, and they do not matter here.
-            for (Path header : CSource.parse(text.replaceAll("(?m)^\\s*#\\s*include\\s*[<\"]program\\.h[>\"]", ""), folder).included()) {
+            for (Path header : CSource.parse(
+                            text.replaceAll("(?m)^\\s*#\\s*include\\s*[<\"]program\\.h[>\"]", ""), folder)
+                    .included()) {
                 String content = textOf(header, source, surroundings);
                 headers.append(content);
-                words.addAll(header.normalize().startsWith(surroundings.folder().toAbsolutePath().normalize()) || header.startsWith(folder) ? CSnippets.words(content) : List.of());
+                words.addAll(
+                        header.normalize()
+                                                .startsWith(surroundings
+                                                        .folder()
+                                                        .toAbsolutePath()
+                                                        .normalize())
+                                        || header.startsWith(folder)
+                                ? CSnippets.words(content)
+                                : List.of());
             }
         }
-        return new PatchSource(name, folder.toString(), text, Digest.of(headers.toString().getBytes(ISO_8859_1)).toString(), List.copyOf(words));
+        return new PatchSource(
+                name,
+                folder.toString(),
+                text,
+                Digest.of(headers.toString().getBytes(ISO_8859_1)).toString(),
+                List.copyOf(words));
     }
 
     private static String textOf(Path file, Node source, Surroundings surroundings) {
         surroundings.reads().accept(file);
         if (!Files.isRegularFile(file) || file.toFile().length() > MAX_BYTES) {
             throw source.error(
-                    Suggestions.quote(source.text("source")) + " is not a file of at most " + (MAX_BYTES >> 20) + " MiB",
+                    Suggestions.quote(source.text("source")) + " is not a file of at most " + (MAX_BYTES >> 20)
+                            + " MiB",
                     "a path starts at the model file's folder; take `source` out to do without the patch");
         }
         try {

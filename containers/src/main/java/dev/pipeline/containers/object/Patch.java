@@ -1,8 +1,8 @@
 package dev.pipeline.containers.object;
 
-import java.util.SortedMap;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.bytes.Codec;
+import java.util.SortedMap;
 
 /**
  * The user's replacement of one function, compiled as any C is.

@@ -15,7 +15,7 @@ public record Strings(NavigableMap<Long, Text> byAddress) {
 
     private static final String CONTROLS = "\n\t\r\033\007\b\f";
 
-    /** @param users the entries of the functions that refer to it, or to a table that points to it */
+    /** Its users are the entries of the functions that refer to it, or to a table that points to it. */
     public record Text(String text, List<Long> users) {
         /** In bytes, with the zero that ends it. */
         public long size() {

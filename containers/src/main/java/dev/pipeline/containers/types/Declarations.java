@@ -140,12 +140,30 @@ public record Declarations(
                 pointers.put(entry, kept);
             }
         });
-        Declarations used = new Declarations(types, unnamed(functions, any -> true), named, unnamed(globals, type -> !type.equals(Basic.NONE)), pointers, NONE.comments)
-                .trimmed(types.values().stream().filter(each -> Struct.isNamedByPlace(each.key())).toList());
+        Declarations used = new Declarations(
+                        types,
+                        unnamed(functions, any -> true),
+                        named,
+                        unnamed(globals, type -> !type.equals(Basic.NONE)),
+                        pointers,
+                        NONE.comments)
+                .trimmed(types.values().stream()
+                        .filter(each -> Struct.isNamedByPlace(each.key()))
+                        .toList());
         used.types.replaceAll((key, definition) -> definition instanceof Struct struct
-                ? new Struct(struct.name(), struct.isUnion(), struct.size(), struct.fields().stream()
-                        .map(field -> new Struct.Field("", field.offset(), field.size(), field.type(), field.firstBit(), field.width()))
-                        .toList())
+                ? new Struct(
+                        struct.name(),
+                        struct.isUnion(),
+                        struct.size(),
+                        struct.fields().stream()
+                                .map(field -> new Struct.Field(
+                                        "",
+                                        field.offset(),
+                                        field.size(),
+                                        field.type(),
+                                        field.firstBit(),
+                                        field.width()))
+                                .toList())
                 : definition);
         return used;
     }

@@ -1,7 +1,5 @@
 package dev.pipeline.engine.plan;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.engine.BadInput;
@@ -22,6 +20,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -37,9 +36,9 @@ public final class Wiring {
     private final Map<String, Entry> written = new HashMap<>();
     private final Map<String, Stage> stages = new LinkedHashMap<>();
     /** The same entries, each reading all that it may and that an entry above it yields. */
- private final Map<String, Stage> fullStages = new LinkedHashMap<>();
+    private final Map<String, Stage> fullStages = new LinkedHashMap<>();
 
- private final Map<String, Stage> lastYielding = new HashMap<>();
+    private final Map<String, Stage> lastYielding = new HashMap<>();
 
     private Wiring(Definition definition, Registry registry, Collection<String> flags) {
         this.file = definition.file();
@@ -139,7 +138,10 @@ public final class Wiring {
         List<Stage> needed = neededBy(roots);
         checkErasure(needed);
         // Erasure only tells the store what to evict first, so it does not stand in the way of an optional read.
-        Plan full = new Plan(neededBy(roots, stagesWithOptionalReads()), requireNonNull(fullStages.get(target.id())), Collections.unmodifiableMap(producers));
+        Plan full = new Plan(
+                neededBy(roots, stagesWithOptionalReads()),
+                requireNonNull(fullStages.get(target.id())),
+                Collections.unmodifiableMap(producers));
         return new Plan(needed, target, full.exportProducers(), Optional.of(full));
     }
 
@@ -173,7 +175,7 @@ public final class Wiring {
                 checked.pass());
         stages.put(stage.id(), stage);
         fullStages.put(stage.id(), withOptionalReads(stage));
- written.put(stage.id(), entry);
+        written.put(stage.id(), entry);
         lastYielding.put(stage.contract().to().name(), stage);
     }
 
@@ -187,7 +189,13 @@ public final class Wiring {
                 producers.put(kind.name(), producer.id());
             });
         }
-        return new Stage(stage.id(), stage.pipe(), stage.options(), new Contract(contract.from(), contract.effect(), reads, contract.to()), producers, stage.pass());
+        return new Stage(
+                stage.id(),
+                stage.pipe(),
+                stage.options(),
+                new Contract(contract.from(), contract.effect(), reads, contract.to()),
+                producers,
+                stage.pass());
     }
 
     private Stage last(Kind<?> kind) {

@@ -76,11 +76,14 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
             Semantics semantics = instruction.semantics();
             RegisterSet read = semantics.effect().reads().and(classes.upperLanes);
             boolean isOwn = own.containsAll(read);
- if (!read.isEmpty() && !semantics.onlyCopiesLanes() && semantics.accesses().stream()
-                    .noneMatch(access -> access.writes() && (isOwn || isInFrame(access, classes)))) {
+            if (!read.isEmpty()
+                    && !semantics.onlyCopiesLanes()
+                    && semantics.accesses().stream()
+                            .noneMatch(access -> access.writes() && (isOwn || isInFrame(access, classes)))) {
                 return true;
             }
-            own = own.minus(semantics.effect().writes()).or(isOwn ? semantics.effect().kills() : RegisterSet.NONE);
+            own = own.minus(semantics.effect().writes())
+                    .or(isOwn ? semantics.effect().kills() : RegisterSet.NONE);
         }
         return false;
     }

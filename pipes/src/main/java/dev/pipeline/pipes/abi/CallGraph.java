@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.graph.DepthFirst;
-import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;

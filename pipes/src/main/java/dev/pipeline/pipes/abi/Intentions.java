@@ -195,12 +195,18 @@ final class Intentions {
         graph.settle(function -> {
             boolean hasVectors = function.summary.usesLanes()
                     || function.neededResults.intersects(classes.upperLanes)
-                    || Stream.of(function.callees).anyMatch(callee -> callee != null && !callee.summary.variadic() && callee.needs.intersects(classes.upperLanes) && !callee.isExternal());
+                    || Stream.of(function.callees)
+                            .anyMatch(callee -> callee != null
+                                    && !callee.summary.variadic()
+                                    && callee.needs.intersects(classes.upperLanes)
+                                    && !callee.isExternal());
             Liveness liveness = new Liveness(function, graph, hasVectors ? RegisterSet.NONE : classes.upperLanes);
             liveness.updateArguments();
             liveness.updateResultsOfCallees(callee -> {
                 State state = requireNonNull(atReturns.get(callee));
-                return RegisterSet.ALL.minus(classes.secondResults).or(cpu.whole(state.valid.and(state.unread).and(lowest)));
+                return RegisterSet.ALL
+                        .minus(classes.secondResults)
+                        .or(cpu.whole(state.valid.and(state.unread).and(lowest)));
             });
         });
     }

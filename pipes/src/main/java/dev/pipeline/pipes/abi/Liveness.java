@@ -1,10 +1,9 @@
 package dev.pipeline.pipes.abi;
 
-import java.util.function.Function;
-
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Effect;
 import java.util.Arrays;
+import java.util.function.Function;
 
 /**
  * The backward analysis of one function. A register is <em>needed</em> where it is really read later, and <em>passed</em>
@@ -104,7 +103,9 @@ final class Liveness {
                 continue;
             }
             RegisterSet needed = live.needed
-                    .or(live.expected.minus(callee.destroys.minus(classes.outputs)).and(mayFeed.apply(callee)))
+                    .or(live.expected
+                            .minus(callee.destroys.minus(classes.outputs))
+                            .and(mayFeed.apply(callee)))
                     .and(callee.writes);
             RegisterSet passed = live.passed.and(callee.produces);
             if (!callee.neededResults.containsAll(needed) || !callee.passedResults.containsAll(passed)) {
@@ -121,8 +122,9 @@ final class Liveness {
         for (int i = before.length - 1; i >= 0; i--) {
             Summary.Node node = function.nodes[i];
             Routine callee = function.callees[i];
-            Live live =
-                    (callee == null ? after(i) : beforeCall(after(i), callee, node.offered())).before(node.effect()).without(ignored);
+            Live live = (callee == null ? after(i) : beforeCall(after(i), callee, node.offered()))
+                    .before(node.effect())
+                    .without(ignored);
             changed |= !before[i].containsAll(live);
             before[i] = live;
             for (int next : node.successors()) {

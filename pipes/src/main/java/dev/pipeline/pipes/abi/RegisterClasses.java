@@ -51,9 +51,9 @@ final class RegisterClasses {
     final RegisterSet tops;
 
     /** The upper half of each vector register. */
- final RegisterSet upperLanes;
+    final RegisterSet upperLanes;
 
- /** The low bytes of the integer results together. */
+    /** The low bytes of the integer results together. */
     final RegisterSet integerResults;
 
     /** Of each sort, the result register after the first. */
@@ -91,7 +91,7 @@ final class RegisterClasses {
                 .mapToObj(results::get)
                 .toList());
         upperLanes = cpu.partsAt(cpu.namesOf(cpu.setOf(Csv.Role.VECTOR)), Long.BYTES);
- tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
+        tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
     }
 
     static RegisterClasses of(Architecture architecture) {

@@ -18,7 +18,10 @@ final class Routine {
             RegisterSet.NONE,
             true,
             RegisterSet.NONE,
-            false, true, 0, StackSummary.UNKNOWN);
+            false,
+            true,
+            0,
+            StackSummary.UNKNOWN);
 
     private static final long NO_ENTRY = -1;
 

@@ -150,7 +150,8 @@ final class Summarizer {
                 readOnEntry.containsAll(classes.variadicMark)
                         ? Prologue.savedSideBySide(cfg.entry(), blocks, architecture)
                         : RegisterSet.NONE,
-                Prologue.isUnoptimized(cfg.entry(), blocks, architecture), blocks.values().stream().anyMatch(block -> BlockUse.usesLanes(block, classes)),
+                Prologue.isUnoptimized(cfg.entry(), blocks, architecture),
+                blocks.values().stream().anyMatch(block -> BlockUse.usesLanes(block, classes)),
                 stackedResults(),
                 StackSummary.of(cfg, frame.stackArguments(), frame.takesArgumentAddress(), this::leavesRegisters));
     }

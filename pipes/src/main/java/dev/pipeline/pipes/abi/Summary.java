@@ -31,7 +31,9 @@ record Summary(
         RegisterSet readFirst,
         boolean variadic,
         RegisterSet unnamed,
-        boolean unoptimized, boolean usesLanes, int stackedResults,
+        boolean unoptimized,
+        boolean usesLanes,
+        int stackedResults,
         StackSummary stack) {
     static final Container<Summary> CONTAINER = Codec.of(Summary.class);
 
@@ -69,7 +71,9 @@ record Summary(
                 readFirst,
                 variadic,
                 unnamed,
-                unoptimized, usesLanes, stackedResults,
+                unoptimized,
+                usesLanes,
+                stackedResults,
                 stack);
     }
 }

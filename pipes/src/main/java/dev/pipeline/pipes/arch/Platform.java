@@ -125,7 +125,8 @@ public interface Platform {
             SortedMap<Long, String> destinations,
             List<Long> thunks,
             List<Frame> handlers,
-            List<Binding> bindings, List<Long> patched,
+            List<Binding> bindings,
+            List<Long> patched,
             ThreadLocalRoom threadLocals) {}
 
     /**

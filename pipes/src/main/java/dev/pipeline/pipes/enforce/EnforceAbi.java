@@ -1,10 +1,9 @@
 package dev.pipeline.pipes.enforce;
 
-import dev.pipeline.containers.model.Import;
-
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.Symbols;
@@ -73,15 +72,27 @@ public final class EnforceAbi extends FunctionPipe<Pipe.NoOptions> {
                         .map(name -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name)
                                 .orElseThrow(() -> new TargetFailure("the model has no import " + name)))
                         .map(imported -> imported.name().endsWith(Import.PATCHED)
-                                ? ofPatch(inputs.read(Kinds.PROTOTYPE, Addresses.key(imported.ownFunction().orElseThrow()), Prototype.REGISTERS, ""), convention)
+                                ? ofPatch(
+                                        inputs.read(
+                                                Kinds.PROTOTYPE,
+                                                Addresses.key(
+                                                        imported.ownFunction().orElseThrow()),
+                                                Prototype.REGISTERS,
+                                                ""),
+                                        convention)
                                 : convention.prototypeOf(imported, () -> extrasOf(target))));
     }
 
     /** A patch is C, and has only the convention's registers. Those that the original left alone stay the caller's own. */
     private static Prototype ofPatch(Prototype original, CallingConvention convention) {
         return new Prototype(
-                original.arguments().stream().filter(convention.maximal().arguments()::contains).toList(),
-                original.returns().stream().filter(name -> convention.maximal().returns().contains(name) || convention.stackedResults().contains(name)).toList(),
+                original.arguments().stream()
+                        .filter(convention.maximal().arguments()::contains)
+                        .toList(),
+                original.returns().stream()
+                        .filter(name -> convention.maximal().returns().contains(name)
+                                || convention.stackedResults().contains(name))
+                        .toList(),
                 original.stackArguments(),
                 false);
     }

@@ -1,6 +1,7 @@
 package dev.pipeline.pipes.flow;
 
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Demangled;
@@ -59,6 +60,21 @@ final class Declaring {
                                                     ? one
                                                     : other));
                 });
+        for (Relocation slot : image.relocations()) {
+            // Code that can move reaches a variable of another file, or one that another may replace, through a slot.
+            slot.symbol()
+                    .filter(symbol -> symbol.type() == Symbol.Type.OBJECT && image.fillOf(slot) == Relocation.Fill.SLOT)
+                    .ifPresent(symbol -> library.globals()
+                            .put(
+                                    slot.address(),
+                                    new Declared(
+                                            symbol.name() + "_address",
+                                            LibraryTypes.declarationOf(symbol.name())
+                                                    .filter(each ->
+                                                            each.type().isScalar() && image.isFromSystem(symbol))
+                                                    .<CType>map(each -> new CType.Pointer(each.type()))
+                                                    .orElse(Basic.NONE))));
+        }
         Declarations own = new Declarations(
                         user.types(), user.functions(), new TreeMap<>(), user.globals(), user.notes(), user.comments())
                 .over(byName)

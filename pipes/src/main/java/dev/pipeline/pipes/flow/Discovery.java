@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.Collections;
-
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -23,6 +21,7 @@ import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -253,7 +252,9 @@ final class Discovery {
                 functions,
                 imports,
                 outlines,
-                Declarations.NONE, Map.of(), Collections.emptyNavigableMap());
+                Declarations.NONE,
+                Map.of(),
+                Collections.emptyNavigableMap());
     }
 
     private Layout.FloatEnvironment floatEnvironment(Collection<Import> imports) {

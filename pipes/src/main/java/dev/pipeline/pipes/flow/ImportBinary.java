@@ -1,13 +1,9 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.Optional;
-import java.util.ArrayList;
-import dev.pipeline.containers.model.Addresses;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Demangled;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
@@ -30,13 +26,16 @@ import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.library.Meanings;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Finds what a program holds, and lays the user's facts over it. */
 public final class ImportBinary extends Pipe<Pipe.NoOptions> {
@@ -159,32 +158,53 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
         for (UserModel.ImportFacts facts : user.imports()) {
             imports.computeIfPresent(facts.name(), (name, old) -> old.with(facts.signature()));
         }
-        user.patches().keySet().forEach(entry -> imports.put(
-                Import.nameOfPatch(entry),
-                new Import(
+        user.patches()
+                .keySet()
+                .forEach(entry -> imports.put(
                         Import.nameOfPatch(entry),
-                        List.of(),
-                        false,
-                        requireNonNull(functions.get(entry)).noreturn(),
-                        Signature.UNKNOWN,
-                        Optional.of(new Import.Definition(entry, "", List.of())))));
-        return new Model(found.layout(), found.entryPoint(), functions, imports, found.outlines(), declarations, demangled, namedByPatches(user, names, demangled));
+                        new Import(
+                                Import.nameOfPatch(entry),
+                                List.of(),
+                                false,
+                                requireNonNull(functions.get(entry)).noreturn(),
+                                Signature.UNKNOWN,
+                                Optional.of(new Import.Definition(entry, "", List.of())))));
+        return new Model(
+                found.layout(),
+                found.entryPoint(),
+                functions,
+                imports,
+                found.outlines(),
+                declarations,
+                demangled,
+                namedByPatches(user, names, demangled));
     }
 
     /** In C a function goes by its name, by what that means, or by a word that ends in its address. */
-    private static NavigableMap<Long, List<Long>> namedByPatches(UserModel user, Map<Long, String> names, Map<String, Demangled> demangled) {
+    private static NavigableMap<Long, List<Long>> namedByPatches(
+            UserModel user, Map<Long, String> names, Map<String, Demangled> demangled) {
         NavigableMap<Long, List<Long>> named = new TreeMap<>();
         Map<String, List<Long>> entries = new HashMap<>();
-        (user.patches().isEmpty() ? Map.<Long, String>of() : names).forEach((entry, name) -> Stream.of(
-                        Optional.ofNullable(demangled.get(name)).map(Demangled::identifier).orElse(name), "__" + Addresses.digits(entry))
-                .forEach(word -> entries.computeIfAbsent(word, unused -> new ArrayList<>()).add(entry)));
-        user.patches().forEach((entry, patch) -> named.put(
-                entry,
-                patch.words().stream()
-                        .flatMap(word -> entries.getOrDefault(word, entries.getOrDefault(word.replaceFirst(".*(?=__)", ""), List.of())).stream())
-                        .distinct()
-                        .sorted()
-                        .toList()));
+        (user.patches().isEmpty() ? Map.<Long, String>of() : names)
+                .forEach((entry, name) -> Stream.of(
+                                Optional.ofNullable(demangled.get(name))
+                                        .map(Demangled::identifier)
+                                        .orElse(name),
+                                "__" + Addresses.digits(entry))
+                        .forEach(word -> entries.computeIfAbsent(word, unused -> new ArrayList<>())
+                                .add(entry)));
+        user.patches()
+                .forEach((entry, patch) -> named.put(
+                        entry,
+                        patch.words().stream()
+                                .flatMap(word -> entries
+                                        .getOrDefault(
+                                                word,
+                                                entries.getOrDefault(word.replaceFirst(".*(?=__)", ""), List.of()))
+                                        .stream())
+                                .distinct()
+                                .sorted()
+                                .toList()));
         return named;
     }
 }

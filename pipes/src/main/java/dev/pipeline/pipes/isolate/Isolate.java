@@ -1,12 +1,11 @@
 package dev.pipeline.pipes.isolate;
 
-import dev.pipeline.containers.model.Model;
-
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.engine.Contract;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
@@ -45,7 +44,11 @@ public final class Isolate extends Pipe<Pipe.NoOptions> implements Pass<Ir> {
         IrContext context = inputs.closeAfterwards(new IrContext());
         IrModule module = regions.get(0).open(context);
         regions.subList(1, regions.size()).forEach(region -> module.link(region.open(context)));
-        new Isolation(cfg, module, entry -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IS_PATCHED, Addresses.digits(entry))).run();
+        new Isolation(
+                        cfg,
+                        module,
+                        entry -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IS_PATCHED, Addresses.digits(entry)))
+                .run();
         module.deleteUnusedSymbols();
         return Ir.of(module);
     }

@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.isolate;
 
-import dev.pipeline.containers.model.Import;
-import java.util.function.LongPredicate;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -19,6 +16,7 @@ import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.kinds.ir.LiftedIr;
@@ -32,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a function's regions, and turns each way out of them into the branch, call, return or raise that the CFG says. */
@@ -39,7 +38,7 @@ final class Isolation {
     private static final List<String> CAUGHT = List.of(Symbols.EXCEPTION, Symbols.SELECTOR);
 
     private final Cfg cfg;
- private final LongPredicate isPatched;
+    private final LongPredicate isPatched;
     private final IrModule module;
     private final IrContext context;
     private final IrBuilder builder;
@@ -51,7 +50,7 @@ final class Isolation {
     private @Nullable IrValue stackPointerOnEntry;
 
     Isolation(Cfg cfg, IrModule module, LongPredicate isPatched) {
- this.isPatched = isPatched;
+        this.isPatched = isPatched;
         this.cfg = cfg;
         this.module = module;
         context = module.context();
@@ -160,7 +159,11 @@ final class Isolation {
     private IrInstruction call(Callee callee, IrValue source, IrValue destination) {
         IrType plain = context.voidType().function(List.of());
         if (callee instanceof Callee.Local local) {
-            return builder.call(module.declare(isPatched.test(local.entry()) ? Symbols.imported(Import.nameOfPatch(local.entry())) : Symbols.function(local.entry()), plain));
+            return builder.call(module.declare(
+                    isPatched.test(local.entry())
+                            ? Symbols.imported(Import.nameOfPatch(local.entry()))
+                            : Symbols.function(local.entry()),
+                    plain));
         }
         if (callee instanceof Callee.Imported imported) {
             return builder.call(module.declare(Symbols.imported(imported.name()), plain));

@@ -89,8 +89,10 @@ final class DeclaredFlow {
     void spread() {
         // Nothing merges from here on, so most flows now lie inside one object and need no further look.
         List<Link> flows = heap.links.stream()
-                .filter(link -> link.way() != Way.SPILL && link.from().leader() != link.to().leader())
-                .map(link -> new Link(link.from().leader(), link.offset(), link.to().leader(), link.way()))
+                .filter(link -> link.way() != Way.SPILL
+                        && link.from().leader() != link.to().leader())
+                .map(link ->
+                        new Link(link.from().leader(), link.offset(), link.to().leader(), link.way()))
                 .toList();
         Map<String, Map<String, CType>> imports = new HashMap<>();
         heap.uses.forEach((use, object) -> point(
@@ -108,7 +110,9 @@ final class DeclaredFlow {
             while (!unopened.isEmpty()) {
                 open(unopened.poll().leader());
             }
-            follow(flows); } spreadSigns(flows.stream().filter(link -> !link.from().fixed).toList());
+            follow(flows);
+        }
+        spreadSigns(flows.stream().filter(link -> !link.from().fixed).toList());
     }
 
     private void follow(List<Link> flows) {
@@ -117,7 +121,8 @@ final class DeclaredFlow {
             Pointee from = link.from();
             Pointee to = link.to();
             boolean isWhole = Merger.joinsWholes(link);
-            if (isWhole && link.way() != Way.RETURN && to.isUsedAsDeclared && !from.isUsedAsDeclared) { use(from, to.declared.orElseThrow(), false);
+            if (isWhole && link.way() != Way.RETURN && to.isUsedAsDeclared && !from.isUsedAsDeclared) {
+                use(from, to.declared.orElseThrow(), false);
             }
             if (to.declared.isEmpty() && (from.declared.isPresent() || !from.isUnknown())) {
                 Optional<CType> type = from.declared.filter(each -> isWhole || each.bits() == Byte.SIZE);
@@ -133,12 +138,18 @@ final class DeclaredFlow {
         for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
             changes = 0;
             for (Link link : moves) {
-                changes += link.to().isNumber() && !link.from().signs.contains(Summary.Sign.WANTED) && link.from().signs.add(Summary.Sign.NUMBER) ? 1 : 0;
+                changes += link.to().isNumber()
+                                && !link.from().signs.contains(Summary.Sign.WANTED)
+                                && link.from().signs.add(Summary.Sign.NUMBER)
+                        ? 1
+                        : 0;
             }
         }
- for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
+        for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
             changes = 0;
-            for (Link link : flows) { Pointee from = link.from(); Pointee to = link.to();
+            for (Link link : flows) {
+                Pointee from = link.from();
+                Pointee to = link.to();
                 changes += link.offset() == 0
                                 && from.signs.contains(Summary.Sign.CONSTANT)
                                 && to.signs.add(Summary.Sign.CONSTANT)
@@ -165,8 +176,9 @@ final class DeclaredFlow {
 
     private void point(Pointee object, @Nullable CType type, boolean insists) {
         if (type instanceof CType.Int) {
- object.signs.add(Summary.Sign.NUMBER);
- } else if (type instanceof CType.Pointer pointer) { object.signs.add(Summary.Sign.WANTED);
+            object.signs.add(Summary.Sign.NUMBER);
+        } else if (type instanceof CType.Pointer pointer) {
+            object.signs.add(Summary.Sign.WANTED);
             // A declaration may mention a struct that was found, and it is then left to be found again.
             boolean isFound = pointer.target() instanceof CType.Tagged tagged
                     && Struct.isNamedByPlace(tagged.tag())

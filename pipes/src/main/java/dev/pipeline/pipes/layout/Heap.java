@@ -62,7 +62,7 @@ final class Heap {
     /** A list that is only walked shows one word, as a pointer to a pointer does. But that word flows back to it. */
     private void markLists() {
         Pointee[] sources = new Pointee[objects.size()];
- links.forEach(link -> sources[link.to().id] = link.from());
+        links.forEach(link -> sources[link.to().id] = link.from());
         for (Link link : links) {
             Pointee next = link.to().contents.get(0L);
             link.to().struct |= next != null && next == sources[link.from().id];

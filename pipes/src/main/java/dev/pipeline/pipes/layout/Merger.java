@@ -1,19 +1,15 @@
 package dev.pipeline.pipes.layout;
 
-import java.util.BitSet;
-
 import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.pipes.layout.Pointee.Link;
 import dev.pipeline.pipes.layout.Summary.Way;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiPredicate;
 
 /**
@@ -122,7 +118,9 @@ final class Merger {
             }
             for (Link link : open) {
                 Pointee to = link.to().leader();
-                if (sources[to.id] != null && !mixed.get(to.id) && wanted.test(link.from().leader(), to)) {
+                if (sources[to.id] != null
+                        && !mixed.get(to.id)
+                        && wanted.test(link.from().leader(), to)) {
                     ready.add(link);
                     drain();
                 }

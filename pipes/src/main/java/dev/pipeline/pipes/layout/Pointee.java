@@ -76,7 +76,9 @@ final class Pointee {
 
     /** Whether what leads to it is a pointer, and not a number. */
     boolean exists() {
-        return !isUnknown() || declared.isPresent() || (!isNumber() && signs.size() > (signs.contains(Summary.Sign.UNBOUNDED) ? 1 : 0));
+        return !isUnknown()
+                || declared.isPresent()
+                || (!isNumber() && signs.size() > (signs.contains(Summary.Sign.UNBOUNDED) ? 1 : 0));
     }
 
     boolean isUsedAsPointer() {

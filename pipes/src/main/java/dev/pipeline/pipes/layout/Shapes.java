@@ -102,9 +102,9 @@ final class Shapes {
     /** Whether they look like those of a number, a pointer or an array of such, and not of a struct. None do too. */
     boolean isScalar() {
         if (isEmpty()) {
- return true;
- }
- int best = all().stream().mapToInt(Shape::votes).max().orElse(0);
+            return true;
+        }
+        int best = all().stream().mapToInt(Shape::votes).max().orElse(0);
         Shape first = null;
         Shape last = null;
         boolean indexed = false;

@@ -45,8 +45,8 @@ record Summary(
         /** It lies among the constants, as a string does. */
         CONSTANT,
         /** What leads to it is scaled, or handed to something that takes a number. */
- NUMBER,
- /** Any of its bytes may be accessed. */
+        NUMBER,
+        /** Any of its bytes may be accessed. */
         UNBOUNDED
     }
 

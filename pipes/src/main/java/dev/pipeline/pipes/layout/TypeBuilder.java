@@ -54,8 +54,6 @@ final class TypeBuilder {
         return new Solution(functions, structs);
     }
 
-    
-
     static String name(long entry, Origin origin) {
         String place = switch (origin.sort()) {
             case PARAMETER -> "p" + origin.number();

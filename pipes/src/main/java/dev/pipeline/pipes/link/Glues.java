@@ -7,7 +7,6 @@ import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.object.ObjectCode;
-import dev.pipeline.containers.object.ObjectSymbols;
 import dev.pipeline.pipes.arch.Platform;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
@@ -63,7 +62,9 @@ final class Glues {
                         .filter(frame -> frame.handlers().isPresent())
                         .toList(),
                 bound.entrySet().stream()
-                        .map(each -> new Platform.Binding(each.getKey(), each.getValue())).toList(), List.copyOf(model.patches().keySet()),
+                        .map(each -> new Platform.Binding(each.getKey(), each.getValue()))
+                        .toList(),
+                List.copyOf(model.patches().keySet()),
                 new Platform.ThreadLocalRoom(
                         threadLocals.reservedSize(), threadLocals.reservedAlignment(), threadLocals.distance()));
     }

@@ -23,7 +23,8 @@ public final class Link extends Pipe<Link.Options> {
                 Options.class,
                 Contract.from(Kinds.OBJECT)
                         .reading(Kinds.BINARY, Kinds.MODEL, Kinds.CFG)
-                        .to(Kinds.EXECUTABLE).perhapsReading(Kinds.PATCH));
+                        .to(Kinds.EXECUTABLE)
+                        .perhapsReading(Kinds.PATCH));
     }
 
     @Override

@@ -1,16 +1,14 @@
 package dev.pipeline.pipes.link;
 
-import java.util.function.Predicate;
-import dev.pipeline.containers.object.ObjectSymbols;
-import dev.pipeline.containers.model.Addresses;
-
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.object.ObjectCode;
+import dev.pipeline.containers.object.ObjectSymbols;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
@@ -32,6 +30,7 @@ import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The pass of one {@code link} entry. */
@@ -93,7 +92,8 @@ public final class Linking implements Pass<Image>, Prerequisites {
                         ? Platform.Form.LIBRARY
                         : original.interpreter().isPresent() ? Platform.Form.PROGRAM : Platform.Form.STATIC_PROGRAM;
         Patches patches = Patches.of(model, inputs);
-        List<ObjectCode> objects = readEvery(Kinds.OBJECT, each -> !model.patches().containsKey(Addresses.entryOf(each)), inputs);
+        List<ObjectCode> objects =
+                readEvery(Kinds.OBJECT, each -> !model.patches().containsKey(Addresses.entryOf(each)), inputs);
         List<Cfg> functions = readEvery(Kinds.CFG, each -> true, inputs);
         Map<Key, References> references = inputs.readAll(References.STEP, inputs.keys(Kinds.CFG));
         OriginalCode code = new OriginalCode(
@@ -123,7 +123,9 @@ public final class Linking implements Pass<Image>, Prerequisites {
                 runtime,
                 Stream.concat(
                                 inputs.read(RUNTIME, Key.WHOLE).stream(),
-                                objects.stream().map(ObjectCode::bytes)).toList(), model.patches().isEmpty() ? List.of() : original.needed());
+                                objects.stream().map(ObjectCode::bytes))
+                        .toList(),
+                model.patches().isEmpty() ? List.of() : original.needed());
         Refusals.checkAddition(original, addition);
 
         Output output = new Output(original, addition, form, platform);
@@ -162,7 +164,7 @@ public final class Linking implements Pass<Image>, Prerequisites {
 
     /** A program that lacks a function would be wrong, so one that failed is read again, which fails this target. */
     private static <V> List<V> readEvery(Kind<V> kind, Predicate<Key> wanted, Inputs inputs) {
- List<Key> keys = inputs.keys(kind).stream().filter(wanted).toList();
+        List<Key> keys = inputs.keys(kind).stream().filter(wanted).toList();
         Map<Key, V> values = inputs.readAll(kind, keys);
         return keys.stream()
                 .map(key -> Optional.ofNullable(values.get(key)).orElseGet(() -> inputs.read(kind, key)))

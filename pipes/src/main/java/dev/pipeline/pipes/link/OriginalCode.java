@@ -194,7 +194,9 @@ final class OriginalCode {
         for (Section section : sections) {
             // The bytes that only align it may be the room that a jump needs at the end of the one before.
             int before = original.isCode(section.address()) ? erased.previousSetBit(offset(section.address()) - 1) : -1;
-            if (before >= 0 && offset(section.address()) - before <= section.alignment() && original.sections().stream().noneMatch(other -> other.contains(section.address() - 1))) {
+            if (before >= 0
+                    && offset(section.address()) - before <= section.alignment()
+                    && original.sections().stream().noneMatch(other -> other.contains(section.address() - 1))) {
                 erased.set(before, offset(section.address()));
             }
         }

@@ -71,7 +71,8 @@ final class Stubs {
                                 .toArray()));
         NavigableSet<Long> required = new TreeSet<>(glue.thunks());
         required.addAll(glue.patched());
- required.removeIf(entry -> !requireNonNull(model.functions().get(entry)).addressTaken() && !enteredByPatches.contains(entry));
+        required.removeIf(entry ->
+                !requireNonNull(model.functions().get(entry)).addressTaken() && !enteredByPatches.contains(entry));
         taken.addAll(required);
         importJumps(original, platform).forEach((address, jump) -> {
             if (code.isErased(address) && !taken.contains(address)) {
@@ -93,9 +94,9 @@ final class Stubs {
         for (long entry : cramped) {
             long end = roomEnd(entry, required);
             if (!jumpByIsland(entry, end)) {
- if (glue.patched().contains(entry)) {
- throw noRoom(entry);
- }
+                if (glue.patched().contains(entry)) {
+                    throw noRoom(entry);
+                }
                 keepOriginal(requireNonNull(byEntry.get(entry)), end, required);
             }
         }

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.link;
 
-import java.util.stream.IntStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.elf.ElfFile;
@@ -22,6 +20,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +113,10 @@ public final class Toolchain {
         sources.addAll(namesEndingIn(".S", runtime));
         sources.addAll(namesEndingIn(".o", runtime));
         sources.addAll(List.of("-Wl,@objects", "-lm"));
- libraries.stream().filter(name -> !name.matches("lib[cm]\\.so.*|ld-.*|-.*")).flatMap(name -> library(name).stream()).forEach(file -> sources.add(file.toString()));
+        libraries.stream()
+                .filter(name -> !name.matches("lib[cm]\\.so.*|ld-.*|-.*"))
+                .flatMap(name -> library(name).stream())
+                .forEach(file -> sources.add(file.toString()));
         return ElfFile.parse(run("cc", sources, files, "addition"));
     }
 
@@ -149,8 +151,9 @@ public final class Toolchain {
                         arguments,
                         folder);
                 if (outcome.status() != 0) {
-                    throw new TargetFailure(program + " failed with status " + outcome.status() + ":\n"
-                            + errorsIn(outcome.output())); }
+                    throw new TargetFailure(
+                            program + " failed with status " + outcome.status() + ":\n" + errorsIn(outcome.output()));
+                }
                 List<byte[]> built = new ArrayList<>();
                 for (String product : products) {
                     built.add(
@@ -170,7 +173,10 @@ public final class Toolchain {
     /** Warnings would crowd them out. */
     private static String errorsIn(String output) {
         List<String> lines = output.lines().toList();
-        int first = IntStream.range(0, lines.size()).filter(i -> lines.get(i).matches("(?!collect2|clang).*error: .*")).findFirst().orElse(0);
+        int first = IntStream.range(0, lines.size())
+                .filter(i -> lines.get(i).matches("(?!collect2|clang).*error: .*"))
+                .findFirst()
+                .orElse(0);
         return lines.stream().skip(first).limit(20).collect(Collectors.joining("\n"));
     }
 

@@ -1,9 +1,8 @@
 package dev.pipeline.pipes.machine;
 
-import dev.pipeline.containers.llvm.Opcode;
-
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.llvm.IrBuilder;
+import dev.pipeline.containers.llvm.Opcode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -47,7 +46,8 @@ public final class Recorder implements Emitter {
                 condition,
                 destination,
                 demand.effect(),
-                demand.flags(), usesFloatEnvironment,
+                demand.flags(),
+                usesFloatEnvironment,
                 !written.isEmpty() && written.values().stream().allMatch(each -> isCopy(each.value())));
     }
 
@@ -55,7 +55,9 @@ public final class Recorder implements Emitter {
         return switch (value.op()) {
             case REGISTER, CONSTANT, RESULT -> true;
             case VIEW, ZERO_EXTEND, WEAK -> isCopy(value.operand(0));
-            case BINARY -> (value.is(Opcode.AND) || value.is(Opcode.OR) || value.is(Opcode.XOR)) && value.operands().stream().allMatch(Recorder::isCopy);
+            case BINARY ->
+                (value.is(Opcode.AND) || value.is(Opcode.OR) || value.is(Opcode.XOR))
+                        && value.operands().stream().allMatch(Recorder::isCopy);
             default -> false;
         };
     }

@@ -25,7 +25,9 @@ public record Semantics(
         Optional<Value> condition,
         Optional<Value> destination,
         Effect effect,
-        Flags flags, boolean usesFloatEnvironment, boolean onlyCopiesLanes) {
+        Flags flags,
+        boolean usesFloatEnvironment,
+        boolean onlyCopiesLanes) {
     /** Stands for the address of the next instruction. */
     public static final long NEXT = 0;
 

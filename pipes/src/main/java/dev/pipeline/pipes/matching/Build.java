@@ -1,15 +1,15 @@
 package dev.pipeline.pipes.matching;
 
-import java.util.List;
-import java.util.NavigableMap;
-import java.util.Optional;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import dev.pipeline.containers.matching.Fingerprint;
+import dev.pipeline.containers.matching.Fingerprints;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.pipeline.containers.matching.Fingerprints;
-
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 
 /** One side of a matching: its functions, and what each one is matched with so far. */
 final class Build {
@@ -26,10 +26,16 @@ final class Build {
     Build(Fingerprints all) {
         functions = all.byEntry();
         for (Fingerprint function : functions.values()) {
-            List<Long> callees = function.uses().stream().map(Fingerprint.Use::target).filter(functions::containsKey).toList();
+            List<Long> callees = function.uses().stream()
+                    .map(Fingerprint.Use::target)
+                    .filter(functions::containsKey)
+                    .toList();
             for (int i = 0; i < callees.size(); i++) {
                 sites.computeIfAbsent(callees.get(i), unused -> new ArrayList<>())
-                        .add(new Site(function.entry(), i == 0 ? function.entry() : callees.get(i - 1), i + 1 == callees.size() ? function.entry() : callees.get(i + 1)));
+                        .add(new Site(
+                                function.entry(),
+                                i == 0 ? function.entry() : callees.get(i - 1),
+                                i + 1 == callees.size() ? function.entry() : callees.get(i + 1)));
             }
         }
     }
@@ -39,13 +45,20 @@ final class Build {
     }
 
     List<Fingerprint> unmatched() {
-        return functions.values().stream().filter(each -> !identities.containsKey(each.entry())).toList();
+        return functions.values().stream()
+                .filter(each -> !identities.containsKey(each.entry()))
+                .toList();
     }
 
     /** Its own, and those that it has by what is matched around it. */
     Map<Long, Integer> featuresOf(Fingerprint function) {
         Map<Long, Integer> features = new HashMap<>(function.features());
-        function.uses().forEach(use -> add(features, functions.containsKey(use.target()) ? Feature.CALLEE : Feature.GLOBAL, use.target(), 0));
+        function.uses()
+                .forEach(use -> add(
+                        features,
+                        functions.containsKey(use.target()) ? Feature.CALLEE : Feature.GLOBAL,
+                        use.target(),
+                        0));
         for (Site site : sites.getOrDefault(function.entry(), List.of())) {
             add(features, Feature.CALLER, site.user, 0);
             Optional.ofNullable(identities.get(site.user)).ifPresent(user -> {
@@ -53,12 +66,15 @@ final class Build {
                 add(features, Feature.SIBLING, site.after, ~user);
             });
         }
-        Optional.ofNullable(functions.lowerKey(function.entry())).ifPresent(before -> add(features, Feature.NEIGHBOUR, before, 0));
-        Optional.ofNullable(functions.higherKey(function.entry())).ifPresent(after -> add(features, Feature.NEIGHBOUR, after, 1));
+        Optional.ofNullable(functions.lowerKey(function.entry()))
+                .ifPresent(before -> add(features, Feature.NEIGHBOUR, before, 0));
+        Optional.ofNullable(functions.higherKey(function.entry()))
+                .ifPresent(after -> add(features, Feature.NEIGHBOUR, after, 1));
         return features;
     }
 
     private void add(Map<Long, Integer> features, Feature sort, long address, long role) {
-        Optional.ofNullable(identities.get(address)).ifPresent(identity -> features.merge(sort.of(Hashes.of(identity, role)), 1, Integer::sum));
+        Optional.ofNullable(identities.get(address))
+                .ifPresent(identity -> features.merge(sort.of(Hashes.of(identity, role)), 1, Integer::sum));
     }
 }

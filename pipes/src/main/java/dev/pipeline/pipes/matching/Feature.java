@@ -34,7 +34,8 @@ enum Feature {
     }
 
     long of(long hash) {
-        return Hashes.of(hash, ordinal()) << SORT_BITS | ordinal();
+        int sort = ALL.indexOf(this);
+        return Hashes.of(hash, sort) << SORT_BITS | sort;
     }
 
     long of(String text) {

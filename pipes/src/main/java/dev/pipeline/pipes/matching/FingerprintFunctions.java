@@ -1,14 +1,14 @@
 package dev.pipeline.pipes.matching;
 
-import dev.pipeline.engine.Pipe;
-import java.util.NavigableMap;
-import dev.pipeline.engine.Pass;
-import java.util.TreeMap;
 import dev.pipeline.containers.matching.Fingerprint;
 import dev.pipeline.containers.matching.Fingerprints;
-import dev.pipeline.kinds.Kinds;
 import dev.pipeline.engine.Contract;
 import dev.pipeline.engine.Key;
+import dev.pipeline.engine.Pass;
+import dev.pipeline.engine.Pipe;
+import dev.pipeline.kinds.Kinds;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** Describes each function in terms that outlast a new build. */
 public final class FingerprintFunctions extends Pipe<Pipe.NoOptions> {
@@ -17,16 +17,22 @@ public final class FingerprintFunctions extends Pipe<Pipe.NoOptions> {
                 "fingerprint-functions",
                 "describes each function without its addresses",
                 NoOptions.class,
-                Contract.from(Kinds.CFG).reading(Kinds.BINARY, Kinds.REFERENCES, Kinds.STRINGS).to(Kinds.FINGERPRINTS));
+                Contract.from(Kinds.CFG)
+                        .reading(Kinds.BINARY, Kinds.REFERENCES, Kinds.STRINGS)
+                        .to(Kinds.FINGERPRINTS));
     }
 
     @Override
     public Pass<Fingerprints> configure(Contract contract, NoOptions options) {
         return (key, inputs) -> {
             Fingerprinter printer = new Fingerprinter(
-                    inputs.read(Kinds.BINARY, Key.WHOLE), inputs.read(Kinds.REFERENCES, Key.WHOLE), inputs.read(Kinds.STRINGS, Key.WHOLE));
+                    inputs.read(Kinds.BINARY, Key.WHOLE),
+                    inputs.read(Kinds.REFERENCES, Key.WHOLE),
+                    inputs.read(Kinds.STRINGS, Key.WHOLE));
             NavigableMap<Long, Fingerprint> all = new TreeMap<>();
-            inputs.readAll(Kinds.CFG, inputs.keys(Kinds.CFG)).values().forEach(cfg -> all.put(cfg.entry(), printer.of(cfg)));
+            inputs.readAll(Kinds.CFG, inputs.keys(Kinds.CFG))
+                    .values()
+                    .forEach(cfg -> all.put(cfg.entry(), printer.of(cfg)));
             return new Fingerprints(all);
         };
     }

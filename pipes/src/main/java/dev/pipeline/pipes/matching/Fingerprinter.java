@@ -1,31 +1,30 @@
 package dev.pipeline.pipes.matching;
 
-import java.util.TreeMap;
-import dev.pipeline.containers.references.CrossReferences;
-import java.util.function.LongConsumer;
-import java.util.List;
-import dev.pipeline.pipes.arch.Architectures;
-import java.util.stream.LongStream;
-import dev.pipeline.containers.references.Reference;
-import java.util.Map;
-import dev.pipeline.containers.matching.Fingerprint;
-import java.util.HexFormat;
-import dev.pipeline.containers.image.Image;
-import java.util.regex.Pattern;
-import dev.pipeline.containers.model.Addresses;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.NavigableMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.util.Optional;
-import dev.pipeline.containers.cfg.Cfg;
-
-import dev.pipeline.containers.references.Strings;
 import dev.pipeline.containers.cfg.Block;
+import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Exit;
+import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.matching.Fingerprint;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.references.CrossReferences;
+import dev.pipeline.containers.references.Reference;
+import dev.pipeline.containers.references.Strings;
+import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.InstructionSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Makes the fingerprints of one program's functions. */
 final class Fingerprinter {
@@ -58,7 +57,9 @@ final class Fingerprinter {
     }
 
     Fingerprint of(Cfg cfg) {
-        List<InstructionSet.Disassembler.Line> lines = cfg.blocks().values().stream().flatMap(block -> linesOf(block).stream()).toList();
+        List<InstructionSet.Disassembler.Line> lines = cfg.blocks().values().stream()
+                .flatMap(block -> linesOf(block).stream())
+                .toList();
         NavigableMap<Long, Integer> places = new TreeMap<>();
         lines.forEach(line -> places.put(line.address(), places.size()));
         int[] instructions = new int[lines.size()];
@@ -77,7 +78,8 @@ final class Fingerprinter {
                 Optional<Long> content = contentOf(reference, line);
                 if (!reference.function().equals(Optional.of(cfg.entry()))) {
                     continue;
-                } else if (content.isPresent()) {
+                }
+                if (content.isPresent()) {
                     note.accept(content.get());
                     hash ^= content.get();
                 } else if (cfg.blocks().containsKey(reference.target()) && reference.kind() == Reference.Kind.JUMP) {
@@ -90,20 +92,31 @@ final class Fingerprinter {
             code = Hashes.of(Hashes.of(code, hash), jumps);
         }
         for (Block block : cfg.blocks().values()) {
-            for (Exit.Case each : block.exit() instanceof Exit.Table table && table.index().isPresent() ? table.cases() : List.<Exit.Case>of()) {
+            for (Exit.Case each :
+                    block.exit() instanceof Exit.Table table && table.index().isPresent()
+                            ? table.cases()
+                            : List.<Exit.Case>of()) {
                 code = Hashes.of(code, placeOf(each.target(), places));
             }
         }
-        long branches = cfg.blocks().values().stream().filter(block -> block.exit().successors().size() > 1).count();
+        long branches = cfg.blocks().values().stream()
+                .filter(block -> block.exit().successors().size() > 1)
+                .count();
         long calls = cfg.edges().filter(edge -> edge.called().isPresent()).count();
-        Stream.of("branches " + branches, "calls " + calls, branches + " and " + calls, "size " + Math.round(2 * Math.log(lines.size() + 1.0)))
+        Stream.of(
+                        "branches " + branches,
+                        "calls " + calls,
+                        branches + " and " + calls,
+                        "size " + Math.round(2 * Math.log(lines.size() + 1.0)))
                 .forEach(shape -> note.accept(Feature.SHAPE.of(shape)));
         labelsOf(cfg.entry()).forEach(note::accept);
         return new Fingerprint(
                 cfg.entry(),
                 symbols.getOrDefault(cfg.entry(), ""),
                 instructions,
-                lines.stream().mapToInt(line -> (int) (line.address() - cfg.entry())).toArray(),
+                lines.stream()
+                        .mapToInt(line -> (int) (line.address() - cfg.entry()))
+                        .toArray(),
                 code,
                 uses,
                 features);
@@ -119,14 +132,19 @@ final class Fingerprinter {
     }
 
     private String masked(InstructionSet.Disassembler.Line line) {
-        String operands = line.mentions().isPresent() ? line.operands().replace(Addresses.hex(line.mentions().getAsLong()), "@") : line.operands();
+        String operands = line.mentions().isPresent()
+                ? line.operands().replace(Addresses.hex(line.mentions().getAsLong()), "@")
+                : line.operands();
         return line.mnemonic() + " "
                 + (image.isPositionIndependent()
                         ? operands
-                        : NUMBER.matcher(operands).replaceAll(number -> number.group().startsWith("0x")
-                                        && image.segmentAt(Addresses.parseDigits(number.group().substring(2))).isPresent()
-                                ? "@"
-                                : number.group()));
+                        : NUMBER.matcher(operands)
+                                .replaceAll(number -> number.group().startsWith("0x")
+                                                && image.segmentAt(Addresses.parseDigits(
+                                                                number.group().substring(2)))
+                                                        .isPresent()
+                                        ? "@"
+                                        : number.group()));
     }
 
     /** Offsets in the frame change with any variable, and registers with any edit. */
@@ -134,8 +152,13 @@ final class Fingerprinter {
         String mnemonic = text.substring(0, text.indexOf(' '));
         String operands = text.substring(mnemonic.length()).replaceAll("\\[[re][sb]p\\b[^]]*]", "[frame]");
         return Stream.concat(
-                        Stream.of(Feature.OPERATION.of(mnemonic + WORD.matcher(operands).replaceAll(word -> word.group().matches(".*word|byte|frame") ? word.group() : "r"))),
-                        NUMBER.matcher(operands.matches(" [re]sp,.*") ? "" : operands).results().map(number -> Feature.CONSTANT.of(number.group())))
+                        Stream.of(Feature.OPERATION.of(mnemonic
+                                + WORD.matcher(operands)
+                                        .replaceAll(word ->
+                                                word.group().matches(".*word|byte|frame") ? word.group() : "r"))),
+                        NUMBER.matcher(operands.matches(" [re]sp,.*") ? "" : operands)
+                                .results()
+                                .map(number -> Feature.CONSTANT.of(number.group())))
                 .toList();
     }
 
@@ -144,20 +167,30 @@ final class Fingerprinter {
         if (!reference.symbol().isEmpty() && !symbols.containsKey(reference.target())) {
             return Optional.of(Feature.IMPORT.of(reference.symbol()));
         }
-        boolean isConstant = image.segmentAt(reference.target()).filter(segment -> !segment.isWritable()).isPresent();
+        boolean isConstant = image.segmentAt(reference.target())
+                .filter(segment -> !segment.isWritable())
+                .isPresent();
         Optional<Strings.Text> text = Optional.ofNullable(strings.byAddress().get(reference.target()));
         if (isConstant && text.isPresent()) {
             return Optional.of(Feature.STRING.of(text.get().text()));
-        } else if (isConstant && reference.kind() == Reference.Kind.READ && line.mentions().isPresent()) {
+        } else if (isConstant
+                && reference.kind() == Reference.Kind.READ
+                && line.mentions().isPresent()) {
             return Optional.of(Feature.CONSTANT.of(HexFormat.of().formatHex(bytesReadBy(line, reference.target()))));
         }
         // A linker finds the empty string at the end of any other.
         return Optional.of(Feature.STRING.of(""))
-                .filter(unused -> isConstant && reference.kind() == Reference.Kind.ADDRESS && isEndOfString(reference.target()));
+                .filter(unused ->
+                        isConstant && reference.kind() == Reference.Kind.ADDRESS && isEndOfString(reference.target()));
     }
 
     private byte[] bytesReadBy(InstructionSet.Disassembler.Line line, long address) {
-        int size = set.decoder(image.bytesAt(line.address(), 2 * Long.BYTES), line.address()).decode(line.address()).semantics().accesses().stream()
+        int size = set
+                .decoder(image.bytesAt(line.address(), 2 * Long.BYTES), line.address())
+                .decode(line.address())
+                .semantics()
+                .accesses()
+                .stream()
                 .mapToInt(Access::bytes)
                 .findFirst()
                 .orElse(1);
@@ -165,7 +198,9 @@ final class Fingerprinter {
     }
 
     private boolean isEndOfString(long address) {
-        return Optional.ofNullable(strings.byAddress().floorEntry(address)).filter(text -> text.getKey() + text.getValue().size() == address + 1).isPresent();
+        return Optional.ofNullable(strings.byAddress().floorEntry(address))
+                .filter(text -> text.getKey() + text.getValue().size() == address + 1)
+                .isPresent();
     }
 
     private Stream<Long> labelsOf(long entry) {
@@ -174,11 +209,14 @@ final class Fingerprinter {
                 .flatMap(pointer -> LongStream.rangeClosed(-WIDEST_ROW / Long.BYTES, WIDEST_ROW / Long.BYTES)
                         .boxed()
                         .flatMap(words -> byPlace.getOrDefault(pointer.at() + words * Long.BYTES, List.of()).stream()
-                                .flatMap(beside -> Stream.ofNullable(strings.byAddress().get(beside.target())))
+                                .flatMap(beside ->
+                                        Stream.ofNullable(strings.byAddress().get(beside.target())))
                                 .map(text -> Feature.LABEL.of(words + " " + text.text()))));
     }
 
     private static int placeOf(long address, NavigableMap<Long, Integer> places) {
-        return Optional.ofNullable(places.ceilingEntry(address)).map(Map.Entry::getValue).orElse(-1);
+        return Optional.ofNullable(places.ceilingEntry(address))
+                .map(Map.Entry::getValue)
+                .orElse(-1);
     }
 }

@@ -1,11 +1,11 @@
 package dev.pipeline.pipes.matching;
 
-import dev.pipeline.engine.Pipe;
-import dev.pipeline.engine.Pass;
 import dev.pipeline.containers.matching.Matches;
-import dev.pipeline.kinds.Kinds;
 import dev.pipeline.engine.Contract;
 import dev.pipeline.engine.Key;
+import dev.pipeline.engine.Pass;
+import dev.pipeline.engine.Pipe;
+import dev.pipeline.kinds.Kinds;
 
 /** Finds the function that each one of an older build has become. */
 public final class MatchFunctions extends Pipe<Pipe.NoOptions> {
@@ -19,6 +19,7 @@ public final class MatchFunctions extends Pipe<Pipe.NoOptions> {
 
     @Override
     public Pass<Matches> configure(Contract contract, NoOptions options) {
-        return (key, inputs) -> new Matching(inputs.read(Kinds.BASELINE, Key.WHOLE), inputs.read(Kinds.FINGERPRINTS, Key.WHOLE)).run();
+        return (key, inputs) ->
+                new Matching(inputs.read(Kinds.BASELINE, Key.WHOLE), inputs.read(Kinds.FINGERPRINTS, Key.WHOLE)).run();
     }
 }

@@ -1,28 +1,28 @@
 package dev.pipeline.pipes.matching;
 
-import java.util.TreeMap;
-import dev.pipeline.containers.matching.Matches;
-import java.util.SortedMap;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.Map;
-import dev.pipeline.containers.matching.Fingerprint;
-import java.util.HashSet;
-import java.util.HashMap;
-import dev.pipeline.containers.matching.Fingerprints;
-import java.util.function.Function;
-import java.util.Deque;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
-import java.util.ArrayDeque;
-import java.util.stream.Stream;
-import dev.pipeline.containers.matching.Alignment;
-import java.util.Optional;
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
+
+import dev.pipeline.containers.matching.Alignment;
+import dev.pipeline.containers.matching.Fingerprint;
+import dev.pipeline.containers.matching.Fingerprints;
+import dev.pipeline.containers.matching.Matches;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Matches two builds from the surest evidence down, as BinDiff does (Dullien and Rolles, "Graph-based comparison of executable
@@ -45,7 +45,7 @@ final class Matching {
 
     private final Build old;
     private final Build current;
-    private final SortedMap<Long, Long> pairs = new TreeMap<>();
+    private final NavigableMap<Long, Long> pairs = new TreeMap<>();
     private final Set<Long> doubtful = new HashSet<>();
 
     /** For each old global, how often matched code has each new one in its place. */
@@ -65,7 +65,8 @@ final class Matching {
         Map<Long, Integer> frequencies = new HashMap<>();
         Stream.of(old, current)
                 .flatMap(build -> build.functions.values().stream())
-                .forEach(each -> each.features().keySet().forEach(feature -> frequencies.merge(feature, 1, Integer::sum)));
+                .forEach(each ->
+                        each.features().keySet().forEach(feature -> frequencies.merge(feature, 1, Integer::sum)));
         for (double threshold : THRESHOLDS) {
             for (int round = 0, before = -1; round < MOST_ROUNDS && pairs.size() > before; round++) {
                 before = pairs.size();
@@ -85,7 +86,8 @@ final class Matching {
     private void matchUnique(Function<Fingerprint, @Nullable Object> keyOf) {
         Function<Build, Map<Object, List<Fingerprint>>> groups = build -> build.functions.values().stream()
                 .filter(each -> keyOf.apply(each) != null)
-                .collect(Collectors.groupingBy(each -> requireNonNull(keyOf.apply(each)), LinkedHashMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        each -> requireNonNull(keyOf.apply(each)), LinkedHashMap::new, Collectors.toList()));
         Map<Object, List<Fingerprint>> newer = groups.apply(current);
         groups.apply(old).forEach((key, own) -> {
             List<Fingerprint> other = newer.getOrDefault(key, List.of());
@@ -101,7 +103,8 @@ final class Matching {
             Optional.ofNullable(old.functions.lowerKey(function.entry()))
                     .map(pairs::get)
                     .map(current.functions::higherEntry)
-                    .filter(next -> next.getValue().code() == function.code() && usesAgree(function, next.getValue(), false))
+                    .filter(next ->
+                            next.getValue().code() == function.code() && usesAgree(function, next.getValue(), false))
                     .ifPresent(next -> add(function.entry(), next.getKey(), false));
         }
     }
@@ -114,9 +117,13 @@ final class Matching {
             Alignment.of(older, newer).targets().forEach(both -> {
                 boolean isFunction = old.functions.containsKey(both.getKey());
                 if (!isFunction && !current.functions.containsKey(both.getValue())) {
-                    votes.computeIfAbsent(both.getKey(), unused -> new TreeMap<>()).merge(both.getValue(), 1, Integer::sum);
-                } else if (isFunction && current.functions.containsKey(both.getValue()) && older.code() == newer.code()
-                        && old.at(both.getKey()).code() == current.at(both.getValue()).code()) {
+                    votes.computeIfAbsent(both.getKey(), unused -> new TreeMap<>())
+                            .merge(both.getValue(), 1, Integer::sum);
+                } else if (isFunction
+                        && current.functions.containsKey(both.getValue())
+                        && older.code() == newer.code()
+                        && old.at(both.getKey()).code()
+                                == current.at(both.getValue()).code()) {
                     add(both.getKey(), both.getValue(), doubtful.contains(older.entry()));
                 }
             });
@@ -136,7 +143,10 @@ final class Matching {
             int all = counts.values().stream().mapToInt(Integer::intValue).sum();
             counts.forEach((after, count) -> {
                 if (2 * count > all) {
-                    claims.merge(after, Map.entry(before, count), (one, other) -> one.getValue() >= other.getValue() ? one : other);
+                    claims.merge(
+                            after,
+                            Map.entry(before, count),
+                            (one, other) -> one.getValue() >= other.getValue() ? one : other);
                 }
             });
         });
@@ -170,8 +180,13 @@ final class Matching {
         pairs.forEach((older, newer) -> all.put(
                 older,
                 new Matches.Pair(
-                        older, newer, old.at(older).code() == current.at(newer).code() && usesAgree(old.at(older), current.at(newer), true), doubtful.contains(older))));
-        Function<Build, List<Long>> left = build -> build.unmatched().stream().map(Fingerprint::entry).toList();
+                        older,
+                        newer,
+                        old.at(older).code() == current.at(newer).code()
+                                && usesAgree(old.at(older), current.at(newer), true),
+                        doubtful.contains(older))));
+        Function<Build, List<Long>> left =
+                build -> build.unmatched().stream().map(Fingerprint::entry).toList();
         return new Matches(all, left.apply(current), left.apply(old), data());
     }
 }

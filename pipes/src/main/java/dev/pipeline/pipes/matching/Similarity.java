@@ -1,15 +1,15 @@
 package dev.pipeline.pipes.matching;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.TreeMap;
 import java.util.Map;
-import java.util.Comparator;
-import java.util.ArrayList;
-import java.util.HashMap;
-
-import static java.util.Objects.requireNonNull;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Scores the unmatched functions of two builds against each other. A score is the weighted share of their features that both have,
@@ -40,8 +40,12 @@ final class Similarity {
         functions = old.functions.size() + current.functions.size();
         old.unmatched().forEach(each -> older.put(each.entry(), old.featuresOf(each)));
         current.unmatched().forEach(each -> newer.put(each.entry(), current.featuresOf(each)));
-        older.values().forEach(features -> features.keySet().forEach(feature -> oldHolders.merge(feature, 1, Integer::sum)));
-        newer.forEach((entry, features) -> features.keySet().forEach(feature -> newHolders.computeIfAbsent(feature, unused -> new ArrayList<>()).add(entry)));
+        older.values()
+                .forEach(features -> features.keySet().forEach(feature -> oldHolders.merge(feature, 1, Integer::sum)));
+        newer.forEach((entry, features) -> features.keySet()
+                .forEach(feature -> newHolders
+                        .computeIfAbsent(feature, unused -> new ArrayList<>())
+                        .add(entry)));
     }
 
     /** The pairs in which each is the other's best. */
@@ -61,9 +65,14 @@ final class Similarity {
         Map<Long, List<Candidate>> byNew = all.stream().collect(Collectors.groupingBy(Candidate::newer));
         List<Candidate> bests = new ArrayList<>();
         for (Candidate each : all) {
-            List<List<Candidate>> rivals = List.of(requireNonNull(byOld.get(each.older)), requireNonNull(byNew.get(each.newer)));
+            List<List<Candidate>> rivals =
+                    List.of(requireNonNull(byOld.get(each.older)), requireNonNull(byNew.get(each.newer)));
             if (rivals.stream().allMatch(some -> some.get(0).equals(each))) {
-                double second = rivals.stream().filter(some -> some.size() > 1).mapToDouble(some -> some.get(1).score).max().orElse(0);
+                double second = rivals.stream()
+                        .filter(some -> some.size() > 1)
+                        .mapToDouble(some -> some.get(1).score)
+                        .max()
+                        .orElse(0);
                 bests.add(new Candidate(each.older, each.newer, each.score, each.score - second));
             }
         }

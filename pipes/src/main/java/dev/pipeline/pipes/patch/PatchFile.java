@@ -1,26 +1,25 @@
 package dev.pipeline.pipes.patch;
 
-import dev.pipeline.containers.c.Flavor;
-import java.util.stream.Collectors;
-import dev.pipeline.containers.model.Addresses;
-import java.util.regex.MatchResult;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.ArrayList;
 import dev.pipeline.containers.c.CFiles;
 import dev.pipeline.containers.c.CFunction;
-import dev.pipeline.engine.TargetFailure;
+import dev.pipeline.containers.c.Flavor;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.model.PatchSource;
-import java.util.Set;
-import dev.pipeline.containers.model.Model;
-import java.util.Comparator;
-import java.util.Collection;
-import java.util.List;
 import dev.pipeline.containers.modelfile.CSnippets;
-import java.util.regex.Matcher;
-
 import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.engine.TargetFailure;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The file that a patch starts as. It ends in a list of what the code was written against, since C would let a global or a field
@@ -31,9 +30,12 @@ public final class PatchFile {
     static final Pattern GLOBAL = Pattern.compile("^extern (.*?); /\\* 0x(\\p{XDigit}+)\\b.*\\*/$");
 
     private static final Pattern FUNCTION = Pattern.compile("^(.*) LIFTED\\((\\p{XDigit}+)\\);$");
-    private static final Pattern LISTED = Pattern.compile("(?m)^// (function|global|field) (\\w+(?: \\w+)?): (.*?)\\s*$");
-    private static final String LEGEND = "// The code above was written for these declarations. If the model changes one, the build says so.\n"
-            + "// Then bring the code up to date, and correct or delete that line.\n";
+    private static final Pattern LISTED =
+            Pattern.compile("(?m)^// (function|global|field) (\\w+(?: \\w+)?): (.*?)\\s*$");
+    private static final String LEGEND = """
+            // The code above was written for these declarations. If the model changes one, the build says so.
+            // Then bring the code up to date, and correct or delete that line.
+            """;
 
     /** @param place an address, or the key of a field's struct */
     private record Use(String sort, String place, String declaration) {
@@ -42,7 +44,9 @@ public final class PatchFile {
         }
 
         boolean isAt(Use other) {
-            return sort.equals(other.sort) && place.equals(other.place) && (!sort.equals("field") || name().equals(other.name()));
+            return sort.equals(other.sort)
+                    && place.equals(other.place)
+                    && (!sort.equals("field") || name().equals(other.name()));
         }
     }
 
@@ -61,7 +65,8 @@ public final class PatchFile {
     /** Why C of these words cannot stand for a function. */
     public static Optional<String> objectionTo(long entry, Collection<String> words, Model model) {
         if (entry == model.entryPoint()) {
-            return Optional.of("the entry point takes the stack that the kernel made, which C cannot say; patch main instead");
+            return Optional.of(
+                    "the entry point takes the stack that the kernel made, which C cannot say; patch main instead");
         } else if (model.nativeFunctions().stream().anyMatch(function -> function.entry() == entry)) {
             return Optional.of("the function switches stacks, which C cannot say");
         }
@@ -85,14 +90,23 @@ public final class PatchFile {
                     .map(Use::declaration)
                     .or(() -> nameAt(old, model).filter(name -> !name.equals(old.name())));
             boolean isRenamed = !now.map(PatchFile::nameIn).equals(Optional.of(old.name()));
-            String words = patch.name() + ":" + (1 + patch.text().substring(0, line.start()).chars().filter(each -> each == '\n').count())
-                    + ": the " + old.sort + " `" + old.declaration + "`" + (old.sort.equals("field") ? " of " + old.place : "")
-                    + " has been " + (isRenamed ? "renamed" : "retyped") + now.map(text -> ", and is now `" + text + "`").orElse(" or removed");
+            String words = patch.name() + ":"
+                    + (1
+                            + patch.text()
+                                    .substring(0, line.start())
+                                    .chars()
+                                    .filter(each -> each == '\n')
+                                    .count())
+                    + ": the " + old.sort + " `" + old.declaration + "`"
+                    + (old.sort.equals("field") ? " of " + old.place : "")
+                    + " has been " + (isRenamed ? "renamed" : "retyped")
+                    + now.map(text -> ", and is now `" + text + "`").orElse(" or removed");
             boolean meansTheSame = old.sort.equals("function") ? !isRenamed : now.isEmpty();
             (meansTheSame ? harmless : fatal).add(words);
         }
         if (!fatal.isEmpty()) {
-            throw new TargetFailure(String.join("\n", fatal) + "\nbring the patch up to date, and then correct or delete that line of it");
+            throw new TargetFailure(String.join("\n", fatal)
+                    + "\nbring the patch up to date, and then correct or delete that line of it");
         }
         return harmless;
     }
@@ -104,7 +118,10 @@ public final class PatchFile {
                 .flatMap(address -> Optional.ofNullable(model.functions().get(address))
                         .map(ModelFunction::name)
                         .filter(name -> !model.demangled().containsKey(name))
-                        .or(() -> Optional.ofNullable(model.declarations().globals().get(address)).filter(Declared::isStated).map(Declared::name)));
+                        .or(() -> Optional.ofNullable(
+                                        model.declarations().globals().get(address))
+                                .filter(Declared::isStated)
+                                .map(Declared::name)));
     }
 
     private static List<Use> usesIn(String header) {

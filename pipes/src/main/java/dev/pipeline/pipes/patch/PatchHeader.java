@@ -1,43 +1,41 @@
 package dev.pipeline.pipes.patch;
 
-import dev.pipeline.containers.c.Marks;
+import static java.util.Objects.requireNonNull;
 
-import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.program.Globals;
-import dev.pipeline.pipes.c.program.SourceImports;
-
-import dev.pipeline.containers.types.CType;
-import dev.pipeline.containers.c.Flavor;
-import dev.pipeline.containers.types.Basic;
-import java.util.HashMap;
-import java.util.stream.Collectors;
-import dev.pipeline.containers.model.Addresses;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.pipeline.engine.Key;
-import java.util.SortedMap;
 import dev.pipeline.containers.c.CFiles;
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.c.Flavor;
+import dev.pipeline.containers.c.Marks;
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.model.PatchSource;
+import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.containers.modelfile.CSnippets;
+import dev.pipeline.containers.object.ObjectSymbols;
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Struct;
+import dev.pipeline.containers.types.TypeDefinition;
 import dev.pipeline.engine.Inputs;
-import java.util.TreeSet;
+import dev.pipeline.engine.Key;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.kinds.Kinds;
-import dev.pipeline.containers.object.ObjectSymbols;
-import dev.pipeline.containers.types.TypeDefinition;
-import dev.pipeline.containers.model.PatchSource;
-import java.util.Set;
-import dev.pipeline.containers.types.Struct;
-import java.util.function.Predicate;
-import dev.pipeline.containers.model.Model;
+import dev.pipeline.pipes.c.program.Globals;
+import dev.pipeline.pipes.c.program.Program;
+import dev.pipeline.pipes.c.program.SourceImports;
+import java.util.HashMap;
 import java.util.List;
-import dev.pipeline.containers.modelfile.CSnippets;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
-
-import static java.util.Objects.requireNonNull;
-import dev.pipeline.containers.model.Symbols;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The {@code program.h} of one patch. The whole one would take all functions, so this has only what the function's own C needs, and
@@ -53,7 +51,7 @@ final class PatchHeader {
      *
      * @param function the declaration of the one that is replaced
      * @param strings the address of each literal of the function's own C
- * @param changes what has changed under the patch, and may be why it does not compile
+     * @param changes what has changed under the patch, and may be why it does not compile
      */
     record Text(String text, String function, List<String> changes, Map<String, Long> strings) {}
 
@@ -80,40 +78,58 @@ final class PatchHeader {
         });
         declarations.addAll(own.declarations());
         names.putAll(own.names());
-        model.patches().getOrDefault(entry, List.of()).stream().filter(function -> !own.names().containsKey(function)).forEach(this::addFunction);
+        model.patches().getOrDefault(entry, List.of()).stream()
+                .filter(function -> !own.names().containsKey(function))
+                .forEach(this::addFunction);
         Set<String> known = CSnippets.words(header(List.of()));
-        List<String> missing = source.words().stream().filter(word -> !known.contains(word)).toList();
+        List<String> missing =
+                source.words().stream().filter(word -> !known.contains(word)).toList();
         addGlobals(missing);
         missing.forEach(this::addImport);
         addTypes(Set.copyOf(source.words()));
-        String header = header(List.of(new CFunction.Line("ORIGINAL " + source.text().replaceAll("[\\p{Cntrl}&&[^\n]]", " "), 0)));
-        String function = header.lines().filter(line -> line.endsWith(" LIFTED(" + Addresses.digits(entry) + ");")).findFirst().orElseThrow();
+        String header = header(
+                List.of(new CFunction.Line("ORIGINAL " + source.text().replaceAll("[\\p{Cntrl}&&[^\n]]", " "), 0)));
+        String function = header.lines()
+                .filter(line -> line.endsWith(" LIFTED(" + Addresses.digits(entry) + ");"))
+                .findFirst()
+                .orElseThrow();
         return new Text(
                 SystemHeaders.before(bound(header), source.systemIncludes()),
                 function.replaceFirst(" LIFTED.*", ""),
-                PatchFile.changesUnder(source, header, model), stringsIn(own));
+                PatchFile.changesUnder(source, header, model),
+                stringsIn(own));
     }
 
     private static Map<String, Long> stringsIn(CFunction code) {
         Map<String, Long> strings = new TreeMap<>();
-        code.body().stream().map(line -> Marks.show(line.text(), code.names())).forEach(line -> line.tokens().stream()
-                .filter(token -> token.sort() == Marks.Sort.DATA && line.text().charAt(token.start()) == '"')
-                .forEach(token -> strings.putIfAbsent(line.text().substring(token.start(), token.end()), Addresses.parseDigits(token.id()))));
+        code.body().stream()
+                .map(line -> Marks.show(line.text(), code.names()))
+                .forEach(line -> line.tokens().stream()
+                        .filter(token ->
+                                token.sort() == Marks.Sort.DATA && line.text().charAt(token.start()) == '"')
+                        .forEach(token -> strings.putIfAbsent(
+                                line.text().substring(token.start(), token.end()), Addresses.parseDigits(token.id()))));
         return strings;
     }
 
     private String header(List<CFunction.Line> code) {
-        return CFiles.header(Flavor.READABLE, List.of(new CFunction(Flavor.READABLE, List.copyOf(declarations), code, List.of(), names, CFunction.Legend.NONE)));
+        return CFiles.header(
+                Flavor.READABLE,
+                List.of(new CFunction(
+                        Flavor.READABLE, List.copyOf(declarations), code, List.of(), names, CFunction.Legend.NONE)));
     }
 
     /** A patch runs as machine code does. It finds functions and globals at their old addresses, and imports by their slots. */
     private String bound(String header) {
-        return header.replace(" LIFTED(" + Addresses.digits(entry) + ");", " SYMBOL(\"" + ObjectSymbols.patch(entry) + "\");")
+        return header.replace(
+                        " LIFTED(" + Addresses.digits(entry) + ");", " SYMBOL(\"" + ObjectSymbols.patch(entry) + "\");")
                 .replaceAll(" LIFTED\\((\\p{XDigit}+)\\);", " SYMBOL(\"" + ObjectSymbols.AT + "$1\");")
                 .replace(" SYMBOL(\"" + Symbols.imported(""), " SYMBOL(\"" + ObjectSymbols.DIRECT)
                 .lines()
-                .map(line -> PatchFile.GLOBAL.matcher(line).replaceFirst(found -> Matcher.quoteReplacement(
-                        "extern " + found.group(1) + " SYMBOL(\"" + ObjectSymbols.AT + found.group(2) + "." + PatchFile.nameIn(found.group(1)) + "\");")))
+                .map(line -> PatchFile.GLOBAL
+                        .matcher(line)
+                        .replaceFirst(found -> Matcher.quoteReplacement("extern " + found.group(1) + " SYMBOL(\""
+                                + ObjectSymbols.AT + found.group(2) + "." + PatchFile.nameIn(found.group(1)) + "\");")))
                 .collect(Collectors.joining("\n", "", "\n"));
     }
 
@@ -136,7 +152,8 @@ final class PatchHeader {
                             .filter(Matcher::matches)
                             .filter(unused -> !word.matches("(field|array|gap|fn|s|local)_.*"))
                             .map(found -> Addresses.parseDigits(found.group(1))));
-            Predicate<CFunction.Declaration> isIt = each -> each.section() == CFunction.Section.DATA && CSnippets.words(each.text()).contains(word);
+            Predicate<CFunction.Declaration> isIt = each -> each.section() == CFunction.Section.DATA
+                    && CSnippets.words(each.text()).contains(word);
             address.ifPresent(at -> inputs.read(Kinds.REFERENCES, Key.WHOLE).to(at, 1).stream()
                     .flatMap(each -> each.function().stream())
                     .distinct()
@@ -159,9 +176,11 @@ final class PatchHeader {
     /** Any other function of a library is declared by the header that the patch includes for it. */
     private void addImport(String word) {
         Stream.of(word, "__" + word + "_chk")
-                .filter(name -> model.imports().containsKey(name) && source.systemIncludes().isEmpty())
+                .filter(name -> model.imports().containsKey(name)
+                        && source.systemIncludes().isEmpty())
                 .findFirst()
-                .ifPresent(name -> declarations.addAll(new SourceImports(program).of(name).routine().declarations()));
+                .ifPresent(name -> declarations.addAll(
+                        new SourceImports(program).of(name).routine().declarations()));
     }
 
     /** Those that the patch names, and the found structs that the rest only points to. */
@@ -169,18 +188,26 @@ final class PatchHeader {
         for (TypeDefinition definition : model.declarations().types().values()) {
             String name = definition.key().replaceFirst(".* ", "");
             if (words.contains(name)
-                    || (definition instanceof TypeDefinition.Enumeration values && values.constants().keySet().stream().anyMatch(words::contains))) {
-                program.types().declare(
-                        definition instanceof Struct struct ? struct.type() : definition instanceof TypeDefinition.Typedef typedef ? typedef.type().named(name) : Basic.I32.named(definition.key()),
-                        true,
-                        declarations);
+                    || (definition instanceof TypeDefinition.Enumeration values
+                            && values.constants().keySet().stream().anyMatch(words::contains))) {
+                program.types()
+                        .declare(
+                                definition instanceof Struct struct
+                                        ? struct.type()
+                                        : definition instanceof TypeDefinition.Typedef typedef
+                                                ? typedef.type().named(name)
+                                                : Basic.I32.named(definition.key()),
+                                true,
+                                declarations);
             }
         }
         Set<String> present = CSnippets.words(header(List.of()));
-        if (words.stream().anyMatch(word -> !present.contains(word) && word.matches("(field|array|s)_\\p{XDigit}+(_\\w+)?"))) {
+        if (words.stream()
+                .anyMatch(word -> !present.contains(word) && word.matches("(field|array|s)_\\p{XDigit}+(_\\w+)?"))) {
             Stream.concat(present.stream(), words.stream()).distinct().forEach(this::addFound);
         }
-        present.forEach(word -> model.declarations().structOf(new CType.Tagged(word))
+        present.forEach(word -> model.declarations()
+                .structOf(new CType.Tagged(word))
                 .filter(struct -> struct.fields().stream().anyMatch(field -> words.contains(field.name())))
                 .ifPresent(struct -> program.types().declare(struct.type(), true, declarations)));
     }
@@ -190,7 +217,9 @@ final class PatchHeader {
                 .filter(Matcher::matches)
                 .map(name -> Addresses.parseDigits(name.group(1)))
                 .filter(model.functions()::containsKey)
-                .map(function -> inputs.read(Kinds.TYPES, Addresses.key(function)).structs().get(word))
+                .map(function -> inputs.read(Kinds.TYPES, Addresses.key(function))
+                        .structs()
+                        .get(word))
                 .ifPresent(struct -> program.types().declare(program.types().define(struct), true, declarations));
     }
 

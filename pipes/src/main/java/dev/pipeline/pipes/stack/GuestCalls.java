@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.stack;
 
-import dev.pipeline.containers.model.Import;
-
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrInstruction;
@@ -9,6 +7,7 @@ import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.StackArguments;
@@ -70,8 +69,15 @@ final class GuestCalls {
                 .or(() -> Symbols.importOf(symbol)
                         .flatMap(name -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, name))
                         .map(imported -> imported.name().endsWith(Import.PATCHED)
-                                ? inputs.read(Kinds.PROTOTYPE, Addresses.key(imported.ownFunction().orElseThrow()), Prototype.STACK, "")
-                                : architecture.convention().prototypeOf(imported).stackArguments()))
+                                ? inputs.read(
+                                        Kinds.PROTOTYPE,
+                                        Addresses.key(imported.ownFunction().orElseThrow()),
+                                        Prototype.STACK,
+                                        "")
+                                : architecture
+                                        .convention()
+                                        .prototypeOf(imported)
+                                        .stackArguments()))
                 .orElse(StackArguments.UNKNOWN);
     }
 

@@ -1,10 +1,9 @@
 package dev.pipeline.cli.serve.state;
 
-import dev.pipeline.containers.types.Struct;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.types.Struct;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
@@ -53,7 +52,7 @@ public final class Revision {
     private final Supplier<Catalog> catalog = once(() -> new Catalog(this));
     private final Supplier<Boolean> retried = once(this::retry);
     private volatile boolean hasRetried;
- private final Map<String, Struct> made = new ConcurrentHashMap<>();
+    private final Map<String, Struct> made = new ConcurrentHashMap<>();
 
     public Revision(int number, Snapshot files) {
         this.number = number;

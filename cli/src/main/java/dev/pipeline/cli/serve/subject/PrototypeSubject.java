@@ -51,8 +51,8 @@ public record PrototypeSubject(Revision revision, ModelFunction function) implem
         ModelItem item = ModelItem.function(function.entry());
         if (text.isPresent()) {
             // The text may mention a struct that is made along with the C.
- revision.readableC(function.entry());
- new Declaring(revision, draft).setC(item, "prototype", text.get());
+            revision.readableC(function.entry());
+            new Declaring(revision, draft).setC(item, "prototype", text.get());
             Stream.of("name", "arguments", "returns", "stackArguments")
                     .forEach(key -> draft.set(item, key, Optional.empty()));
             for (long place : revision.model()

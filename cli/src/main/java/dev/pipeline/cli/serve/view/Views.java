@@ -24,7 +24,7 @@ public final class Views {
     private static final Pattern ADDRESS = Pattern.compile("\\b0x(\\p{XDigit}{1,16})\\b");
 
     private final GraphLayout layout;
- private final Previews previews = new Previews();
+    private final Previews previews = new Previews();
 
     public Views(GraphLayout layout) {
         this.layout = layout;
@@ -41,7 +41,8 @@ public final class Views {
     }
 
     public View preview(Revision revision, long entry) {
-        CFunction code = previews.of(revision, entry).orElseThrow(() -> new Refusal(Refusal.NOT_FOUND, "this function's ReadableC was not shown lately"));
+        CFunction code = previews.of(revision, entry)
+                .orElseThrow(() -> new Refusal(Refusal.NOT_FOUND, "this function's ReadableC was not shown lately"));
         return new CListing(entry, code, revision.notes()).view();
     }
 
@@ -59,10 +60,10 @@ public final class Views {
             return machineCode(revision, stage, entry).graph(layout::draw);
         }
         if (kind.equals(Kinds.READABLE_C)) {
- revision.readableC(entry);
- previews.remember(revision, entry);
- }
- if (kind.equals(Kinds.SCOPE_GRAPH)) {
+            revision.readableC(entry);
+            previews.remember(revision, entry);
+        }
+        if (kind.equals(Kinds.SCOPE_GRAPH)) {
             ScopeGraph graph = revision.look(stage, key, inputs -> inputs.read(Kinds.SCOPE_GRAPH, key));
             return new ScopeDrawing(entry, graph).view(layout::draw);
         }

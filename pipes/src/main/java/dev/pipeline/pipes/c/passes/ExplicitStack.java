@@ -1,30 +1,29 @@
 package dev.pipeline.pipes.c.passes;
 
-import dev.pipeline.pipes.c.graph.Register;
-import dev.pipeline.containers.types.CType;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import dev.pipeline.pipes.c.graph.Op;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Optional;
-import dev.pipeline.pipes.c.graph.Slot;
-import dev.pipeline.pipes.c.graph.Graph;
-import dev.pipeline.pipes.c.graph.Builder;
-import java.util.Set;
 import dev.pipeline.containers.cfg.Cfg;
-import java.util.HashMap;
-import dev.pipeline.containers.types.Basic;
-import java.util.HashSet;
 import dev.pipeline.containers.cfg.Edge;
-import java.util.Map;
-import java.util.OptionalLong;
-import java.util.stream.Stream;
-
+import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Block;
-import dev.pipeline.pipes.c.graph.Node;
+import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Callee;
+import dev.pipeline.pipes.c.graph.Graph;
+import dev.pipeline.pipes.c.graph.Node;
+import dev.pipeline.pipes.c.graph.Op;
+import dev.pipeline.pipes.c.graph.Register;
+import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.program.Program;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Gives a function that kept its stack pointer a frame like any other's. Segregation must prove where each address lies, and
@@ -54,9 +53,13 @@ final class ExplicitStack {
     }
 
     static void recover(Graph graph, Program program) {
-        ExplicitStack stack = new ExplicitStack(graph, program.architecture().cpuState().stackPointer().name());
+        ExplicitStack stack = new ExplicitStack(
+                graph, program.architecture().cpuState().stackPointer().name());
         // A frame is a variable of C, so nothing may take what lies below it for free stack.
-        graph.blocks().forEach(block -> block.nodes().removeIf(node -> stack.isOfStack(node, Op.SET) && node.input(0).base().is(Op.SLOT)));
+        graph.blocks()
+                .forEach(block -> block.nodes()
+                        .removeIf(node -> stack.isOfStack(node, Op.SET)
+                                && node.input(0).base().is(Op.SLOT)));
         if (graph.nodes().stream().anyMatch(node -> stack.isOfStack(node, Op.GET))) {
             stack.dropReturnAddresses(program.cfgOf(program.entry()));
             if (stack.findPointers() && stack.measure()) {
@@ -71,9 +74,11 @@ final class ExplicitStack {
         cfg.blocks().values().stream()
                 .filter(block -> block.exit().edges().get(0) instanceof Edge.FunctionCall)
                 .forEach(block -> returns.put(block.last(), block.end()));
-        graph.blocks().forEach(block -> block.nodes().removeIf(node -> node.is(Op.STORE)
-                && node.input(1).op().floats()
-                && Long.valueOf(node.input(1).number()).equals(returns.get(node.address()))));
+        graph.blocks()
+                .forEach(block -> block.nodes()
+                        .removeIf(node -> node.is(Op.STORE)
+                                && node.input(1).op().floats()
+                                && Long.valueOf(node.input(1).number()).equals(returns.get(node.address()))));
     }
 
     /** Tells whether they are all of a sort that C can do without. */
@@ -83,12 +88,17 @@ final class ExplicitStack {
         graph.nodes().stream().filter(node -> isOfStack(node, Op.GET)).forEach(pending::add);
         while (!pending.isEmpty()) {
             Node node = pending.poll();
-            if (!pointers.add(node) || node.is(Op.LOAD) || node.is(Op.JUNK) || (isOfStack(node, Op.GET) && node.isIn(graph.entry()))) {
+            if (!pointers.add(node)
+                    || node.is(Op.LOAD)
+                    || node.is(Op.JUNK)
+                    || (isOfStack(node, Op.GET) && node.isIn(graph.entry()))) {
                 continue;
             }
             if (node.is(Op.PHI)) {
                 pending.addAll(node.inputs());
-            } else if (!node.base().equals(node) || isRounding(node) || (node.is(Op.SUB) && !isRepeatedAndUndone(node))) {
+            } else if (!node.base().equals(node)
+                    || isRounding(node)
+                    || (node.is(Op.SUB) && !isRepeatedAndUndone(node))) {
                 pending.add(node.input(0));
             } else {
                 return false;
@@ -103,12 +113,19 @@ final class ExplicitStack {
     private boolean isDownwards(Node node) {
         return node.is(Op.SUB)
                 ? pointers.contains(node.input(0))
-                : node.is(Op.ADD) && node.inputs().stream().anyMatch(pointers::contains) && node.inputs().stream().anyMatch(input -> input.is(Op.NEGATE));
+                : node.is(Op.ADD)
+                        && node.inputs().stream().anyMatch(pointers::contains)
+                        && node.inputs().stream().anyMatch(input -> input.is(Op.NEGATE));
     }
 
     /** An array of a variable length in a loop is freed at each turn, which a block of {@code alloca} is not. */
     private static boolean isRepeatedAndUndone(Node lowering) {
-        return leadsBackTo(lowering.block(), Block::successors) && !leadsBackTo(lowering, node -> node.is(Op.PHI) ? node.inputs() : node.is(Op.LOAD) || node.inputs().isEmpty() ? List.of() : List.of(node.input(0)));
+        return leadsBackTo(lowering.block(), Block::successors)
+                && !leadsBackTo(
+                        lowering,
+                        node -> node.is(Op.PHI)
+                                ? node.inputs()
+                                : node.is(Op.LOAD) || node.inputs().isEmpty() ? List.of() : List.of(node.input(0)));
     }
 
     private static <T> boolean leadsBackTo(T start, Function<T, List<T>> next) {
@@ -129,12 +146,17 @@ final class ExplicitStack {
         for (int round = 0; round < MOST_ROUNDS; round++) {
             boolean changed = false;
             for (Node node : nodes) {
-                changed |= deepen(node, belowEntry, node.is(Op.GET)) | deepen(node, belowBlock, node.is(Op.SUB) || node.is(Op.LOAD));
+                changed |= deepen(node, belowEntry, node.is(Op.GET));
+                changed |= deepen(node, belowBlock, node.is(Op.SUB) || node.is(Op.LOAD));
             }
             if (!changed) {
                 return nodes.stream()
-                        .filter(node -> !isOfStack(node, Op.SET) && !pointers.contains(node) && node.base().equals(node))
-                        .flatMap(node -> node.is(Op.LOAD) || node.is(Op.STORE) || node.is(Op.CALL) ? node.inputs().stream() : Stream.empty())
+                        .filter(node -> !isOfStack(node, Op.SET)
+                                && !pointers.contains(node)
+                                && node.base().equals(node))
+                        .flatMap(node -> node.is(Op.LOAD) || node.is(Op.STORE) || node.is(Op.CALL)
+                                ? node.inputs().stream()
+                                : Stream.empty())
                         .noneMatch(used -> belowEntry.getOrDefault(used, 1L) <= 0);
             }
         }
@@ -145,11 +167,16 @@ final class ExplicitStack {
         boolean isPointer = pointers.contains(node);
         OptionalLong depth = isPointer && isOrigin
                 ? OptionalLong.of(0)
-                : (isPointer && node.is(Op.PHI) ? node.inputs() : !node.base().equals(node) || (isPointer && isRounding(node)) ? List.of(node.input(0)) : List.<Node>of())
+                : (isPointer && node.is(Op.PHI)
+                                ? node.inputs()
+                                : !node.base().equals(node) || (isPointer && isRounding(node))
+                                        ? List.of(node.input(0))
+                                        : List.<Node>of())
                         .stream()
-                        .filter(depths::containsKey)
-                        .mapToLong(input -> depths.getOrDefault(input, 0L) + (node.is(Op.AND) ? ALIGNMENT : -node.offset()))
-                        .max();
+                                .filter(depths::containsKey)
+                                .mapToLong(input ->
+                                        depths.getOrDefault(input, 0L) + (node.is(Op.AND) ? ALIGNMENT : -node.offset()))
+                                .max();
         return depth.isPresent() && !Long.valueOf(depth.getAsLong()).equals(depths.put(node, depth.getAsLong()));
     }
 
@@ -160,7 +187,12 @@ final class ExplicitStack {
         long size = roundedUp(deepest(belowEntry) + spare) + Long.BYTES;
         CType.Function type = new CType.Function(Basic.ADDRESS, List.of(Basic.U64.named("size_t")), false);
         Callee.Routine alloca = new Callee.Routine(
-                "alloca", type.parameters(), type.result(), Set.of(), List.of(), Optional.of(new Callee.Source(type, List.of("size"), "alloca", Map.of())));
+                "alloca",
+                type.parameters(),
+                type.result(),
+                Set.of(),
+                List.of(),
+                Optional.of(new Callee.Source(type, List.of("size"), "alloca", Map.of())));
         Node frame = new Builder(graph, graph.entry()).slot(new Slot(Slot.Role.FRAME, size, ALIGNMENT, Basic.NONE));
         graph.rewrite((build, node) -> {
             if (!pointers.contains(node)) {
@@ -168,7 +200,9 @@ final class ExplicitStack {
             } else if (node.is(Op.GET)) {
                 return build.plus(frame, size);
             }
-            return node.is(Op.SUB) ? build.plus(build.call(alloca, List.of(build.plus(node.input(1), spare))), spare) : node;
+            return node.is(Op.SUB)
+                    ? build.plus(build.call(alloca, List.of(build.plus(node.input(1), spare))), spare)
+                    : node;
         });
         Simplification.apply(graph);
         // The frame ends a word below a boundary.
@@ -179,7 +213,9 @@ final class ExplicitStack {
     }
 
     private long deepest(Map<Node, Long> depths) {
-        return graph.nodes().stream().mapToLong(node -> depths.getOrDefault(node, 0L)).reduce(0, Math::max);
+        return graph.nodes().stream()
+                .mapToLong(node -> depths.getOrDefault(node, 0L))
+                .reduce(0, Math::max);
     }
 
     private static long roundedUp(long bytes) {

@@ -44,6 +44,7 @@ public record Globals(Program program) {
                         .filter(name -> Identifiers.isFree(name, Flavor.READABLE))
                         .map(name -> type.equals(Basic.NONE)
                                         && !declared.orElseThrow().getValue().isStated()
+                                        && !name.endsWith("_address")
                                 ? name + "_start"
                                 : name)
                         .orElse(nameFor(type, start)),

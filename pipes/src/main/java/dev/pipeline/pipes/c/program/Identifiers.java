@@ -1,13 +1,12 @@
 package dev.pipeline.pipes.c.program;
 
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFiles;
 import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.model.Addresses;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -197,8 +197,7 @@ public final class Program {
 
     /** A library's call of its own function through a slot, or a call of a patch, was a plain call in the source. */
     public Optional<Long> definitionOf(String imported) {
-        return importOf(imported)
-                .flatMap(Import::ownFunction);
+        return importOf(imported).flatMap(Import::ownFunction);
     }
 
     Optional<Import> importOf(String name) {

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.c.program;
 
-import java.util.LinkedHashSet;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CText;
@@ -14,6 +12,7 @@ import dev.pipeline.pipes.library.LibraryTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,7 +63,8 @@ public final class ProgramTypes implements TypeTable {
                 .orElseGet(() -> define(struct));
     }
 
-    /** The structs that were made for results and for variables on the stack. */ public List<Struct> made() {
+    /** The structs that were made for results and for variables on the stack. */
+    public List<Struct> made() {
         return List.copyOf(made);
     }
 
@@ -84,7 +84,8 @@ public final class ProgramTypes implements TypeTable {
             end = fields.get(fields.size() - 1).end();
         }
         long unit = parts.stream().mapToLong(this::sizeOf).max().orElse(1);
-        return defineTuple(new Struct( parts.stream().map(CText::of).collect(Collectors.joining("_")).replaceAll("\\W+", "_"),
+        return defineTuple(new Struct(
+                parts.stream().map(CText::of).collect(Collectors.joining("_")).replaceAll("\\W+", "_"),
                 (end + unit - 1) / unit * unit,
                 fields));
     }

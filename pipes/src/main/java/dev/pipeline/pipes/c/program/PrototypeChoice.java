@@ -160,10 +160,7 @@ public final class PrototypeChoice {
         // Only the seventh integer is sure to go where a caller that is not ours has put it.
         List<String> least = convention
                 .integers()
-                .subList(
-                        0,
-                        words > 0 && !isOpen ? convention.integers().size()
-                                : isOpen ? 1 : 0);
+                .subList(0, words > 0 && !isOpen ? convention.integers().size() : isOpen ? 1 : 0);
         List<String> registers = convention.withoutGaps(Stream.concat(
                         least.stream(),
                         prototype.arguments().stream()

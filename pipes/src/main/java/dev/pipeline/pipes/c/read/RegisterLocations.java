@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.c.read;
 
-import dev.pipeline.containers.model.Import;
-import dev.pipeline.containers.model.Model;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Block;
@@ -11,6 +8,8 @@ import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrModule;
+import dev.pipeline.containers.model.Import;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype.RegisterRoles;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.containers.model.Symbols;
@@ -159,7 +158,9 @@ public final class RegisterLocations {
         }
 
         private Crossing crossingOf(Callee called) {
-        Callee callee = called instanceof Callee.Local own && program.ask(Model.IS_PATCHED, own.entry()) ? new Callee.Imported(Import.nameOfPatch(own.entry())) : called;
+            Callee callee = called instanceof Callee.Local own && program.ask(Model.IS_PATCHED, own.entry())
+                    ? new Callee.Imported(Import.nameOfPatch(own.entry()))
+                    : called;
             String symbol = callee instanceof Callee.Local local
                     ? Symbols.function(local.entry())
                     : callee instanceof Callee.Imported imported
@@ -170,7 +171,8 @@ public final class RegisterLocations {
                 return new Crossing(RegisterSet.NONE, RegisterSet.NONE, State.ANY);
             }
             State results = arriving(convention.get().results());
-            if (!(callee instanceof Callee.Local local)) {
+            // A patch leaves alone what the function that it replaces did.
+            if (!(called instanceof Callee.Local local)) {
                 return new Crossing(
                         RegisterSet.ALL.minus(architecture.convention().preserved()), RegisterSet.NONE, results);
             }

@@ -1,11 +1,9 @@
 package dev.pipeline.pipes.c.write;
 
-import java.util.stream.Stream;
-import dev.pipeline.pipes.c.graph.Slot;
-
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
+import dev.pipeline.pipes.c.graph.Slot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Ties variables to instructions, so that the model can speak of them. An instruction stands for the last variable that it
@@ -41,7 +40,9 @@ final class Anchors {
                 .forEach(value -> tie(value, value.address()));
         Stream<Node> placeless = graph.nodes().stream()
                 .flatMap(node -> node.inputs().stream())
-                .filter(node -> node.findDetail(Slot.class).filter(slot -> slot.offset() == 0).isPresent())
+                .filter(node -> node.findDetail(Slot.class)
+                        .filter(slot -> slot.offset() == 0)
+                        .isPresent())
                 .distinct();
         for (Node value : Stream.concat(values.stream(), placeless).toList()) {
             Deque<Node> near = new ArrayDeque<>(inlining.usersOf(value));
@@ -50,9 +51,11 @@ final class Anchors {
                 tie(value, user.address());
                 near.addAll(inlining.isInlined(user) ? inlining.usersOf(user) : List.of());
             }
-            }
+        }
         for (Node value : values) {
-            Stream.concat(Stream.of(value.block()), Stream.concat(value.block().predecessors().stream(), value.block().successors().stream()))
+            Stream.concat(
+                            Stream.of(value.block()),
+                            Stream.concat(value.block().predecessors().stream(), value.block().successors().stream()))
                     .flatMap(block -> block.all().stream())
                     .takeWhile(unused -> of(value).isEmpty())
                     .forEach(near -> tie(value, near.address()));

@@ -136,8 +136,12 @@ final class Typing {
                 || ((type instanceof CType.Array array ? array.element() : type).bits() == Byte.SIZE
                         && program.ask(Model.GLOBAL, address).isEmpty());
         // What a multiple is added to is a table, of which the string is only the first row.
-        boolean isTable = users.stream().anyMatch(user -> user.is(Op.ADD) && user.inputs().stream().anyMatch(step -> step.is(Op.MUL) || step.is(Op.SHL)));
-        return program.stringAt(address).filter(text -> mayBeText && !isTable
+        boolean isTable = users.stream()
+                .anyMatch(user ->
+                        user.is(Op.ADD) && user.inputs().stream().anyMatch(step -> step.is(Op.MUL) || step.is(Op.SHL)));
+        return program.stringAt(address)
+                .filter(text -> mayBeText
+                        && !isTable
                         && (text.length > 0
                                 || users.stream()
                                         .noneMatch(user -> user.is(Op.ADD)

@@ -16,7 +16,6 @@ import dev.pipeline.pipes.c.program.SourceSignature;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Stmt;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,7 +24,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 
 /** The variables of one function, with their names and types. */
 final class Variables {
@@ -40,7 +38,7 @@ final class Variables {
     private int count;
 
     private final Program program;
-    private final SortedMap<Long, Declared> declared;
+    private final Map<Long, Declared> declared;
     private final Map<Expr.Local, List<Node>> webs = new LinkedHashMap<>();
     private final Map<Expr.Local, String> declaredNames = new HashMap<>();
     /** The stores that put a struct that is passed by value in its place, which in C is the parameter itself. */
@@ -56,7 +54,7 @@ final class Variables {
             Program program) {
         this.typing = typing;
         this.program = program;
-        declared = signature.isPresent() ? program.notes().written() : Collections.emptySortedMap();
+        declared = signature.isPresent() ? program.notes().written() : Map.of();
         coalescing = new Coalescing(graph, inlining);
         instructions = new Anchors(graph, inlining, coalescing);
         declared.forEach((address, variable) -> {

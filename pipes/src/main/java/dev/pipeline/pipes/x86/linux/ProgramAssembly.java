@@ -1,13 +1,12 @@
 package dev.pipeline.pipes.x86.linux;
 
-import dev.pipeline.containers.model.Symbols;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Signature;
+import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.containers.object.ObjectSymbols;
 import dev.pipeline.pipes.arch.Platform;
@@ -92,7 +91,9 @@ final class ProgramAssembly {
                 .forEach(slot -> line(
                         "forward",
                         ObjectSymbols.direct(slot.imported().name()),
-                        slot.imported().slots().isEmpty() ? "pipeline.image+" + Addresses.hex(slot.address()) : "*pipeline.image+" + Addresses.hex(slot.address()) + "(%rip)"));
+                        slot.imported().slots().isEmpty()
+                                ? "pipeline.image+" + Addresses.hex(slot.address())
+                                : "*pipeline.image+" + Addresses.hex(slot.address()) + "(%rip)"));
         line(".cfi_endproc");
 
         glue.lazySlots().keySet().forEach(row -> line("bind_lazily", ObjectSymbols.binder(row), row.toString()));
