@@ -65,7 +65,7 @@ def recompile(original: Path, output: Path, stage: str) -> Outcome:
     if stage == AFL:
         return invoke_warm([*arguments, "--flag", "afl"], folder)
     if stage in PATCHES:
-        written = invoke_warm(["run", "--target", "ReadableC", "--input", original, "-o", f"{folder}/patches/"], folder)
+        written = invoke_warm(["run", "--target", "ReadableC", "--input", original, "-o", f"{folder}/own-c/"], folder)
         model = _model_of_patches(folder, PATCHES[stage]) if written.succeeded else None
         return invoke_warm([*arguments, "--model", model], folder) if model else written
     if stage == ALLOCAS:
@@ -77,12 +77,12 @@ def recompile(original: Path, output: Path, stage: str) -> Outcome:
 
 def _model_of_patches(folder: Path, step: int) -> Path:
     """It leaves out the entry point and the functions with exception handlers, which cannot be patched."""
-    header = (folder / "patches/program.h").read_text()
+    header = (folder / "own-c/program.h").read_text()
     rows = []
     for name, entry in re.findall(r"(?m)(\w+)\((?![*(]).* LIFTED\((\w+)\);$", header):
-        file = folder / f"patches/{name}.c"
+        file = folder / f"own-c/{name}.c"
         if file.exists() and name != "_start" and "TRY(" not in file.read_text():
-            rows.append(f"  - {{entry: 0x{entry}, source: patches/{name}.c}}\n")
+            rows.append(f"  - {{entry: 0x{entry}, source: own-c/{name}.c}}\n")
     model = folder / "patches.yml"
     model.write_text("functions:\n" + "".join(rows[::step]))
     return model

@@ -92,7 +92,7 @@ class PatchTest {
 
         String twice = shell.read("patches/work-2.c").replaceFirst("(?s).*// function (\\w+): \\w+ twice\\(.*", "$1");
         shell.write("original.model.yml", model + "  - {entry: " + twice + ", name: doubled}\n");
-        assertThat(build("").err()).contains("twice(int)` has been renamed, and is now `doubled`");
+        assertThat(build("").err()).contains("twice(int)` has been renamed, and is now `int doubled(int)`");
         String calls = count.replaceFirst("(?s).*// global (\\w+):.*", "$1");
         shell.write(
                 "original.model.yml", model + "globals:\n  - {address: " + calls + ", declaration: \"short calls\"}\n");

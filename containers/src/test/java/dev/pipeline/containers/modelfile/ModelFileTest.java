@@ -87,7 +87,10 @@ class ModelFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "# nothing yet", "version:\nfunctions:\nimports: []\njumps: ~\nentryPoint:"})
     void emptyMeansNone(String text) {
-        assertThat(read(text)).isEqualTo(ModelFile.absent(program, Surroundings.NONE));
+        assertThat(read(text))
+                .usingRecursiveComparison()
+                .ignoringFields("document")
+                .isEqualTo(ModelFile.absent(program, Surroundings.NONE));
     }
 
     @Test

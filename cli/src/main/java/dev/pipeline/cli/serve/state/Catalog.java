@@ -25,8 +25,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -166,7 +166,7 @@ public final class Catalog {
                         && (tagged.key().equals(key)
                                 || (definition instanceof TypeDefinition.Typedef own
                                         && own.type().equals(type))));
-        SortedSet<Long> users = new TreeSet<>(frameOf(key).stream().toList());
+        Set<Long> users = new TreeSet<>(frameOf(key).stream().toList());
         found.pointedTo().forEach((entry, types) -> {
             Declarations.Notes notes = model.declarations().notesOn(entry);
             Stream<Declared> declared = Stream.concat(

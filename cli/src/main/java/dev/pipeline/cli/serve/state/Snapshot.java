@@ -38,7 +38,7 @@ public interface Snapshot {
     /** Why these are not all the files that are on disk. */
     Optional<Fault> fault();
 
-    /** @param standIn what is used in the place of the broken file, in words */
+    /** A broken file, and in words what is used in its place. */
     record Fault(RuntimeException cause, String standIn) {}
 
     /** Where the model is, or would be. */

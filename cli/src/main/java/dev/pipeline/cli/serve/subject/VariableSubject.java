@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 public record VariableSubject(
         Revision revision, long entry, String name, CFunction.Variable variable, Set<String> neighbours)
         implements Subject {
-    /** @param place as in {@code at:0x4a1c}, or the variable's name */
+    /** The place is as in {@code at:0x4a1c}, or is the variable's name. */
     public static VariableSubject of(Revision revision, long entry, String place) {
         return Stream.of(Kinds.READABLE_C, Kinds.DECOMPILED_C)
                 .flatMap(kind -> revision.find(kind, Addresses.key(entry)).stream())

@@ -39,7 +39,7 @@ public final class Words {
         return marked(CText.declare(Marks.typed(type), Marks.token(Marks.Sort.VARIABLE, "", name)), subject);
     }
 
-    /** @param subject that of the one token that is no type */
+    /** The subject is that of the one token that is no type. */
     public Words marked(String marked, String subject) {
         Marks.Shown shown = Marks.show(marked, Map.of());
         shown.tokens()
@@ -52,7 +52,7 @@ public final class Words {
         return add(shown.text());
     }
 
-    /** @param address 0 for none */
+    /** The address 0 stands for none. */
     public View.Line line(long address) {
         return new View.Line(
                 text.toString(),

@@ -43,7 +43,7 @@ class RuntimeLintTest {
                 List.of(0x1000L),
                 List.of(),
                 List.of(new Platform.Binding("pipeline.bound.f", 0x1000)),
-                List.of(0x1000L),
+                List.of(0x1800L),
                 new Platform.ThreadLocalRoom(64, 64, 8));
         List<String> command =
                 new ArrayList<>(List.of("gcc", "-c", "-O2", "-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings"));
