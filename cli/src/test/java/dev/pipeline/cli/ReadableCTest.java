@@ -257,7 +257,7 @@ class ReadableCTest {
     }
 
     private void tool(String... command) throws Exception {
-        Gcc.require(command[0]);
+        Tools.require(command[0]);
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)

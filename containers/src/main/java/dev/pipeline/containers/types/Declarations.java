@@ -151,19 +151,7 @@ public record Declarations(
                         .filter(each -> Struct.isNamedByPlace(each.key()))
                         .toList());
         used.types.replaceAll((key, definition) -> definition instanceof Struct struct
-                ? new Struct(
-                        struct.name(),
-                        struct.isUnion(),
-                        struct.size(),
-                        struct.fields().stream()
-                                .map(field -> new Struct.Field(
-                                        "",
-                                        field.offset(),
-                                        field.size(),
-                                        field.type(),
-                                        field.firstBit(),
-                                        field.width()))
-                                .toList())
+                ? struct.withEach(field -> field.as("", field.type()))
                 : definition);
         return used;
     }
@@ -216,19 +204,7 @@ public record Declarations(
                 changed(each.stack, change),
                 changed(each.frame, change)));
         copy.types.replaceAll((key, definition) -> definition instanceof Struct struct
-                ? new Struct(
-                        struct.name(),
-                        struct.isUnion(),
-                        struct.size(),
-                        struct.fields().stream()
-                                .map(field -> new Struct.Field(
-                                        field.declared(),
-                                        field.offset(),
-                                        field.size(),
-                                        change.apply(field.type()),
-                                        field.firstBit(),
-                                        field.width()))
-                                .toList())
+                ? struct.withEach(field -> field.as(field.declared(), change.apply(field.type())))
                 : definition instanceof TypeDefinition.Typedef typedef
                         ? new TypeDefinition.Typedef(key, change.apply(typedef.type()))
                         : definition);

@@ -1,6 +1,7 @@
 package dev.pipeline.containers.types;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A struct or a union. Its fields rise by offset and lie within its size. Those of one that an analysis found do not overlap,
@@ -9,6 +10,10 @@ import java.util.List;
 public record Struct(String name, boolean isUnion, long size, List<Field> fields) implements TypeDefinition {
     public Struct(String name, long size, List<Field> fields) {
         this(name, false, size, fields);
+    }
+
+    Struct withEach(UnaryOperator<Field> change) {
+        return new Struct(name, isUnion, size, fields.stream().map(change).toList());
     }
 
     /**
@@ -20,6 +25,10 @@ public record Struct(String name, boolean isUnion, long size, List<Field> fields
     public record Field(String declared, long offset, long size, CType type, int firstBit, int width) {
         public Field(long offset, long size, CType type) {
             this("", offset, size, type, 0, 0);
+        }
+
+        Field as(String name, CType other) {
+            return new Field(name, offset, size, other, firstBit, width);
         }
 
         public String name() {

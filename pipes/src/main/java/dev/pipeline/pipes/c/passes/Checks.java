@@ -3,6 +3,7 @@ package dev.pipeline.pipes.c.passes;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Makes one statement of a test that only leads to a failure, which otherwise breaks up expressions and needs gotos. */
 public final class Checks {
@@ -38,16 +40,27 @@ public final class Checks {
 
     /** The source had no such test. A division in C faults by itself. */
     public static void drop(Graph graph, Program program) {
+        Set<Long> returns = program.cfgOf(program.entry()).blocks().values().stream()
+                .filter(block -> block.exit().edges().stream().anyMatch(Edge.Return.class::isInstance))
+                .map(block -> block.last())
+                .collect(Collectors.toSet());
         for (Block failure : graph.blocks()) {
-            if (failure.exit().is(Op.END)
-                    && failure.nodes().stream()
-                            .filter(Node::hasEffect)
-                            .findFirst()
-                            .flatMap(node -> node.findDetail(Callee.Routine.class))
-                            .filter(callee ->
+            Optional<Node> first = failure.nodes().stream()
+                    .filter(Node::hasEffect)
+                    .findFirst()
+                    .filter(unused -> failure.exit().is(Op.END));
+            Optional<Callee.Routine> called = first.flatMap(node -> node.findDetail(Callee.Routine.class));
+            // The frame is a variable here, so its distance from the caller's stack says nothing.
+            boolean isOfHeight =
+                    called.filter(callee -> callee.name().equals("STOP")).isPresent()
+                            && returns.contains(first.orElseThrow().address());
+            if (isOfHeight
+                    || called.filter(callee ->
                                     MACROS.containsKey(callee.name()) || MACROS.containsKey(callee.libraryName()))
                             .isPresent()) {
-                if (failure.nodes().stream()
+                if (isOfHeight) {
+                    program.guess("it returns with the stack at the height that it had");
+                } else if (failure.nodes().stream()
                         .anyMatch(node -> node.findDetail(Callee.Routine.class)
                                 .flatMap(Callee.Routine::source)
                                 .isPresent())) {
