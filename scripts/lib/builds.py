@@ -4,10 +4,10 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.process import Command, Outcome, require, run
+from lib.process import AARCH64, Command, Outcome, require, run
 
 COMPILERS = ["gcc", "clang"]
-CPP_COMPILERS = {"gcc": "g++", "clang": "clang++"}
+CPP_COMPILERS = {"gcc": "g++", "clang": "clang++", f"{AARCH64}-gcc": f"{AARCH64}-g++"}
 LEVELS = ["O0", "O1", "O2", "O3", "Os"]
 PLACEMENTS = {"pie": ("-fPIE", "-pie"), "nopie": ("-fno-pie", "-no-pie")}
 # The flags of Ubuntu 24.04's and Fedora 42's packages that change the code or the link. Theirs share these.
@@ -40,8 +40,14 @@ OTHER_LIBRARIES = {
     "gcc-O2-musl": ("musl-gcc", "-O2"),
     "gcc-O2-musl-static": ("musl-gcc", "-O2", "-static"),
 }
+AARCH64_COMPILERS = {"gcc": (f"{AARCH64}-gcc",), "clang": ("clang", f"--target={AARCH64}")}
+AARCH64_VARIANTS = {
+    "nopie": ("-fno-pie", "-no-pie"),
+    "v8.5": ("-march=armv8.5-a", "-mbranch-protection=standard", "-fstack-protector-strong", "-Wl,-z,now"),
+    "static": ("-static",),
+}
 TOOLS = {"gcc": "gcc", "clang": "clang", "ld.gold": "binutils", "ld.lld": "lld", "ld.mold": "mold",
-         "g++": "g++", "musl-gcc": "musl-tools"}
+         "g++": "g++", "musl-gcc": "musl-tools", f"{AARCH64}-g++": f"g++-{AARCH64}", "qemu-aarch64": "qemu-user"}
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,14 @@ def all_builds() -> list[Build]:
                 builds.append(plain)
                 if (level, placement) in [("O2", "pie"), ("O1", "nopie")]:
                     builds += [plain.variant(name, more) for name, more in variants.items()]
-    return [*builds, *(Build(name, command) for name, command in OTHER_LIBRARIES.items())]
+    builds += [Build(name, command) for name, command in OTHER_LIBRARIES.items()]
+    for compiler, command in AARCH64_COMPILERS.items():
+        for level in LEVELS:
+            plain = Build(f"arm64-{compiler}-{level}", (*command, f"-{level}"))
+            builds.append(plain)
+            if level == "O2":
+                builds += [plain.variant(name, more) for name, more in AARCH64_VARIANTS.items()]
+    return builds
 
 
 def add_build_option(parser: argparse.ArgumentParser, default: str = "all") -> None:

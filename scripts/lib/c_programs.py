@@ -13,6 +13,7 @@ from lib.process import run
 from lib.suite import Result, Verdict
 
 HEADER = re.compile(r"/\* flags:([^;]*);(?: not:([^;]*);)? runs:(.+)\*/")
+EMULATOR_REMARK = re.compile(rb"qemu: uncaught target signal.*\n")
 LIMIT_SECONDS = 20
 
 
@@ -44,7 +45,7 @@ class Program:
             outcome = run(command, folder, LIMIT_SECONDS, ENVIRONMENT)
             seen[f"status of {shlex.join(command)}"] = outcome.status.encode()
             seen[f"stdout of {shlex.join(command)}"] = outcome.stdout
-            seen[f"stderr of {shlex.join(command)}"] = outcome.stderr
+            seen[f"stderr of {shlex.join(command)}"] = EMULATOR_REMARK.sub(b"", outcome.stderr)
         return seen
 
     def build(self, build: Build, folder: Path) -> Verdict | None:

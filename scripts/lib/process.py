@@ -19,6 +19,9 @@ MAX_FILE_BYTES = 1 << 30
 
 Command = Sequence[str | Path]
 
+AARCH64 = "aarch64-linux-gnu"
+AARCH64_EMULATOR = ["qemu-aarch64", "-L", f"/usr/{AARCH64}"]
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -44,7 +47,8 @@ def run(command: Command, folder: Path, limit: float, environment: Mapping[str, 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         start = time.monotonic()
-        child = subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True,
+        child = subprocess.Popen([*emulator_for(folder / command[0]), *command],
+                                 cwd=folder, env=environment, start_new_session=True,
                                  stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
         with contextlib.suppress(OSError):
             resource.prlimit(child.pid, resource.RLIMIT_FSIZE, (MAX_FILE_BYTES, MAX_FILE_BYTES))
@@ -62,6 +66,15 @@ def run(command: Command, folder: Path, limit: float, environment: Mapping[str, 
         stderr.seek(0)
         return Outcome("timeout" if seconds >= limit else status, stdout.read(), stderr.read(), seconds,
                        usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+
+
+def emulator_for(program: Path) -> Command:
+    """It is empty for a program that this machine runs itself."""
+    with contextlib.suppress(OSError), program.open("rb") as file:
+        header = file.read(20)
+        if header.startswith(b"\x7fELF") and header.endswith(b"\xb7\0"):
+            return AARCH64_EMULATOR
+    return []
 
 
 def require(program: str, package: str) -> Path:

@@ -9,6 +9,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef __aarch64__
+#define BY_CPU(x86, aarch64) aarch64
+#else
+#define BY_CPU(x86, aarch64) x86
+#endif
+
 #define APART __attribute__((noinline))
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 

@@ -1,4 +1,4 @@
-/* flags: -fno-lto ; not: *-musl-static; runs: "" */
+/* flags: -fno-lto ; not: arm64-* *-musl-static; runs: "" */
 #include "check.h"
 #include <cpuid.h>
 #include <immintrin.h>

@@ -1,7 +1,8 @@
 /* flags: ; not: ReadableC; runs: store load unused-load constant relro code call divide unused-divide overflow trap break abort misaligned stack */
 #include "check.h"
-#include <emmintrin.h>
 #include <limits.h>
+
+typedef float lanes __attribute__((vector_size(16)));
 
 static const int constant = 1;
 static const char *const relocated[] = {"read-only once the loader is done"};
@@ -29,9 +30,9 @@ int main(int argc, char **argv) {
     if (!strcmp(how, "unused-divide")) HIDE(&quotient)(1, 0);
     if (!strcmp(how, "overflow")) SHOW(quotient(HIDE(INT_MIN), HIDE(-1)));
     if (!strcmp(how, "trap")) __builtin_trap();
-    if (!strcmp(how, "break")) __asm__ volatile("int3");
+    if (!strcmp(how, "break")) __asm__ volatile(BY_CPU("int3", "udf #7"));
     if (!strcmp(how, "abort")) abort();
-    if (!strcmp(how, "misaligned")) *HIDE((volatile __m128 *)(bytes + 1)) = _mm_set1_ps(argc);
+    if (!strcmp(how, "misaligned")) *HIDE((volatile lanes *)(bytes + 1)) = (lanes){argc, argc, argc, argc};
     if (!strcmp(how, "stack")) SHOW(endless(&argc));
     puts("survived");
 }

@@ -19,9 +19,12 @@ int exported(int n) { return n * 3; }
 int only_returns(void), gives_zero(void), gives_argument(int);
 __asm__(".text\n"
         "only_returns: ret\n"
-        "gives_zero: xor %eax, %eax; ret\n"
-        "gives_argument: mov %edi, %eax; ret\n"
-        "from_table: mov among_code+4(%rip), %eax; ret\n"
+        BY_CPU("gives_zero: xor %eax, %eax; ret\n"
+               "gives_argument: mov %edi, %eax; ret\n"
+               "from_table: mov among_code+4(%rip), %eax; ret\n",
+               "gives_zero: mov w0, #0; ret\n"
+               "gives_argument: ret\n"
+               "from_table: ldr w0, among_code+4; ret\n")
         ".p2align 4\n"
         "among_code: .long 0x06060606, 0x12345678\n"
         ".p2align 4");

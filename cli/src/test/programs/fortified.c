@@ -35,7 +35,7 @@ static APART void spoils_canary(void) {
     char text[16];
     sprintf(text, "%d", HIDE(5));
     puts(text);
-    __asm__ volatile("notq %%fs:0x28" ::: "memory");
+    __asm__ volatile(BY_CPU("notq %%fs:0x28", "") ::: "memory");
 }
 
 int main(int argc, char **argv) {

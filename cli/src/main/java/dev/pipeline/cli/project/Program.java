@@ -118,7 +118,7 @@ public record Program(
 
     public Surroundings surroundingsOf(UserFile model, Consumer<Path> reads) {
         return new Surroundings(
-                model.path().toAbsolutePath().resolveSibling("."), files.get(0).path(), reads);
+                model.path().toAbsolutePath().resolveSibling("."), files.get(0).path(), reads, Architectures.of(binary).platform().headerFlags());
     }
 
     @Override
@@ -180,7 +180,7 @@ public record Program(
                 usualFirst(convention.maximal().returns(), convention.resultRegisters()),
                 (function, types) ->
                         Placement.of(function, types, convention).signature(function.isVariadic(), convention),
-                LibraryTypes.ROWS);
+                architecture.platform().libraryTypes().rows);
     }
 
     private static List<String> usualFirst(List<String> usual, List<String> allowed) {

@@ -66,7 +66,8 @@ public record DebugInfo(List<byte[]> files) {
         try {
             if (!files.isEmpty()) {
                 Dwarf shared = files.size() > 1 ? new Dwarf(new DebugSections(files.get(1)), null) : null;
-                new DwarfDeclarations(found).addAll(new Dwarf(new DebugSections(files.get(0)), shared));
+                DebugSections own = new DebugSections(files.get(0));
+                new DwarfDeclarations(found, own.machine).addAll(new Dwarf(own, shared));
             }
         } catch (MalformedElf damaged) {
             damage.accept(String.valueOf(damaged.getMessage()));

@@ -15,6 +15,7 @@ final class DebugSections {
     private static final int ZLIB = 1;
     private static final int MAX_BYTES = 1 << 30;
 
+    final int machine;
     private final byte[] file;
     private final Map<String, Cursor> rows = new HashMap<>();
     private final Map<String, Cursor> contents = new HashMap<>();
@@ -22,6 +23,7 @@ final class DebugSections {
     DebugSections(byte[] file) {
         this.file = file;
         Cursor header = new Cursor(file, 0, HEADER_SIZE, "the file header");
+        machine = header.at(18).u16();
         int count = header.at(60).u16();
         Cursor table = new Cursor(file, header.at(40).i64(), (long) count * HEADER_SIZE, "the section headers");
         Cursor names = count == 0

@@ -74,10 +74,19 @@ final class DwarfDeclarations {
     private static final int LANGUAGE = 0x13;
     private static final Set<Long> C_DIALECTS = Set.of(0x1L, 0x2L, 0xcL, 0x1dL, 0x2cL, 0x3eL);
 
-    private static final int STACK_POINTER = 0x57;
+    private static final int CANONICAL_FRAME = 0x9c;
 
-    /** By the operation that names a frame's base, its offset from the stack pointer on entry: the CFA, and a frame pointer. */
-    private static final Map<Integer, Long> FRAME_BASES = Map.of(0x9c, 8L, 0x56, -8L);
+    /**
+     * The operations that name a frame's base on one CPU.
+     *
+     * @param fromEntry those whose base is at a known offset from the stack pointer on entry
+     */
+    private record FrameBases(int stackPointer, Map<Integer, Long> fromEntry) {}
+
+    /** By the machine's number. Only on x86-64 has the frame pointer a fixed place. */
+    private static final Map<Integer, FrameBases> FRAME_BASES = Map.of(
+            62, new FrameBases(0x57, Map.of(CANONICAL_FRAME, 8L, 0x56, -8L)),
+            183, new FrameBases(0x6f, Map.of(CANONICAL_FRAME, 0L)));
 
     private static final int MAX_DEPTH = 100;
     private static final long MAX_SIZE = 1L << 40;
@@ -91,7 +100,10 @@ final class DwarfDeclarations {
     private final Deque<Runnable> unfilled = new ArrayDeque<>();
     private int depth;
 
-    DwarfDeclarations(Declarations found) {
+    private final FrameBases bases;
+
+    DwarfDeclarations(Declarations found, int machine) {
+        bases = FRAME_BASES.getOrDefault(machine, new FrameBases(-1, Map.of()));
         this.found = found;
     }
 
@@ -159,9 +171,9 @@ final class DwarfDeclarations {
         return entry.expression(FRAME_BASE)
                 .filter(code -> isC && code.remaining() == 1)
                 .map(Cursor::u8)
-                .flatMap(base -> base == STACK_POINTER
+                .flatMap(base -> base == bases.stackPointer
                         ? Optional.of(new Frame(0, notes.frame()))
-                        : Optional.ofNullable(FRAME_BASES.get(base)).map(offset -> new Frame(offset, notes.stack())));
+                        : Optional.ofNullable(bases.fromEntry.get(base)).map(offset -> new Frame(offset, notes.stack())));
     }
 
     private void variable(Entry entry, Cursor code, Optional<Frame> frame) {

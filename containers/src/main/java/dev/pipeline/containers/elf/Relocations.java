@@ -23,7 +23,16 @@ final class Relocations {
                     6, Relocation.Fill.SLOT, // R_X86_64_GLOB_DAT
                     7, Relocation.Fill.SLOT, // R_X86_64_JUMP_SLOT
                     8, Relocation.Fill.ADDRESS, // R_X86_64_RELATIVE
-                    37, Relocation.Fill.RESOLVED)); // R_X86_64_IRELATIVE
+                    36, Relocation.Fill.DESCRIPTOR, // R_X86_64_TLSDESC
+                    37, Relocation.Fill.RESOLVED), // R_X86_64_IRELATIVE
+            183,
+            Map.of(
+                    257, Relocation.Fill.SYMBOL, // R_AARCH64_ABS64
+                    1025, Relocation.Fill.SLOT, // R_AARCH64_GLOB_DAT
+                    1026, Relocation.Fill.SLOT, // R_AARCH64_JUMP_SLOT
+                    1027, Relocation.Fill.ADDRESS, // R_AARCH64_RELATIVE
+                    1031, Relocation.Fill.DESCRIPTOR, // R_AARCH64_TLSDESC
+                    1032, Relocation.Fill.RESOLVED)); // R_AARCH64_IRELATIVE
 
     private Relocations() {}
 

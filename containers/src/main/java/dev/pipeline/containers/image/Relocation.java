@@ -21,6 +21,8 @@ public record Relocation(long address, int rawType, Optional<Symbol> symbol, lon
         SLOT,
         /** A symbol's address plus the addend, as a variable's first value. */
         SYMBOL,
+        /** A descriptor of thread-local data, whose resolver has a calling convention of its own. */
+        DESCRIPTOR,
         OTHER
     }
 

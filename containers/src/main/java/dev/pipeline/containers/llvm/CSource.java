@@ -1,5 +1,7 @@
 package dev.pipeline.containers.llvm;
 
+import java.util.stream.Stream;
+
 import static org.bytedeco.llvm.global.clang.*;
 
 import dev.pipeline.containers.types.Declarations;
@@ -34,11 +36,9 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
     private static boolean keepsHandlers;
 
     /** Headers are looked for in the folder, and then among the system's. */
-    public static synchronized CSource parse(String text, Path folder) {
+    public static synchronized CSource parse(String text, Path folder, List<String> flags) {
         LlvmLibrary.require();
-        String[] arguments = {
-            "-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + OwnHeaders.FOLDER
-        };
+        String[] arguments = Stream.concat(Stream.of("-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + OwnHeaders.FOLDER), flags.stream()).toArray(String[]::new);
         keepSignalHandlers();
         CXIndex index = clang_createIndex(0, 0);
         try (BytePointer name = Llvm.text(FILE);

@@ -11,6 +11,7 @@ import static org.bytedeco.llvm.global.LLVM.LLVMBuildAlloca;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildAtomicCmpXchg;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildAtomicRMW;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildBinOp;
+import static org.bytedeco.llvm.global.LLVM.LLVMBuildFNeg;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildBr;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildCall2;
 import static org.bytedeco.llvm.global.LLVM.LLVMBuildCast;
@@ -122,6 +123,10 @@ public final class IrBuilder {
     public IrValue binary(Opcode opcode, IrValue left, IrValue right) {
         requireOneType(left, right);
         return context.value(LLVMBuildBinOp(ref(), opcode.code, left.ref(), right.ref(), Llvm.UNNAMED));
+    }
+
+    public IrValue negate(IrValue real) {
+        return context.value(LLVMBuildFNeg(ref(), real.ref(), Llvm.UNNAMED));
     }
 
     public IrValue add(IrValue left, IrValue right) {

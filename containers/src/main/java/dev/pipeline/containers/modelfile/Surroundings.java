@@ -1,5 +1,7 @@
 package dev.pipeline.containers.modelfile;
 
+import java.util.List;
+
 import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.engine.yaml.Node;
@@ -12,9 +14,10 @@ import java.util.function.Consumer;
  * Where a model file's paths start, and what its C may rely on.
  *
  * @param reads hears of each other file that is read
+ * @param compilerFlags what has Clang lay out C as the program's compiler did
  */
-public record Surroundings(Path folder, Path program, Consumer<Path> reads) {
-    public static final Surroundings NONE = new Surroundings(Path.of(""), Path.of(""), unused -> {});
+public record Surroundings(Path folder, Path program, Consumer<Path> reads, List<String> compilerFlags) {
+    public static final Surroundings NONE = new Surroundings(Path.of(""), Path.of(""), unused -> {}, List.of());
 
     /** By the model's setting of {@code debugInfo}. */
     public DebugInfo debugInfoOf(Image image, Optional<Node> setting) {

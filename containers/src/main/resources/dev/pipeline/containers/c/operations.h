@@ -52,19 +52,21 @@ BIT_OPERATIONS(u32, 32)
 BIT_OPERATIONS(u64, 64)
 
 //: TAKE_RESULT
+#ifdef __x86_64__
 /* One of two long double results. */
 static inline f80 TAKE_RESULT(void) {
     f80 x;
     __asm__ volatile("fstpt %0" : "=m"(x) : : "memory", "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)");
     return x;
 }
+#endif
 
 //: \b(AT|TRY)\(
 /* In a function with handlers, each call is marked with its address in the original, whose table says what an exception
  * does there. The first statement keeps the compiler from merging two calls. */
 #define AT(address, call) \
     ({ \
-        __asm__ volatile("# " #address); \
+        __asm__ volatile("/* " #address " */"); \
         __auto_type RESULT = __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(call), void), ((call), 0), (call)); \
         __asm__ volatile(".cfi_personality 0x1b, pipeline_personality\n.cfi_lsda 0x1b, pipeline_call_sites\n" \
                          "1: .pushsection .pipeline.call_sites, \"a\"\n.long 1b - ., " #address "\n.popsection" \
@@ -76,13 +78,38 @@ static inline f80 TAKE_RESULT(void) {
 #define helper_unwinding() __builtin_expect(STATE(bool, -951), 0)
 #define helper_selector() STATE(u64, -935)
 static inline u64 helper_exception(void) {
+#ifdef __x86_64__
     __asm__ volatile("emms" : : : "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)");
+#endif
     STATE(bool, -951) = false;
     return STATE(u64, -943);
 }
 
-//: INSTRUCTION|\bsqrt_f|\bf\d+_to_i
+//: INSTRUCTION|\bsqrt_f|\bf\d+_to_[iu]
 /* The CPU's own operations, which are defined for every operand and leave errno alone. */
+#ifdef __aarch64__
+#define INSTRUCTION(name, to, from, text, output) \
+    static inline to name(from x) { \
+        to result; \
+        __asm__ volatile(text : output(result) : "w"(x)); \
+        return result; \
+    }
+#define BINARY_INSTRUCTION(name, type, text) \
+    static inline type name(type x, type y) { \
+        __asm__(text : "+r"(x) : "r"(y)); \
+        return x; \
+    }
+INSTRUCTION(sqrt_f32, f32, f32, "fsqrt %s0, %s1", "=w")
+INSTRUCTION(sqrt_f64, f64, f64, "fsqrt %d0, %d1", "=w")
+INSTRUCTION(f32_to_i32, u32, f32, "fcvtzs %w0, %s1", "=r")
+INSTRUCTION(f32_to_i64, u64, f32, "fcvtzs %x0, %s1", "=r")
+INSTRUCTION(f32_to_u32, u32, f32, "fcvtzu %w0, %s1", "=r")
+INSTRUCTION(f32_to_u64, u64, f32, "fcvtzu %x0, %s1", "=r")
+INSTRUCTION(f64_to_i32, u32, f64, "fcvtzs %w0, %d1", "=r")
+INSTRUCTION(f64_to_i64, u64, f64, "fcvtzs %x0, %d1", "=r")
+INSTRUCTION(f64_to_u32, u32, f64, "fcvtzu %w0, %d1", "=r")
+INSTRUCTION(f64_to_u64, u64, f64, "fcvtzu %x0, %d1", "=r")
+#else
 #define INSTRUCTION(name, to, from, mnemonic, output) \
     static inline to name(from x) { \
         to result; \
@@ -100,3 +127,4 @@ INSTRUCTION(f32_to_i32, u32, f32, "cvttss2si", "=r")
 INSTRUCTION(f32_to_i64, u64, f32, "cvttss2si", "=r")
 INSTRUCTION(f64_to_i32, u32, f64, "cvttsd2si", "=r")
 INSTRUCTION(f64_to_i64, u64, f64, "cvttsd2si", "=r")
+#endif

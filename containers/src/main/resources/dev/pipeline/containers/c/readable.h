@@ -31,8 +31,13 @@ typedef long code();
 
 //: \bva_(list|start)\b
 struct __va_list_tag {
+#ifdef __aarch64__
+    void *stack, *gr_top, *vr_top;
+    int gr_offs, vr_offs;
+#else
     unsigned gp_offset, fp_offset;
     void *overflow_arg_area, *reg_save_area;
+#endif
 };
 typedef struct __va_list_tag va_list[1];
 #define va_start(list, last) __builtin_va_start(*(__builtin_va_list *)(list), last)

@@ -45,10 +45,10 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
                 }
                 RegisterSet candidates = isPushed ? RegisterSet.ALL : savable;
                 if (!access.writes()) {
-                    reloaded = reloaded.or(candidates.and(loadedBy(instruction, access, classes)));
+                    reloaded = reloaded.or(candidates.and(classes.restoredBy(access, instruction)));
                     continue;
                 }
-                RegisterSet saved = candidates.and(access.storedRegister()
+                RegisterSet saved = candidates.and(classes.savedBy(access)
                         .map(csv -> classes.cpu.setOf(csv.name()))
                         .orElse(RegisterSet.NONE));
                 // One that also gives the address is really read.
@@ -97,18 +97,7 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
                 return writes;
             }
         }
-        return writes.containsAll(classes.integerResults) ? classes.secondResults.and(writes) : RegisterSet.NONE;
-    }
-
-    /** The register that an instruction only loads, whole. */
-    static RegisterSet loadedBy(Instruction instruction, Access access, RegisterClasses classes) {
-        for (Semantics.Assignment assignment : instruction.semantics().assignments()) {
-            if (assignment.value().op() == Value.Op.RESULT) {
-                return classes.cpu.setOf(assignment.register().name());
-            }
-        }
-        Effect effect = instruction.semantics().effect();
-        return access.bytes() == Shape.QWORDS.bytes() ? effect.kills().minus(effect.reads()) : RegisterSet.NONE;
+        return writes.containsAll(classes.integerResults) && semantics.loads().isEmpty() ? classes.secondResults.and(writes) : RegisterSet.NONE;
     }
 
     private static boolean isInFrame(Access access, RegisterClasses classes) {

@@ -31,9 +31,14 @@ final class FrameUse implements Tracker.Observer {
 
     private final RegisterClasses classes;
     private final long entry;
+    private final Architecture architecture;
     private final long word;
+
+    /** Where the caller's frame pointer was first stored. */
+    private long savedFramePointer;
+
     private final List<Csv> integers;
-    private final Csv vectorCount;
+    private final Optional<Csv> vectorCount;
     private final Map<Long, Call> calls = new HashMap<>();
 
     /** By offset, the rarely saved registers that the first block stores. */
@@ -49,9 +54,10 @@ final class FrameUse implements Tracker.Observer {
     private FrameUse(long entry, Architecture architecture) {
         this.entry = entry;
         classes = RegisterClasses.of(architecture);
-        word = architecture.returnAddressBytes();
+        this.architecture = architecture;
+        word = architecture.wordBytes();
         integers = classes.convention.integers().stream().map(classes.cpu::csv).toList();
-        vectorCount = classes.cpu.csv(classes.convention.vectorCount());
+        vectorCount = classes.cpu.namesOf(classes.vectorCount).stream().findFirst().map(classes.cpu::csv);
     }
 
     static FrameUse of(long entry, Map<Long, DecodedBlock> blocks, Architecture architecture) {
@@ -99,9 +105,9 @@ final class FrameUse implements Tracker.Observer {
         for (Semantics.Assignment assignment : instruction.semantics().assignments()) {
             Fact value = state.evaluate(assignment.value(), instruction);
             if (value instanceof Fact.Stack stack) {
-                unbounded |= stack.offset() > 0;
-                takesArgumentAddress |=
-                        stack.offset() > 0 && assignment.register().role() == Csv.Role.GENERAL;
+                boolean isArgument = architecture.isAboveFrame(stack.offset()) && assignment.register().role() == Csv.Role.GENERAL;
+                unbounded |= isArgument || stack.offset() > 0;
+                takesArgumentAddress |= isArgument;
                 if (assignment.register().role() == Csv.Role.GENERAL) {
                     disturb(stack.offset(), RegisterSet.NONE);
                 }
@@ -118,7 +124,7 @@ final class FrameUse implements Tracker.Observer {
         if (!(address instanceof Fact.Stack slot)) {
             return;
         }
-        bytes = Math.max(bytes, slot.offset() + Math.max(1, access.bytes()) - word);
+        bytes = Math.max(bytes, slot.offset() + Math.max(1, access.bytes()) - architecture.returnAddressBytes());
         if (access.writes()) {
             // A stack address that is spilled goes out of sight, and may be indexed when it comes back.
             Fact stored = access.stored()
@@ -126,6 +132,9 @@ final class FrameUse implements Tracker.Observer {
                     .orElse(Fact.UNKNOWN);
             unbounded |= access.isOrdinary() && stored instanceof Fact.Stack;
             walksFrames |= isFrameRecord(stored, state);
+            if (savedFramePointer == 0 && access.storedRegister().equals(Optional.of(classes.framePointer))) {
+                savedFramePointer = slot.offset();
+            }
             access.storedRegister()
                     .filter(csv ->
                             block.start == entry && classes.rarelySaved.intersects(classes.cpu.setOf(csv.name())))
@@ -134,8 +143,8 @@ final class FrameUse implements Tracker.Observer {
         }
         // A function that realigns its stack pushes a copy of its return address, for debuggers alone.
         readsReturnAddress |=
-                slot.offset() == 0 && instruction.semantics().accesses().size() == 1;
-        RegisterSet loaded = BlockUse.loadedBy(instruction, access, classes);
+                slot.offset() == 0 && architecture.returnAddressBytes() > 0 && instruction.semantics().accesses().size() == 1;
+        RegisterSet loaded = classes.restoredBy(access, instruction);
         walksFrames |=
                 isFrameRecord(address, state) && !loaded.intersects(classes.cpu.setOf(classes.framePointer.name()));
         disturb(slot.offset(), loaded);
@@ -143,7 +152,7 @@ final class FrameUse implements Tracker.Observer {
 
     private void noteCall(Instruction instruction, State state) {
         Call call = new Call(
-                state.get(vectorCount), integers.stream().map(state::get).toList());
+                vectorCount.map(state::get).orElse(Fact.UNKNOWN), integers.stream().map(state::get).toList());
         calls.put(instruction.address(), call);
         walksFrames |= call.integers.stream().anyMatch(argument -> isFrameRecord(argument, state));
         // What was pushed right before a call may be an argument, unless a callee's home area lies between.
@@ -161,8 +170,7 @@ final class FrameUse implements Tracker.Observer {
     /** Whether this is the place where the function keeps its caller's frame pointer, and its own points there. */
     private boolean isFrameRecord(Fact address, State state) {
         return address instanceof Fact.Stack slot
-                && slot.offset() == -word
-                && address.equals(state.get(classes.framePointer));
+                && slot.offset() == (architecture.returnAddressBytes() > 0 ? -word : savedFramePointer) && address.equals(state.get(classes.framePointer));
     }
 
     private void disturb(long offset, RegisterSet restored) {

@@ -1,5 +1,12 @@
 package dev.pipeline.pipes.abi;
 
+import dev.pipeline.pipes.machine.Access;
+import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.pipes.library.LibraryFunction;
+import java.util.Optional;
+import dev.pipeline.pipes.machine.Semantics;
+import dev.pipeline.pipes.machine.Value;
+
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
@@ -56,7 +63,7 @@ final class RegisterClasses {
     /** The low bytes of the integer results together. */
     final RegisterSet integerResults;
 
-    /** Of each sort, the result register after the first. */
+    /** Of each sort, the result registers after the first. */
     final RegisterSet secondResults;
 
     private RegisterClasses(Architecture architecture) {
@@ -74,28 +81,44 @@ final class RegisterClasses {
         vectors = cpu.setOf(convention.vectors());
         wide = cpu.setOf(convention.wideArguments());
         RegisterSet ambient = cpu.setOf(convention.ambient());
-        inputs = integers.or(vectors).or(wide).or(ambient).or(cpu.setOf(convention.staticChain()));
+        inputs = integers.or(vectors).or(wide).or(ambient).or(cpu.setOf(List.of(convention.staticChain(), convention.resultAddress())));
         outputs = cpu.setOf(convention.maximal().returns())
                 .or(cpu.setOf(convention.wideResults()))
                 .or(ambient);
         vectorCount = cpu.partsAt(List.of(convention.vectorCount()), 0);
         variadicMark = vectorCount.or(cpu.partsAt(
-                List.of(convention.vectors().get(convention.vectors().size() - 1)), 0));
+                List.of(convention.vectors().get(convention.vectors().size() - 1)), vectorCount.isEmpty() ? Long.BYTES : 0));
         unconventional =
                 cpu.setOf(Csv.Role.GENERAL).or(cpu.setOf(Csv.Role.VECTOR)).minus(inputs);
         List<String> results = convention.maximal().returns();
         integerResults = cpu.partsAt(
                 results.stream().filter(name -> cpu.csv(name).isGeneral()).toList(), 0);
-        secondResults = cpu.setOf(IntStream.range(0, results.size())
-                .filter(i -> i % 2 == 1)
-                .mapToObj(results::get)
-                .toList());
+        secondResults = cpu.setOf(results.stream().filter(name -> convention.resultsUpTo(name).size() > 1).toList());
         upperLanes = cpu.partsAt(cpu.namesOf(cpu.setOf(Csv.Role.VECTOR)), Long.BYTES);
         tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
     }
 
     static RegisterClasses of(Architecture architecture) {
         return KNOWN.computeIfAbsent(architecture, RegisterClasses::new);
+    }
+
+    /** The register that an access stores, if that is as much of it as a function must preserve. */
+    Optional<Csv> savedBy(Access access) {
+        return access.stored().flatMap(Value::register).filter(csv -> isWhole(csv, access));
+    }
+
+    /** Likewise for a load. */
+    RegisterSet restoredBy(Access access, Instruction instruction) {
+        for (Semantics.Load load : instruction.semantics().loads()) {
+            if (load.access().equals(access) && isWhole(load.register(), access)) {
+                return cpu.setOf(load.register().name());
+            }
+        }
+        return RegisterSet.NONE;
+    }
+
+    private boolean isWhole(Csv csv, Access access) {
+        return access.bytes() >= (calleeSaved.intersects(cpu.setOf(csv.name())) ? convention.preservedBytes(csv) : csv.shape().bytes());
     }
 
     /** Every register but those of a sequence that come after its first few. */
@@ -113,8 +136,10 @@ final class RegisterClasses {
             return Effect.of(arguments, RegisterSet.NONE, results);
         }
         RegisterSet optional = arguments.and(inputs.or(vectorCount));
-        // The table's functions take no vector wider than a double.
-        RegisterSet scalars = RegisterSet.ALL.minus(cpu.partsAt(convention.vectors(), Long.BYTES));
+        // The table's functions take no vector that is wider than their widest number.
+        boolean isWide = convention.isVector(LibraryFunction.Sort.LONG_DOUBLE)
+                && LibraryTable.of(imported).type().filter(type -> type.isVariadic() || type.parameters().contains(LibraryFunction.Sort.LONG_DOUBLE)).isPresent();
+        RegisterSet scalars = RegisterSet.ALL.minus(isWide ? RegisterSet.NONE : cpu.partsAt(convention.vectors(), Long.BYTES));
         return LibraryTable.of(imported)
                 .type()
                 .map(type -> Effect.of(

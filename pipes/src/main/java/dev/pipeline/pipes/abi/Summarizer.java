@@ -1,5 +1,10 @@
 package dev.pipeline.pipes.abi;
 
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.arch.CallingConvention;
+import dev.pipeline.pipes.library.FormatString;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Block;
@@ -173,7 +178,7 @@ final class Summarizer {
     /** Whether a variadic call is known to leave argument registers of both sorts unused, and so passes nothing on the stack. */
     private boolean leavesRegisters(Callee callee, long site) {
         RegisterSet offered = offered(callee, site);
-        return !offered.containsAll(classes.integers) && !offered.containsAll(classes.vectors);
+        return !offered.containsAll(classes.integers) && !offered.containsAll(classes.vectors.minus(classes.upperLanes));
     }
 
     /** Before a callee that is not known to be variadic, a constant in the count's register may be chance. */
@@ -197,18 +202,24 @@ final class Summarizer {
         RegisterSet offered = vectors < classes.convention.vectors().size()
                 ? classes.upTo(classes.convention.vectors(), vectors)
                 : RegisterSet.ALL;
-        return type.filter(LibraryFunction.Type::hasFormat)
-                .flatMap(known -> integersOf(known, call.get()))
-                .map(integers -> offered.and(classes.upTo(classes.convention.integers(), integers)))
-                .orElse(offered);
+        return type.filter(LibraryFunction.Type::hasFormat).flatMap(known -> askedBy(known, call.get())).map(offered::and).orElse(offered);
     }
 
-    private Optional<Integer> integersOf(LibraryFunction.Type type, FrameUse.Call call) {
-        return call.integers().get(type.integers() - 1) instanceof Fact.Constant format
-                        && layout.isReadOnly(format.number())
-                ? type.integersFor(Image.read(inputs, Kinds.BINARY, format.number(), FORMAT_BYTES))
-                        .map(more -> type.integers() + more)
-                : Optional.empty();
+    /** The registers that a plain format may ask for. It has no long double. */
+    private Optional<RegisterSet> askedBy(LibraryFunction.Type type, FrameUse.Call call) {
+        if (type.integers() > call.integers().size() || !(call.integers().get(type.integers() - 1) instanceof Fact.Constant format) || !layout.isReadOnly(format.number())) {
+            return Optional.empty();
+        }
+        byte[] text = Image.read(inputs, Kinds.BINARY, format.number(), FORMAT_BYTES);
+        CallingConvention convention = classes.convention;
+        return type.integersFor(text).map(integers -> {
+            long reals = FormatString.argumentsOf(new String(text, ISO_8859_1).replaceFirst("(?s)\\x00.*", ""), type.tail() == LibraryFunction.Tail.SCANF)
+                    .map(types -> types.stream().filter(CType::isReal).count())
+                    .orElse((long) convention.vectors().size());
+            return classes.upTo(convention.integers(), type.integers() + integers + (convention.positional() ? reals : 0))
+                    .and(classes.upTo(convention.vectors(), reals))
+                    .minus(classes.upperLanes);
+        });
     }
 
     /** The count that all returns agree on. Without one, the results stay on the CPU's stack, which is right too. */

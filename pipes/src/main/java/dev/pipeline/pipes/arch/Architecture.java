@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.arch;
 
+import dev.pipeline.engine.BadInput;
+
 import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.InstructionSet;
 import java.util.List;
@@ -16,6 +18,14 @@ public interface Architecture {
 
     Platform platform();
 
+    /** @throws BadInput if its programs cannot be recompiled */
+    default Linkable linkable() {
+        if (platform() instanceof Linkable linkable) {
+            return linkable;
+        }
+        throw new BadInput("link", "only programs for Linux can be recompiled, and this one is for " + platform().triple(), "its IR and C can still be made, as with --target ReadableC");
+    }
+
     default CallingConvention convention() {
         return conventions().get(0);
     }
@@ -24,7 +34,18 @@ public interface Architecture {
         return instructionSet().cpuState();
     }
 
+    /** The bytes that a call pushes on the stack, and a return pops. The stack arguments start above them. */
     default int returnAddressBytes() {
-        return instructionSet().returnAddressBytes();
+        return instructionSet().linkRegister().isPresent() ? 0 : wordBytes();
+    }
+
+    /** The size of a pointer, and of a stack argument. */
+    default int wordBytes() {
+        return cpuState().stackPointer().shape().bytes();
+    }
+
+    /** Whether an offset from the stack pointer on entry is past the frame's end, or at the first stack argument. */
+    default boolean isAboveFrame(long offset) {
+        return offset >= Math.min(1, returnAddressBytes());
     }
 }

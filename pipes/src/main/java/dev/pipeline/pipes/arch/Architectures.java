@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.arch;
 
+import dev.pipeline.containers.image.Image;
+
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.engine.TargetFailure;
@@ -25,12 +27,22 @@ public final class Architectures {
     }
 
     public static Architecture of(Layout layout) {
-        return forMachine(layout.machine())
-                .orElseThrow(() -> new TargetFailure("no architecture has the machine number " + layout.machine()));
+        return of(layout.machine());
+    }
+
+    public static Architecture of(Image image) {
+        return of(image.machine());
+    }
+
+    private static Architecture of(int machine) {
+        return forMachine(machine).orElseThrow(() -> new TargetFailure("no architecture has the machine number " + machine));
     }
 
     public static Architecture of(IrModule module) {
-        String triple = module.triple();
+        return of(module.triple());
+    }
+
+    static Architecture of(String triple) {
         return ALL.stream()
                 .filter(each -> each.platform().triple().equals(triple))
                 .findFirst()

@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.arch;
 
+import dev.pipeline.pipes.machine.Csv;
+import java.util.Locale;
+import java.util.Optional;
+
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
@@ -46,8 +50,8 @@ public final class CallingConvention {
         file.stringPropertyNames()
                 .forEach(key -> facts.put(key, List.of(file.getProperty(key).split(" ", -1))));
         maximal = new Prototype(
-                joined(integers(), vectors(), list("vectorCount")),
-                joined(list("integerResults"), list("vectorResults"), List.of()),
+                joined(integers(), vectors(), joined(list("vectorCount"), list("resultAddress"), List.of())),
+                joined(integerResults(), vectorResults(), List.of()),
                 StackArguments.UNKNOWN,
                 false);
         preserved = instructions.cpuState().setOf(list("preserved"));
@@ -83,6 +87,66 @@ public final class CallingConvention {
         return String.join("", list("vectorCount"));
     }
 
+    /** The register that says where a large result goes, or an empty name if that is the first argument. */
+    public String resultAddress() {
+        return String.join("", list("resultAddress"));
+    }
+
+    public List<String> integerResults() {
+        return list("integerResults");
+    }
+
+    public List<String> vectorResults() {
+        return list("vectorResults");
+    }
+
+    /** The result registers of a register's sort, up to that one. Of any other register, it alone. */
+    public List<String> resultsUpTo(String register) {
+        List<String> sort = integerResults().contains(register) ? integerResults() : vectorResults();
+        return sort.contains(register) ? sort.subList(0, sort.indexOf(register) + 1) : List.of(register);
+    }
+
+    /** How a struct travels. */
+    public Placement.Aggregates aggregates() {
+        return Placement.Aggregates.valueOf(list("aggregates").get(0).replace('-', '_').toUpperCase(Locale.ROOT));
+    }
+
+    /** How many bytes of a preserved register matter. */
+    public int preservedBytes(Csv register) {
+        return facts.containsKey("preservedBytes") ? number("preservedBytes") : register.shape().bytes();
+    }
+
+    /**
+     * Where a {@code va_list} leads to the registers of one sort.
+     *
+     * @param field the offset of a pointer in the list
+     * @param distance from where that points to the place of the first register
+     */
+    public record SaveArea(int field, int distance) {}
+
+    /** The offset in a {@code va_list} of the pointer to the stack arguments. */
+    public int listStack() {
+        return number("listStack");
+    }
+
+    /** The offset there of the two counts of used registers. */
+    public int listCounts() {
+        return number("listCounts");
+    }
+
+    /** It is empty where the callee stores them in its home area. */
+    public Optional<SaveArea> listIntegers() {
+        return saveArea("listIntegers");
+    }
+
+    public Optional<SaveArea> listVectors() {
+        return saveArea("listVectors");
+    }
+
+    private Optional<SaveArea> saveArea(String key) {
+        return Optional.ofNullable(facts.get(key)).map(pair -> new SaveArea(Integer.parseInt(pair.get(0)), Integer.parseInt(pair.get(1))));
+    }
+
     /** The register through which a nested function reaches its parent's frame, or an empty name. */
     public String staticChain() {
         return String.join("", list("staticChain"));
@@ -91,6 +155,11 @@ public final class CallingConvention {
     /** The upper parts of vector arguments that are wider than their first CSV. */
     public List<String> wideArguments() {
         return list("wideArguments");
+    }
+
+    /** Whether the runtime takes an argument of a library's function from its CSV, since C has no parameter that goes there. */
+    public boolean reachesLibraryThroughCsv(String register) {
+        return wideArguments().contains(register) || register.equals(resultAddress());
     }
 
     public List<String> wideResults() {
@@ -180,12 +249,21 @@ public final class CallingConvention {
                 imported.noreturn());
     }
 
+    /** Whether a value takes a vector register. A long double does where there is no register stack. */
+    public boolean isVector(Sort sort) {
+        return sort.isVector() || (sort == Sort.LONG_DOUBLE && stackedResults().isEmpty());
+    }
+
     /** The registers of a library function's named parameters. */
     public List<String> namedArguments(LibraryFunction.Type type) {
-        return joined(
-                first(integers(), type.parameters(), Sort::isInteger),
-                first(vectors(), type.parameters(), Sort::isVector),
-                List.of());
+        return positional()
+                ? IntStream.range(0, Math.min(type.parameters().size(), integers().size())).mapToObj(i -> (isVector(type.parameters().get(i)) ? vectors() : integers()).get(i)).toList()
+                : joined(first(integers(), type.parameters(), Sort::isInteger), first(vectors(), type.parameters(), this::isVector), List.of());
+    }
+
+    /** The registers of a sequence that are still free when some are taken. */
+    public List<String> left(List<String> sequence, List<String> taken) {
+        return sequence.stream().skip(positional() ? taken.size() : reach(sequence, taken)).toList();
     }
 
     /** These registers in the order of a prototype, with those that must have been handed out before them. */
@@ -202,22 +280,19 @@ public final class CallingConvention {
 
     private Prototype prototypeOf(LibraryFunction.Type type) {
         LibraryFunction.Tail tail = type.tail();
-        int integers = tail == LibraryFunction.Tail.NONE
-                ? type.integers()
-                : tail == LibraryFunction.Tail.WORD
-                        ? type.integers() + 1
-                        : integers().size();
-        boolean anyVectors = tail == LibraryFunction.Tail.ANY || tail == LibraryFunction.Tail.PRINTF;
-        long stackBytes = (long) Math.max(0, type.integers() - integers().size()) * instructions.returnAddressBytes()
-                + (long) LONG_DOUBLE_BYTES * Collections.frequency(type.parameters(), Sort.LONG_DOUBLE);
+        int named = positional() ? type.parameters().size() : type.integers();
+        List<String> unnamed = integers().stream().skip(named).limit(tail == LibraryFunction.Tail.NONE ? 0 : tail == LibraryFunction.Tail.WORD ? 1 : integers().size()).toList();
+        // A positional convention passes an unnamed number in both of its registers.
+        boolean anyVectors = (tail == LibraryFunction.Tail.ANY || tail == LibraryFunction.Tail.PRINTF) && !positional();
+        List<String> taken = joined(namedArguments(type), unnamed, anyVectors ? vectors() : List.of());
+        long words = Math.max(0, named - integers().size());
+        long stackBytes = (words > 0 ? homeArea() : 0) + words * instructions.cpuState().stackPointer().shape().bytes()
+                + LONG_DOUBLE_BYTES * type.parameters().stream().filter(sort -> !sort.isInteger() && !isVector(sort)).count();
         return new Prototype(
+                joined(withoutGaps(taken), type.isVariadic() ? list("vectorCount") : List.of(), List.of()),
                 joined(
-                        integers().stream().limit(integers).toList(),
-                        anyVectors ? vectors() : first(vectors(), type.parameters(), Sort::isVector),
-                        type.isVariadic() ? list("vectorCount") : List.of()),
-                joined(
-                        first(list("integerResults"), type.results(), Sort::isInteger),
-                        first(list("vectorResults"), type.results(), Sort::isVector),
+                        first(integerResults(), type.results(), Sort::isInteger),
+                        first(vectorResults(), type.results(), this::isVector),
                         first(stackedResults(), type.results(), Sort.LONG_DOUBLE::equals)),
                 new StackArguments(stackBytes, type.isVariadic(), false, false),
                 false);

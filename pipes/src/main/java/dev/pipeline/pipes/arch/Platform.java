@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.arch;
 
+import dev.pipeline.pipes.library.LibraryTypes;
+
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.llvm.IrContext;
@@ -14,10 +16,18 @@ import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.function.Function;
 
-/** The system that a program runs on: how it starts and ends, how it is linked, and the runtime that a recompiled one needs. */
+/** The system that a program runs on, as the analyses and the decompiler need to know it. */
 public interface Platform {
     /** LLVM's name for the target. */
     String triple();
+
+    /** The prototypes, structs and constants of its C library. */
+    LibraryTypes libraryTypes();
+
+    /** What Clang needs to read a header as this platform's compiler does. */
+    default List<String> headerFlags() {
+        return List.of();
+    }
 
     /** The register that holds a system call's number. */
     String systemCallRegister();
@@ -31,55 +41,8 @@ public interface Platform {
     /** What a system call does with the stack, given those registers whose values are known. */
     StackUse stackUseOf(Function<String, OptionalLong> registers);
 
-    /** The bits of the host's stack pointer that are set to find the state: the CSVs, and the runtime's words. */
-    long stateMask();
-
     /** Where a variable of the state lies from there. It is a CSV, a word of the runtime's, or a value that a helper hands over in C. */
     int stateOffset(String name);
-
-    /** The inline assembly that follows a call in a function with handlers. It ties the call to the original's, which is 0 for a tail call. */
-    IrValue callSiteMark(IrContext context, long call);
-
-    /** The inline assembly that a landing pad starts with. */
-    IrValue landingCode(IrContext context);
-
-    /** The path of glibc's dynamic linker. */
-    String interpreter();
-
-    int relativeRelocation();
-
-    /** The relocation types of slots that only the dynamic linker writes, the most direct one first. */
-    List<Integer> slotRelocations();
-
-    /** How many times the relocation's addend must move along, when our thread-local data goes before the program's. */
-    int threadLocalShifts(Relocation relocation);
-
-    /** Whether the relocation makes a descriptor, whose resolver has a calling convention of its own. */
-    boolean isThreadLocalDescriptor(Relocation relocation);
-
-    /** How many parts above the first the vectors have that code with these CSVs may exchange with a library. */
-    int vectorWidthOf(Collection<String> csvs);
-
-    /** The byte that erased code is filled with. */
-    byte trap();
-
-    /** The lengths of the jumps that {@link #jump} makes, the longest first. */
-    List<Integer> jumpLengths();
-
-    /** A jump of this length, if one reaches. */
-    Optional<byte[]> jump(int length, long from, long to);
-
-    /** A jump to the address that a slot holds. */
-    byte[] jumpThrough(long from, long slot);
-
-    /** The runtime's files by name: C, assembly, what they include, and the linker script {@code addition.ld}. */
-    SortedMap<String, byte[]> runtime();
-
-    /** The C of the main function that runs a fuzzer's harness. */
-    byte[] harnessDriver();
-
-    /** Those, and the files that the assembly and the linker script include for one program. The C needs none of these. */
-    SortedMap<String, byte[]> runtimeFor(Glue glue);
 
     /** How a system call's caller goes on. */
     enum StackUse {
@@ -92,54 +55,4 @@ public interface Platform {
         SETS_SIGNAL_STACK
     }
 
-    /** What is being linked, which decides how it starts. */
-    enum Form {
-        PROGRAM,
-        STATIC_PROGRAM,
-        LIBRARY,
-        /** A program or library whose main function is a harness's driver. */
-        HARNESS
-    }
-
-    /**
-     * What the runtime must know of a program. Addresses are the original's.
-     *
-     * @param base where the added code and data start
-     * @param entryPoint for a library its init function, or 0
-     * @param destinations the symbol for each address that can be dispatched to
-     * @param thunks the entries that native code may call
-     * @param lazySlots the slots that are bound on their first call, by their row in the PLT's relocations
-     * @param handlers the frames that have a table of handlers
-     * @param bindings the symbols by which a harness reaches the original
-     */
-    record Glue(
-            ObjectCode.Passing passing,
-            Form form,
-            long base,
-            long entryPoint,
-            Range code,
-            Collection<Slot> slots,
-            SortedMap<Integer, Long> lazySlots,
-            long pltGot,
-            int vectorWidth,
-            SortedMap<Long, String> destinations,
-            List<Long> thunks,
-            List<Frame> handlers,
-            List<Binding> bindings,
-            List<Long> patched,
-            ThreadLocalRoom threadLocals) {}
-
-    /**
-     * The original's thread-local data.
-     *
-     * @param size a multiple of the alignment
-     * @param distance from its start to the thread pointer
-     */
-    record ThreadLocalRoom(long size, long alignment, long distance) {}
-
-    /** The word that holds an import's address, or for one with no slot the address itself. */
-    record Slot(Import imported, long address) {}
-
-    /** A symbol for an address of the original. */
-    record Binding(String symbol, long address) {}
 }

@@ -27,11 +27,11 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
     private static final Pattern VARIABLE = Pattern.compile("\\bcsv_(\\w+)");
     private static final String FLAGS = "-w -fno-builtin -frounding-math -ffp-contract=off -fno-strict-overflow"
             + " -fno-delete-null-pointer-checks -fstack-clash-protection -pipe";
-    private static final String READABLE_FLAGS = " -fwrapv -fno-strict-aliasing -fsigned-char -fcf-protection=none";
+    private static final String READABLE_FLAGS = " -fwrapv -fno-strict-aliasing -fsigned-char";
 
     @Override
     public String toolDigest() {
-        return Toolchain.ofEnvironment().digest();
+        return Toolchain.digestOfAll();
     }
 
     @Override
@@ -44,7 +44,7 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
         SortedMap<String, byte[]> files = new TreeMap<>(
                 Map.of("function.c", CFiles.joined(code.flavor(), List.of(code)).getBytes(UTF_8)));
         byte[] object =
-                Toolchain.ofEnvironment().compile(files, flags.split(" ")).get(0);
+                Toolchain.of(inputs).compile(files, flags.split(" ")).get(0);
         if (!isExact) {
             return new ObjectCode(
                     object,

@@ -70,7 +70,7 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
                 Unwinding.lower(module, architecture, passing, cfg);
                 module.forgetAddresses();
             });
-            List<String> csvs = StateLowering.lower(module, architecture.platform());
+            List<String> csvs = StateLowering.lower(module, architecture.linkable());
             settleLinkage(module);
 
             module.verify();

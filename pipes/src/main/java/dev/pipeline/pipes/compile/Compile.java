@@ -47,10 +47,9 @@ public final class Compile extends Pipe<Compile.Options> {
         return Stream.concat(
                         fromIr,
                         Stream.of(
-                                Contract.from(Kinds.DECOMPILED_C).to(Kinds.OBJECT),
+                                Contract.from(Kinds.DECOMPILED_C).reading(Kinds.MODEL).to(Kinds.OBJECT),
                                 Contract.from(Kinds.READABLE_C)
-                                        .reading(Kinds.CFG)
-                                        .to(Kinds.OBJECT)))
+                                        .reading(Kinds.CFG, Kinds.MODEL).to(Kinds.OBJECT)))
                 .toList();
     }
 

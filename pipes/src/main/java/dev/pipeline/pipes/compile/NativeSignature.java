@@ -41,7 +41,9 @@ record NativeSignature(List<Register> arguments, List<IrType> opaque, List<Regis
     IrType functionType(int nested, IrContext context) {
         List<IrType> parameters =
                 new ArrayList<>(arguments.stream().map(Register::type).toList());
-        parameters.set(nested, context.pointer());
+        if (nested >= 0) {
+            parameters.set(nested, context.pointer());
+        }
         parameters.addAll(opaque);
         return context.struct(returns.stream().map(Register::type).toList()).function(parameters);
     }

@@ -46,8 +46,9 @@ final class RegisterPassing {
         this.architecture = architecture;
 
         Prototype prototype = architecture.convention().maximal();
-        this.maximal = new RegisterSignature(registers(prototype.arguments()), registers(prototype.returns()));
-        this.nested = prototype.arguments().indexOf(architecture.convention().vectorCount());
+        List<String> arguments = prototype.arguments().stream().filter(name -> !name.equals(architecture.convention().resultAddress())).toList();
+        this.maximal = new RegisterSignature(registers(arguments), registers(prototype.returns()));
+        this.nested = arguments.indexOf(architecture.convention().vectorCount());
     }
 
     static void lower(IrModule module, Architecture architecture) {
@@ -77,7 +78,9 @@ final class RegisterPassing {
         NativeSignature after = NativeSignature.of(before, opaque, maximal, architecture.convention());
         Symbols.importOf(old.name()).ifPresent(name -> requireConventional(name, before, after));
         IrFunction function = old.retyped(after.functionType(nested, context));
-        function.parameterAttributes(nested).add("nest");
+        if (nested >= 0) {
+            function.parameterAttributes(nested).add("nest");
+        }
         // An adapter would otherwise get a second copy of its function.
         function.attributes().add("noinline");
         changes.put(function, new Change(old, function, before, after));
@@ -89,7 +92,7 @@ final class RegisterPassing {
                                 .filter(register -> !signature.arguments().contains(register)),
                         own.returns().stream()
                                 .filter(register -> !signature.returns().contains(register)))
-                .filter(register -> !architecture.convention().wideArguments().contains(register.name()))
+                .filter(register -> !architecture.convention().reachesLibraryThroughCsv(register.name()))
                 .findFirst()
                 .ifPresent(register -> {
                     throw new TargetFailure("the prototype of the import " + name + " has " + register.name()
@@ -142,7 +145,9 @@ final class RegisterPassing {
             arguments.set(firstOpaque + i - registers.size(), given.get(i));
         }
         IrInstruction lowered = builder.call(callee.function(), arguments);
-        lowered.argumentAttributes(nested).add("nest");
+        if (nested >= 0) {
+            lowered.argumentAttributes(nested).add("nest");
+        }
         if (call.isUsed()) {
             call.replaceUsesWith(callee.before().pack(builder, results(lowered, callee)));
         }

@@ -8,7 +8,7 @@ import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.model.Symbols;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ final class StateLowering {
     private StateLowering() {}
 
     /** Gives the names of those that the module uses. */
-    static List<String> lower(IrModule module, Platform platform) {
+    static List<String> lower(IrModule module, Linkable platform) {
         IrContext context = module.context();
         IrBuilder builder = context.newBuilder();
         Map<IrFunction, IrInstruction> states = new HashMap<>();

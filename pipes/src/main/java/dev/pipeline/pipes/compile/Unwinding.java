@@ -14,7 +14,7 @@ import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.object.ObjectCode.Passing;
 import dev.pipeline.kinds.ir.LiftedIr;
 import dev.pipeline.pipes.arch.Architecture;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -32,7 +32,7 @@ final class Unwinding {
         IrFunction function = LiftedIr.liftedFunctionOf(module);
         // LLVM would drop the mark after a recursive call, if it could see that the function never returns.
         function.makeSharedAndKept();
-        Platform platform = architecture.platform();
+        Linkable platform = architecture.linkable();
         IrType plain = module.context().voidType().function(List.of());
         IrGlobal flag = wordFor(Symbols.UNWINDING, module.context().integer(1), module);
         SortedMap<Long, Edge.Handling> handled = cfg.handledCalls();
@@ -67,7 +67,7 @@ final class Unwinding {
                     module.function(name).map(IrFunction::calls).orElse(List.of())) {
                 builder.before(call);
                 if (name.equals(Symbols.EXCEPTION)) {
-                    builder.call(plain, platform.landingCode(module.context()), List.of());
+                    platform.landingCode(module.context()).ifPresent(code -> builder.call(plain, code, List.of()));
                     builder.store(flag.valueType().zero(), flag);
                 }
                 call.replaceWith(builder.load(wordFor(name, call.type(), module)));

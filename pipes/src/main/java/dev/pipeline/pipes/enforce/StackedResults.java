@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.enforce;
 
+import dev.pipeline.pipes.machine.InstructionSet;
+
 import dev.pipeline.containers.llvm.IrBlock;
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrFunction;
@@ -32,12 +34,12 @@ final class StackedResults {
     IrValue take(IrBuilder builder) {
         touched = true;
         return builder.call(
-                LlvmEmitter.define(module, architecture.instructionSet().takeStackedResult()));
+                LlvmEmitter.define(module, helpers().take()));
     }
 
     void give(IrBuilder builder, IrValue value) {
         touched = true;
-        builder.call(LlvmEmitter.define(module, architecture.instructionSet().giveStackedResult()), value);
+        builder.call(LlvmEmitter.define(module, helpers().give()), value);
     }
 
     /** Hands a value over directly where it is given and then taken with no other call between. */
@@ -46,10 +48,10 @@ final class StackedResults {
             return;
         }
         Set<IrInstruction> takes = Set.copyOf(
-                LlvmEmitter.define(module, architecture.instructionSet().takeStackedResult())
+                LlvmEmitter.define(module, helpers().take())
                         .calls());
         Set<IrInstruction> gives = Set.copyOf(
-                LlvmEmitter.define(module, architecture.instructionSet().giveStackedResult())
+                LlvmEmitter.define(module, helpers().give())
                         .calls());
         for (IrInstruction instruction : function.instructions()) {
             if (takes.contains(instruction)) {
@@ -59,6 +61,10 @@ final class StackedResults {
                 });
             }
         }
+    }
+
+    private InstructionSet.RegisterStack helpers() {
+        return architecture.instructionSet().registerStack().orElseThrow();
     }
 
     private static Optional<IrInstruction> callBefore(IrInstruction instruction) {

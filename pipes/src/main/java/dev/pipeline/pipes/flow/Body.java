@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.pipes.machine.Value;
+
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
@@ -26,6 +28,8 @@ import java.util.TreeSet;
 
 /** What the search keeps of a function between walks. It holds no instructions, so a large program fits in memory. */
 final class Body {
+    private static final int PAGE = 4096;
+
     final long entry;
     final Range home;
     Outline outline;
@@ -46,6 +50,9 @@ final class Body {
 
     /** The code addresses that it computes. */
     final List<Long> pointers = new ArrayList<>();
+
+    /** Those that it would compute if a register of unknown content held one of its pages, as after a spill. */
+    final List<Long> loosePointers = new ArrayList<>();
 
     /** The places in its code where another function could start, if it has no extent. */
     final SortedSet<Long> seams = new TreeSet<>();
@@ -95,6 +102,9 @@ final class Body {
             if (program.memory.isCode(address)) {
                 pointers.add(address);
             }
+        }
+        if (!graph.pages.isEmpty()) {
+            graph.nodes.values().forEach(node -> noteLoosePointers(node, graph.pages));
         }
         Extents.Extent extent = program.extents.at(entry);
         if (extent == null || !extent.isFramed() || extent.range().start() != entry) {
@@ -166,6 +176,21 @@ final class Body {
             imports.add(imported.name());
         } else {
             callsIndirectly = true;
+        }
+    }
+
+    private void noteLoosePointers(DecodedBlock node, Set<Long> pages) {
+        if (node.state == null) {
+            return;
+        }
+        State state = node.state.copy();
+        for (Instruction instruction : node.instructions) {
+            List<Semantics.Assignment> assignments = instruction.semantics().assignments();
+            Value value = assignments.size() == 1 ? assignments.get(0).value() : null;
+            if (value != null && value.op() == Value.Op.OFFSET && value.number() > 0 && value.number() < PAGE && state.evaluate(value, instruction) == Fact.UNKNOWN) {
+                pages.stream().map(page -> page + value.number()).filter(program.memory::isCode).forEach(loosePointers::add);
+            }
+            state.run(instruction);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.pipes.arch.Architectures;
+
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
@@ -33,6 +35,7 @@ final class Declaring {
             Declarations debugInfo,
             Image image,
             Map<String, Demangled> demangled) {
+        LibraryTypes libc = Architectures.of(image).platform().libraryTypes();
         Declarations byName = Declarations.empty();
         Declarations library = Declarations.empty();
         names.forEach((entry, name) -> Optional.ofNullable(user.named().get(name))
@@ -47,7 +50,7 @@ final class Declaring {
                     Optional.ofNullable(user.named().get(symbol.name()))
                             .filter(each -> each.function().isEmpty())
                             .ifPresent(each -> byName.globals().put(symbol.value(), each));
-                    LibraryTypes.declarationOf(symbol.name())
+                    libc.declarationOf(symbol.name())
                             .filter(each -> each.function().isEmpty()
                                     && symbol.version().isPresent()
                                     && image.isFromSystem(symbol))
@@ -69,7 +72,7 @@ final class Declaring {
                                     slot.address(),
                                     new Declared(
                                             symbol.name() + "_address",
-                                            LibraryTypes.declarationOf(symbol.name())
+                                            libc.declarationOf(symbol.name())
                                                     .filter(each ->
                                                             each.type().isScalar() && image.isFromSystem(symbol))
                                                     .<CType>map(each -> new CType.Pointer(each.type()))
@@ -84,12 +87,12 @@ final class Declaring {
                     .map(definition -> Optional.ofNullable(own.functions().get(definition.entry())))
                     .orElseGet(() -> Optional.ofNullable(user.named().get(imported.name()))
                             .or(() -> imported.standard()
-                                    ? LibraryTypes.declarationOf(imported.name())
+                                    ? libc.declarationOf(imported.name())
                                     : Optional.empty()));
             declared.filter(each -> each.function().isPresent())
                     .ifPresent(each -> library.named().put(imported.name(), each));
         }
-        LibraryTypes.ROWS
+        libc.rows
                 .closureOf(Stream.of(library.named(), library.globals())
                         .flatMap(each -> each.values().stream())
                         .map(Declared::type)

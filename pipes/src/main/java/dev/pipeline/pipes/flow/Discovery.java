@@ -181,6 +181,7 @@ final class Discovery {
         search.settle();
         for (Body body : search.bodies().values()) {
             body.pointers.forEach(pointedTo::add);
+            body.loosePointers.forEach(looselyPointedTo::add);
         }
     }
 

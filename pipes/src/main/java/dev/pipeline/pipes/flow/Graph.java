@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.flow;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Cfg;
@@ -34,6 +37,9 @@ public final class Graph {
 
     /** The addresses in the program that the instructions compute. */
     final NavigableSet<Long> references = new TreeSet<>();
+
+    /** The pages of addresses that take two instructions. Those are among the references once values have been followed. */
+    final Set<Long> pages = new HashSet<>();
 
     private final Program program;
     private final Exits exits;
@@ -120,6 +126,9 @@ public final class Graph {
             instruction = decoder.decode(at);
             instructions.add(instruction);
             refer(instruction.relativeAddress());
+            if (instruction.has(Semantics.Trait.NAMES_PAGE)) {
+                pages.add(instruction.relative());
+            }
             if (isFixed) {
                 refer(instruction.absoluteAddress());
             }
@@ -132,7 +141,7 @@ public final class Graph {
             }
         } while (++count <= Cfg.MAX_INSTRUCTIONS
                 && instruction.flow() == Semantics.Flow.NEXT
-                && at != limit
+                && instruction.standsFor().isEmpty() && at != limit
                 && !program.entries.contains(at)
                 && (runs.isEmpty() || !runs.containsKey(at)));
         program.effort.spend(instructions.size(), start);
@@ -164,7 +173,7 @@ public final class Graph {
         return next == null ? end : Math.min(next, end);
     }
 
-    private void refer(long address) {
+    void refer(long address) {
         if (address > 0 && program.memory.holds(address, 1)) {
             references.add(address);
         }

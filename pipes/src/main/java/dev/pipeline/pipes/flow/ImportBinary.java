@@ -115,8 +115,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
 
     private static Model discover(List<Long> moreEntries, Inputs inputs, Consumer<Diagnostic> report) {
         Image image = inputs.read(Kinds.BINARY, Key.WHOLE);
-        Architecture architecture = Architectures.forMachine(image.machine())
-                .orElseThrow(() -> new TargetFailure("no architecture has the machine number " + image.machine()));
+        Architecture architecture = Architectures.of(image);
         UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.CONTROL_FLOW, "");
         return Discovery.run(image, architecture, user, moreEntries, report);
     }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.containers.llvm.Opcode;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Block;
@@ -39,8 +41,7 @@ import java.util.TreeMap;
 /**
  * Finds the functions that cannot run in lifted form, because they leave or come back on another stack: a static C library's
  * {@code setjmp}, {@code longjmp}, {@code swapcontext} and {@code clone}, an unwinder's entries, and both ends of a
- * {@code goto} between functions. They are found by what they do, so a stripped program needs no signatures. A recompiled
- * program keeps their machine code, and calls it as it would the same functions in a shared library.
+ * {@code goto} between functions. They are found by what they do, so a stripped program needs no signatures. So are those with an instruction whose state lifted code does not keep. A recompiled program keeps their machine code, and calls it as it would the same functions in a shared library.
  */
 final class NativeFunctions {
     private static final String TWICE = "returns-twice";
@@ -84,11 +85,13 @@ final class NativeFunctions {
             for (Instruction instruction : block.instructions) {
                 Semantics semantics = instruction.semantics();
                 written = written.or(semantics.effect().writes());
+                if (instruction.has(Semantics.Trait.NEEDS_MACHINE_CODE)) {
+                    return true;
+                }
                 for (Semantics.Assignment assignment : semantics.assignments()) {
                     Value value = assignment.value();
                     if (assignment.register().role() == Csv.Role.STACK_POINTER
-                            && (value.op() == Value.Op.RESULT || value.op() == Value.Op.REGISTER)
-                            && !value.register().equals(framePointer)) {
+                            && (value.op() == Value.Op.RESULT || value.op() == Value.Op.REGISTER || value.is(Opcode.ADD)) && !value.register().equals(framePointer)) {
                         return true;
                     }
                 }
@@ -132,7 +135,7 @@ final class NativeFunctions {
         Evidence evidence = evidenceIn(body);
         boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
 
-        if (returnsTwice || evidence.leavesOnOtherStack) {
+        if (returnsTwice || evidence.leavesOnOtherStack || evidence.needsMachineCode) {
             add(body, returnsTwice ? TWICE : "");
         } else if (evidence.wrapsSignalStackCall) {
             add(body, "runtime=sigaltstack");
@@ -257,7 +260,9 @@ final class NativeFunctions {
         boolean readsReturnAddress;
         boolean storesCallersRegister;
         boolean readsStaticChain;
+        boolean needsMachineCode;
         boolean wrapsSignalStackCall;
+        private final Optional<Csv> link = program.architecture.instructionSet().linkRegister();
         private RegisterSet written = RegisterSet.NONE;
 
         void note(Instruction instruction, State state, DecodedBlock block) {
@@ -265,10 +270,14 @@ final class NativeFunctions {
             switch (instruction.flow()) {
                 case SYSTEM_CALL -> noteSystemCall(instruction, state);
                 case RETURN, INDIRECT_JUMP ->
-                    leavesOnOtherStack |=
-                            state.stackPointer() == Fact.Opaque.LOADED_STACK && !(block.exit instanceof Exit.Table);
+                    leavesOnOtherStack |= (state.stackPointer() == Fact.Opaque.LOADED_STACK && !(block.exit instanceof Exit.Table))
+                        // With a link register, an unwinder adds the distance to the handler's frame and returns.
+                        || (instruction.flow() == Semantics.Flow.RETURN && link.isPresent() && state.stackPointer() == Fact.Opaque.SOME_STACK);
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
+            needsMachineCode |= instruction.has(Semantics.Trait.NEEDS_MACHINE_CODE);
+            readsReturnAddress |= height == 0 && link.filter(csv -> instruction.semantics().effect().reads().minus(written).intersects(program.architecture.cpuState().setOf(csv.name()))).isPresent()
+                    && instruction.semantics().assignments().stream().noneMatch(each -> each.register().role() == Csv.Role.STACK_POINTER);
             // A context's function returns to code that takes its stack from a register that it was left.
             leavesOnOtherStack |= written.isEmpty()
                     && height == 0
@@ -298,8 +307,7 @@ final class NativeFunctions {
                     .filter(sum -> sum.base() >= 0)
                     .map(sum -> state.register(sum.base()))
                     .orElse(Fact.UNKNOWN);
-            readsReturnAddress |= !access.writes()
-                    && base instanceof Fact.Stack stack
+            readsReturnAddress |= link.isEmpty() && !access.writes() && base instanceof Fact.Stack stack
                     && stack.offset() + access.sum().orElseThrow().displacement() == 0;
             access.storedRegister().filter(unused -> access.isOrdinary()).ifPresent(register -> {
                 storesCallersRegister |= height >= 0

@@ -50,7 +50,7 @@ final class TableReader {
     /** The entries that lead to this function's code, by their index. */
     List<Exit.Case> cases(Fact.Entry load) {
         Fact.Entry anywhere =
-                new Fact.Entry(load.table().at(Optional.empty()), load.width(), load.signed(), load.addend());
+                new Fact.Entry(load.table().at(Optional.empty()), load.width(), load.signed(), load.factor(), load.addend());
         return read.computeIfAbsent(anywhere, this::scan);
     }
 
@@ -108,7 +108,7 @@ final class TableReader {
             if (!program.memory.holds(at, load.width()) || (offsets && index > 0 && program.sweep.isReferenced(at))) {
                 break;
             }
-            long target = word(load, at) + load.addend();
+            long target = word(load, at) * load.factor() + load.addend();
             if (isCase(target, load)) {
                 cases.add(new Exit.Case(index, target));
             } else if (!skipsAll && !isHole(target, index, cases)) {

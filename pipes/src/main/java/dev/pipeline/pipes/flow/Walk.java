@@ -58,7 +58,7 @@ final class Walk {
     }
 
     private boolean needsValues() {
-        if (!program.extents.isFramed(entry)) {
+        if (!program.extents.isFramed(entry) || !graph.pages.isEmpty()) {
             return true;
         }
         for (DecodedBlock node : graph.nodes.values()) {
@@ -93,6 +93,7 @@ final class Walk {
 
     private void decide(Instruction last, State state, DecodedBlock node) {
         switch (last.flow()) {
+            case NEXT -> graph.refer(graph.pages.isEmpty() ? Instruction.NONE : state.addressTakenBy(last));
             case INDIRECT_JUMP -> decideIndirectJump(node, state);
             case JUMP, CONDITIONAL_JUMP -> decideJump(node, state);
             case SYSTEM_CALL -> {

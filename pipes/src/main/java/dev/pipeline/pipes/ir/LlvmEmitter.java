@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.ir;
 
+import java.util.stream.Stream;
+
 import dev.pipeline.containers.llvm.Attributes;
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.llvm.IrBlock;
@@ -311,12 +313,10 @@ public final class LlvmEmitter implements Emitter {
                 }
                 yield builder.cast(value.detail(Opcode.class), source, type(shape));
             }
-            case INTRINSIC -> {
-                String name = value.detail(String.class);
-                yield builder.call(
-                        value.number() == 0 ? module.intrinsic(name) : module.intrinsic(name, type(shape)),
-                        ir(value.operands()));
-            }
+            case NEGATED -> builder.negate(operand(value, 0));
+            case INTRINSIC -> builder.call(
+                    module.intrinsic(value.detail(String.class), Stream.concat(Stream.of(value), value.operands().stream()).limit(value.number()).map(each -> type(each.shape())).toArray(IrType[]::new)),
+                    ir(value.operands()));
             case SHUFFLE -> builder.shuffle(operand(value, 0), operand(value, 1), value.detail(int[].class));
             case LANE -> builder.extractLane(operand(value, 0), (int) value.number());
             case WITH_LANE -> builder.insertLane(operand(value, 0), (int) value.number(), operand(value, 1));

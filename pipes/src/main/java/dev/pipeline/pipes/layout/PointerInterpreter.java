@@ -37,6 +37,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
     private final CpuState cpu;
     private final RegisterSet vectors;
     private final int word;
+    private final int returnSlot;
     private final Prototype own;
     private final Function<Callee, Prototype> prototypes;
     /** Gives the function of this file that an import stands for. */
@@ -57,7 +58,8 @@ final class PointerInterpreter extends Interpreter<Affine> {
         this.definitions = definitions;
         cpu = architecture.cpuState();
         vectors = cpu.setOf(Csv.Role.VECTOR);
-        this.word = architecture.returnAddressBytes();
+        this.word = architecture.wordBytes();
+        this.returnSlot = architecture.returnAddressBytes();
         this.own = own;
         this.prototypes = prototypes;
         scratch = architecture.convention().maximal().arguments().stream()
@@ -149,7 +151,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
     @Override
     protected Affine load(Access access, Instruction at) {
         return access.isOrdinary() && access.bytes() == word
-                ? load(at.address(), evaluate(access.place().address(), at))
+                ? load(at.address() + at.semantics().accesses().indexOf(access), evaluate(access.place().address(), at))
                 : unknown(at);
     }
 
@@ -183,7 +185,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
         }
         evidence.used(value, "", "");
         return value.isSlot()
-                ? Affine.of(Root.STACK).plus(((value.offset() - word) & mask) + word)
+                ? Affine.of(Root.STACK).plus(((value.offset() - returnSlot) & mask) + returnSlot)
                 : Affine.UNKNOWN.times(-mask);
     }
 

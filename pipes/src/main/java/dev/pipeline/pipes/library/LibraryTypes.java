@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.library;
 
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
+
 import dev.pipeline.containers.llvm.CSource;
 import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.containers.types.TypeDefinition;
@@ -16,17 +20,26 @@ import java.util.stream.Stream;
 
 /** The C library's prototypes, structs and named constants, which {@code scripts/libc-types} has taken from its headers. */
 public final class LibraryTypes {
-    public static final TypeRows ROWS = new TypeRows(Resources.text(LibraryTypes.class, "types.txt"));
+    private static final Map<List<String>, LibraryTypes> LOADED = new ConcurrentHashMap<>();
 
     private static final String VALUE = "value_";
 
     private static final Map<String, String> FAMILIES = families();
 
-    private LibraryTypes() {}
+    public final TypeRows rows;
+
+    private LibraryTypes(List<String> files) {
+        rows = new TypeRows(files.stream().map(file -> Resources.text(LibraryTypes.class, file)).collect(Collectors.joining()));
+    }
+
+    /** A later file holds the rows that differ from an earlier one's. */
+    public static LibraryTypes of(String... files) {
+        return LOADED.computeIfAbsent(List.of(files), LibraryTypes::new);
+    }
 
     /** A header may send a call to another symbol than the one that it declares. */
-    public static Optional<Declared> declarationOf(String symbol) {
-        return ROWS.declarationOf(symbol.replaceFirst("@.*", "").replaceFirst("^__(isoc\\d+|xpg)_", ""));
+    public Optional<Declared> declarationOf(String symbol) {
+        return rows.declarationOf(symbol.replaceFirst("@.*", "").replaceFirst("^__(isoc\\d+|xpg)_", ""));
     }
 
     /** The family of constants that is expected at a place, as {@code constants.txt} writes that. */
@@ -45,20 +58,13 @@ public final class LibraryTypes {
     }
 
     /** The macros of one family by name. */
-    public static Map<String, Long> constantsOf(String family) {
+    public Map<String, Long> constantsOf(String family) {
         Map<String, Long> constants = new LinkedHashMap<>();
-        if (ROWS.definitionOf("enum family_" + family).orElse(null) instanceof TypeDefinition.Enumeration values) {
+        if (rows.definitionOf("enum family_" + family).orElse(null) instanceof TypeDefinition.Enumeration values) {
             values.constants().forEach((name, value) -> constants.put(name.substring(VALUE.length()), value));
         }
         return constants;
     }
 
-    /** Prints the rows for a file of C. */
-    public static void main(String[] arguments) throws IOException {
-        CSource source = CSource.parse(Files.readString(Path.of(arguments[0])), Path.of("/usr/include"));
-        if (!source.errors().isEmpty()) {
-            throw new IOException(source.errors().toString());
-        }
-        System.out.print(TypeRows.write(source.declarations()));
-    }
+    
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.lift;
 
+import dev.pipeline.pipes.machine.InstructionSet;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Block;
@@ -174,9 +176,9 @@ final class Exits {
     }
 
     private IrValue returnAddress() {
-        IrValue top =
-                builder.load(Architectures.of(layout).cpuState().stackPointer().in(module));
-        return LiftedIr.withoutBase(builder, module, layout, builder.load(top.type(), builder.toPointer(top)));
+        InstructionSet instructions = Architectures.of(layout).instructionSet();
+        IrValue held = builder.load(instructions.linkRegister().orElse(instructions.cpuState().stackPointer()).in(module));
+        return LiftedIr.withoutBase(builder, module, layout, instructions.linkRegister().isPresent() ? held : builder.load(held.type(), builder.toPointer(held)));
     }
 
     private Supplier<IrValue> lazilyWithoutBase(IrValue address) {

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.pipes.arch.Linkable;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.pipeline.engine.BadInput;
@@ -15,6 +17,9 @@ import java.util.stream.Stream;
 record AflRuntime(List<Path> folders) {
     /** The linker script knows the object by this name. */
     static final String FILE = "afl-compiler-rt.o";
+
+    /** Where an ELF header has the instruction set. */
+    private static final int MACHINE = 18;
 
     /** In {@code AFL_PATH} if that is set; else beside {@code afl-fuzz}, as in a build tree, or where it installs to. */
     static AflRuntime in(Map<String, String> environment) {
@@ -40,10 +45,17 @@ record AflRuntime(List<Path> folders) {
         return find().map(Toolchain::checksum).orElse("");
     }
 
-    byte[] read() {
+    byte[] read(int machine, Linkable platform) {
         Path file = find().orElseThrow(() -> unusable("which is neither in AFL_PATH nor installed with afl-fuzz"));
         try {
-            return Files.readAllBytes(file);
+            byte[] object = Files.readAllBytes(file);
+            if (object.length > MACHINE + 1 && object[0] == 0x7f && Bytes.view(object).getChar(MACHINE) != machine) {
+                throw new BadInput(
+                        "link",
+                        file + " is built for another CPU than the program",
+                        "set AFL_PATH to the folder of one that fits, such as usr/lib/afl in Debian's package afl++:" + platform.debianName());
+            }
+            return object;
         } catch (IOException failure) {
             throw unusable("and " + file + " cannot be read");
         }

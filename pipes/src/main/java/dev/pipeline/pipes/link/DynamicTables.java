@@ -5,7 +5,7 @@ import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.model.Range;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -40,12 +40,12 @@ final class DynamicTables {
 
     private final Map<Long, Range> placed = new TreeMap<>();
 
-    DynamicTables(ElfFile original, ElfFile addition, Platform.Form form, Platform platform, long address) {
+    DynamicTables(ElfFile original, ElfFile addition, Linkable.Form form, Linkable platform, long address) {
         this.original = original;
         this.addition = addition;
         this.address = address;
-        threadLocals = ThreadLocals.move(original, addition, form).orElse(new ThreadLocals.Move(new Range(0, 0), 0, 0));
-        if (form == Platform.Form.LIBRARY) {
+        threadLocals = ThreadLocals.move(original, addition, form, platform).orElse(new ThreadLocals.Move(new Range(0, 0), 0, 0));
+        if (form == Linkable.Form.LIBRARY) {
             changed.put(DynamicEntry.INIT, addition.entry());
         } else {
             changed.put(DynamicEntry.DEBUG, 0L);
@@ -126,7 +126,7 @@ final class DynamicTables {
     }
 
     /** Ours come first: the resolver of one of the original's is lifted code, which needs them. */
-    private Bytes relocations(Platform platform) {
+    private Bytes relocations(Linkable platform) {
         Bytes rows = new Bytes();
         int symbolShift = original.dynamicSymbols().size();
         for (Relocation relocation : addition.relocations()) {
@@ -149,7 +149,7 @@ final class DynamicTables {
         return rows.add(withThreadLocalsMoved(DynamicEntry.RELA, DynamicEntry.RELASZ, platform));
     }
 
-    private byte[] withThreadLocalsMoved(long addressTag, long sizeTag, Platform platform) {
+    private byte[] withThreadLocalsMoved(long addressTag, long sizeTag, Linkable platform) {
         byte[] table = table(original, addressTag, sizeTag);
         Map<Long, Integer> shifts = new HashMap<>();
         original.relocations()
@@ -207,7 +207,7 @@ final class DynamicTables {
         return tables;
     }
 
-    private static void write(Bytes rows, long address, Relocation relocation, int symbol, Platform platform) {
+    private static void write(Bytes rows, long address, Relocation relocation, int symbol, Linkable platform) {
         int type = relocation.isPackedRelative() ? platform.relativeRelocation() : relocation.rawType();
         rows.u64(address).u32(type).u32(symbol).u64(relocation.addend());
     }

@@ -7,7 +7,7 @@ import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.object.ObjectCode;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,14 +23,14 @@ final class Glues {
 
     private Glues() {}
 
-    static Platform.Glue of(
+    static Linkable.Glue of(
             ElfFile original,
-            Platform.Form form,
+            Linkable.Form form,
             Model model,
             List<ObjectCode> objects,
             OriginalCode code,
             SortedMap<String, Long> bound,
-            Platform platform) {
+            Linkable platform) {
         SortedMap<Long, String> destinations = new TreeMap<>();
         objects.forEach(
                 object -> object.entries().forEach(entry -> destinations.putIfAbsent(entry.address(), entry.symbol())));
@@ -40,15 +40,15 @@ final class Glues {
         List<Long> thunks = model.functions().keySet().stream()
                 .filter(entry -> destinations.containsKey(entry) && code.isErased(entry))
                 .toList();
-        ThreadLocals threadLocals = ThreadLocals.of(original);
-        return new Platform.Glue(
+        
+        return new Linkable.Glue(
                 objects.stream()
                         .findFirst()
                         .orElseThrow(() -> Refusals.refusal("no function was found in it"))
                         .passing(),
                 form,
-                Output.baseAbove(original),
-                form == Platform.Form.LIBRARY ? original.initFunction().orElse(0) : model.entryPoint(),
+                Output.baseAbove(original, platform),
+                form == Linkable.Form.LIBRARY ? original.initFunction().orElse(0) : model.entryPoint(),
                 code.extent(),
                 slots(original, model, platform),
                 lazySlots(original, platform),
@@ -62,14 +62,13 @@ final class Glues {
                         .filter(frame -> frame.handlers().isPresent())
                         .toList(),
                 bound.entrySet().stream()
-                        .map(each -> new Platform.Binding(each.getKey(), each.getValue()))
+                        .map(each -> new Linkable.Binding(each.getKey(), each.getValue()))
                         .toList(),
                 List.copyOf(model.patches().keySet()),
-                new Platform.ThreadLocalRoom(
-                        threadLocals.reservedSize(), threadLocals.reservedAlignment(), threadLocals.distance()));
+                ThreadLocals.of(original).room(form, platform));
     }
 
-    private static SortedMap<Integer, Long> lazySlots(ElfFile original, Platform platform) {
+    private static SortedMap<Integer, Long> lazySlots(ElfFile original, Linkable platform) {
         SortedMap<Integer, Long> slots = new TreeMap<>();
         ByteBuffer rows = Bytes.view(DynamicTables.table(original, DynamicEntry.JMPREL, DynamicEntry.PLTRELSZ));
         for (int at = 0; at + DynamicTables.RELOCATION_SIZE <= rows.capacity(); at += DynamicTables.RELOCATION_SIZE) {
@@ -84,7 +83,7 @@ final class Glues {
      * The PLT's slot may not be bound yet, so another one is better, unless that leads to the PLT. A pointer in the
      * program's data is a slot too, but the program may change that one.
      */
-    private static List<Platform.Slot> slots(ElfFile original, Model model, Platform platform) {
+    private static List<Linkable.Slot> slots(ElfFile original, Model model, Linkable platform) {
         List<Integer> types = platform.slotRelocations();
         Map<Long, Integer> ranks = new HashMap<>();
         for (Relocation relocation : original.relocations()) {
@@ -99,7 +98,7 @@ final class Glues {
                 .flatMap(imported -> imported.slots().stream()
                         .min(Comparator.comparing(slot -> ranks.getOrDefault(slot, types.size())))
                         .or(() -> imported.definition().map(Import.Definition::entry))
-                        .map(slot -> new Platform.Slot(imported, slot))
+                        .map(slot -> new Linkable.Slot(imported, slot))
                         .stream())
                 .toList();
     }

@@ -15,7 +15,7 @@ import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.engine.store.Digest;
 import dev.pipeline.engine.yaml.Place;
 import dev.pipeline.engine.yaml.Suggestions;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,10 +32,11 @@ import java.util.regex.Pattern;
 /**
  * The user's file that defines {@code LLVMFuzzerTestOneInput}, compiled.
  *
+ * @param object for this machine, since the program is not known yet
  * @param undefined the names that it uses and does not define
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Harness(byte[] object, List<String> undefined) {
+record Harness(Path file, byte[] object, List<String> undefined) {
     private static final String ENTRY = "LLVMFuzzerTestOneInput";
     private static final String OBJECT = "harness.o";
 
@@ -55,16 +56,14 @@ record Harness(byte[] object, List<String> undefined) {
                 .results()
                 .forEach(header -> requireNonNull(files.apply(header.group(1))));
         try {
-            byte[] object = toolchain.run(
-                    "cc", List.of("-c", "-O2", "-fPIC", "-o", OBJECT, "-x", "c", file.toString()), Map.of(), OBJECT);
+            byte[] object = objectOf(file, toolchain);
             List<String[]> symbols = toolchain.symbolsOf(object);
             if (symbols.stream().noneMatch(row -> row[0].equals(ENTRY) && row[1].equals("T"))) {
                 throw entry.error(
                         typed + " does not define " + ENTRY,
                         "add  int " + ENTRY + "(const uint8_t *data, size_t size)");
             }
-            return new Harness(
-                    object,
+            return new Harness(file, object,
                     symbols.stream()
                             .filter(row -> "Uwv".contains(row[1]))
                             .map(row -> row[0])
@@ -72,6 +71,10 @@ record Harness(byte[] object, List<String> undefined) {
         } catch (TargetFailure failure) {
             throw entry.error(typed + " does not compile: " + failure.getMessage(), "correct it");
         }
+    }
+
+    private static byte[] objectOf(Path file, Toolchain toolchain) {
+        return toolchain.run("cc", List.of("-c", "-O2", "-fPIC", "-o", OBJECT, "-x", "c", file.toString()), Map.of(), OBJECT);
     }
 
     String digest() {
@@ -113,13 +116,13 @@ record Harness(byte[] object, List<String> undefined) {
     }
 
     /** It and its driver. The bound names are changed in it alone, so that AFL++'s runtime still gets the C library's functions. */
-    Map<String, byte[]> objects(Set<String> bound, Toolchain toolchain, Platform platform) {
+    Map<String, byte[]> objects(Set<String> bound, Toolchain toolchain, Linkable platform) {
         List<String> arguments = new ArrayList<>();
         bound.forEach(name -> arguments.add("--redefine-sym=" + name + "=" + ObjectSymbols.binding(name)));
         arguments.add(OBJECT);
         return Map.of(
                 OBJECT,
-                toolchain.run("objcopy", arguments, Map.of(OBJECT, object), OBJECT),
+                toolchain.run("objcopy", arguments, Map.of(OBJECT, objectOf(file, toolchain)), OBJECT),
                 "driver.o",
                 toolchain
                         .compile(new TreeMap<>(Map.of("driver.c", platform.harnessDriver())), "-fPIC")

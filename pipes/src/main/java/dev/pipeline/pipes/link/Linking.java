@@ -21,7 +21,7 @@ import dev.pipeline.engine.yaml.Place;
 import dev.pipeline.engine.yaml.Suggestions;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architectures;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,10 +39,9 @@ public final class Linking implements Pass<Image>, Prerequisites {
     private static final Step<List<byte[]>> RUNTIME = new Step<>(
             "runtime",
             Codec.listOf(byte[].class),
-            (key, inputs) -> Toolchain.ofEnvironment()
+            (key, inputs) -> Toolchain.of(inputs)
                     .compile(Architectures.of(inputs.read(Kinds.MODEL, key, Model.LAYOUT, ""))
-                            .platform()
-                            .runtime()));
+                            .linkable().runtime()));
 
     private final String harnessFile;
     private Optional<Harness> harness = Optional.empty();
@@ -71,26 +70,27 @@ public final class Linking implements Pass<Image>, Prerequisites {
 
     @Override
     public String toolDigest() {
-        return Toolchain.ofEnvironment().digest() + " "
+        return Toolchain.digestOfAll() + " "
                 + AflRuntime.in(System.getenv()).digest()
                 + harness.map(Harness::digest).orElse("");
     }
 
     @Override
     public Image run(Key key, Inputs inputs) {
-        ElfFile original = ElfFile.parse(inputs.read(Kinds.BINARY, Key.WHOLE).bytes());
-        // Of a machine that we do not know, reading the model tells the user.
-        Architectures.forMachine(original.machine()).ifPresent(known -> Refusals.check(original, known.platform()));
-        Toolchain toolchain = Toolchain.ofEnvironment();
+        Image image = inputs.read(Kinds.BINARY, Key.WHOLE);
+        Linkable platform = Architectures.of(image).linkable();
+        if (!(image instanceof ElfFile original)) {
+            throw Refusals.refusal("it is an object file or a raw image, which no loader could run");
+        }
+        Refusals.check(original, platform);
+        Toolchain toolchain = Toolchain.of(platform);
         toolchain.requireComplete();
-
         Model model = inputs.read(Kinds.MODEL, Key.WHOLE);
-        Platform platform = Architectures.of(model.layout()).platform();
-        Platform.Form form = harness.isPresent()
-                ? Platform.Form.HARNESS
+        Linkable.Form form = harness.isPresent()
+                ? Linkable.Form.HARNESS
                 : original.isLibrary()
-                        ? Platform.Form.LIBRARY
-                        : original.interpreter().isPresent() ? Platform.Form.PROGRAM : Platform.Form.STATIC_PROGRAM;
+                        ? Linkable.Form.LIBRARY
+                        : original.interpreter().isPresent() ? Linkable.Form.PROGRAM : Linkable.Form.STATIC_PROGRAM;
         Patches patches = Patches.of(model, inputs);
         List<ObjectCode> objects =
                 readEvery(Kinds.OBJECT, each -> !model.patches().containsKey(Addresses.entryOf(each)), inputs);
@@ -101,13 +101,13 @@ public final class Linking implements Pass<Image>, Prerequisites {
                 model,
                 functions,
                 references,
-                form != Platform.Form.LIBRARY
+                form != Linkable.Form.LIBRARY
                         && objects.stream().anyMatch(object -> object.passing() == ObjectCode.Passing.NATURAL));
         SortedMap<String, Long> bound =
                 harness.map(each -> each.bindingsIn(original, model)).orElseGet(TreeMap::new);
         SortedMap<String, Long> bindings = patches.bound();
         bound.forEach((name, address) -> bindings.put(ObjectSymbols.binding(name), address));
-        Platform.Glue glue = Glues.of(original, form, model, objects, code, bindings, platform);
+        Linkable.Glue glue = Glues.of(original, form, model, objects, code, bindings, platform);
         patches.check(glue.passing(), code);
         Refusals.checkCode(original, glue, references, platform);
 
@@ -116,10 +116,10 @@ public final class Linking implements Pass<Image>, Prerequisites {
         boolean isFuzzed = objects.stream().map(ObjectCode::bytes).anyMatch(AflRuntime::isNeededBy);
         runtime.putAll(patches.objects(isFuzzed, toolchain));
         if (harness.isPresent() || isFuzzed) {
-            runtime.put(AflRuntime.FILE, AflRuntime.in(System.getenv()).read());
+            runtime.put(AflRuntime.FILE, AflRuntime.in(System.getenv()).read(original.machine(), platform));
         }
         ElfFile addition = toolchain.link(
-                form == Platform.Form.LIBRARY ? "-shared" : "-pie",
+                form == Linkable.Form.LIBRARY ? "-shared" : "-pie",
                 runtime,
                 Stream.concat(
                                 inputs.read(RUNTIME, Key.WHOLE).stream(),
@@ -144,7 +144,7 @@ public final class Linking implements Pass<Image>, Prerequisites {
                                         Diagnostic.Severity.NOTE,
                                         "native-function",
                                         OptionalLong.of(function.entry()),
-                                        "this function switches stacks or is jumped into from another, so it runs as the original's machine code, with no pass applied to it")));
+                                        "this function switches stacks, is jumped into from another or needs state that lifted code lacks, so it runs as the original's machine code, with no pass applied to it")));
     }
 
     private static void warnOfOrigin(ElfFile original, Inputs inputs) {

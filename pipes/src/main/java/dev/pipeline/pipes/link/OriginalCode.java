@@ -85,7 +85,7 @@ final class OriginalCode {
         }
         // A PLT without unwind entries looks like data, since words point into it. The dispatcher must still know an
         // import by its address.
-        Stubs.importJumps(original, architecture.platform())
+        Stubs.importJumps(original, architecture.linkable())
                 .forEach((address, jump) -> mark(erased, address, address + jump.length));
         model.nativeFunctions()
                 .forEach(function -> function.code().forEach(range -> mark(kept, range.start(), range.end())));
@@ -115,7 +115,7 @@ final class OriginalCode {
     void eraseIn(Output output) {
         for (Range range : ranges(erased)) {
             byte[] traps = new byte[(int) range.size()];
-            Arrays.fill(traps, architecture.platform().trap());
+            Arrays.fill(traps, architecture.linkable().trap());
             output.patch(range.start(), traps);
         }
     }

@@ -9,7 +9,7 @@ import dev.pipeline.containers.elf.ProgramHeader;
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Segment;
 import dev.pipeline.containers.model.Range;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
  * versions and its RELRO, none of which a linker can be told to make again at given addresses.
  */
 final class Output {
-    private static final int PAGE = 4096;
+    
     private static final int HEADER_SIZE = 64;
     private static final int PROGRAM_HEADER_SIZE = 56;
     private static final int READ = 4;
@@ -42,8 +42,8 @@ final class Output {
 
     private final ElfFile original;
     private final ElfFile addition;
-    private final Platform.Form form;
-    private final Platform platform;
+    private final Linkable.Form form;
+    private final Linkable platform;
     private final Bytes file = new Bytes();
     /** An added address, less its offset in the file. */
     private final long shift;
@@ -51,35 +51,35 @@ final class Output {
     /** Whether the program headers are at the start of the file, where they spare us a great deal of padding. */
     private final boolean headersStay;
 
-    Output(ElfFile original, ElfFile addition, Platform.Form form, Platform platform) {
+    Output(ElfFile original, ElfFile addition, Linkable.Form form, Linkable platform) {
         this.form = form;
         this.platform = platform;
         this.original = original;
         this.addition = addition;
         // The program may read its own file, so every offset stays what it was.
-        file.add(original.bytes()).align(PAGE);
+        file.add(original.bytes()).align(platform.pageSize());
         // Before 5.18, Linux finds the program headers as if the whole file were mapped like its first segment.
-        long padding = baseAbove(original) - firstShift(original) - file.size();
+        long padding = baseAbove(original, platform) - firstShift(original) - file.size();
         headersStay = padding > MAX_PADDING
-                && form != Platform.Form.STATIC_PROGRAM
+                && form != Linkable.Form.STATIC_PROGRAM
                 && roomForHeaders(original)
                         >= (long) (original.programHeaders().size() + MORE_HEADERS) * PROGRAM_HEADER_SIZE;
-        shift = baseAbove(original) - file.size() - (headersStay ? 0 : padding);
+        shift = baseAbove(original, platform) - file.size() - (headersStay ? 0 : padding);
         for (Segment segment : addition.segments()) {
             file.padTo(segment.address() - shift).add(addition.bytesAt(segment.address(), (int) segment.fileSize()));
             file.padTo(segment.end() - shift);
         }
-        ThreadLocals.move(original, addition, form)
+        ThreadLocals.move(original, addition, form, platform)
                 .ifPresent(move -> file.overwrite(
                         move.address() - shift, original.bytesAt(move.image().start(), (int)
                                 move.image().size())));
     }
 
     /** Where the addition starts. The page between is unmapped, so running off the original's end still faults. */
-    static long baseAbove(ElfFile original) {
+    static long baseAbove(ElfFile original, Linkable platform) {
         List<Segment> segments = original.segments();
         long end = Math.max(segments.get(segments.size() - 1).end(), firstShift(original) + original.size());
-        return roundUp(end, PAGE) + PAGE;
+        return roundUp(end, platform.pageSize()) + platform.pageSize();
     }
 
     private static long firstShift(ElfFile original) {
@@ -119,9 +119,9 @@ final class Output {
         headers.removeIf(header -> REPLACED.contains(header.type()));
         for (ProgramHeader header : addition.programHeaders()) {
             if (header.type() == ProgramHeader.LOAD) {
-                headers.add(added(header.type(), header.flags(), header.address(), header.memorySize(), PAGE));
+                headers.add(added(header.type(), header.flags(), header.address(), header.memorySize(), platform.pageSize()));
             } else if (header.type() == ProgramHeader.TLS
-                    && ThreadLocals.move(original, addition, form).isPresent()) {
+                    && ThreadLocals.move(original, addition, form, platform).isPresent()) {
                 replace(headers, added(header.type(), READ, header.address(), header.memorySize(), header.alignment()));
             }
         }
@@ -129,10 +129,10 @@ final class Output {
         long start = nextPage();
         file.padTo(start - shift + (long) (original.programHeaders().size() + MORE_HEADERS) * PROGRAM_HEADER_SIZE);
         headers.add(append(ProgramHeader.GNU_EH_FRAME, READ, UnwindIndex.of(kept, addition, file.size() + shift)));
-        (form == Platform.Form.HARNESS ? Optional.of(platform.interpreter()) : original.interpreter())
+        (form == Linkable.Form.HARNESS ? Optional.of(platform.interpreter()) : original.interpreter())
                 .ifPresent(path -> headers.add(0, append(ProgramHeader.INTERP, READ, (path + '\0').getBytes(UTF_8))));
         // A static program relocates itself, if at all, and the addition needs nothing.
-        Optional<DynamicTables> dynamic = form == Platform.Form.STATIC_PROGRAM
+        Optional<DynamicTables> dynamic = form == Linkable.Form.STATIC_PROGRAM
                 ? Optional.empty()
                 : Optional.of(new DynamicTables(
                         original,
@@ -141,13 +141,13 @@ final class Output {
                         platform,
                         file.align(Long.BYTES).size() + shift));
         dynamic.ifPresent(tables -> file.add(tables.tables()));
-        headers.add(added(ProgramHeader.LOAD, READ, start, file.size() + shift - start, PAGE));
+        headers.add(added(ProgramHeader.LOAD, READ, start, file.size() + shift - start, platform.pageSize()));
 
         Sections sections = new Sections(original, addition, shift);
         dynamic.ifPresent(tables -> {
             nextPage();
             ProgramHeader entries = append(ProgramHeader.DYNAMIC, READ_WRITE, tables.entries());
-            headers.add(added(ProgramHeader.LOAD, READ_WRITE, entries.address(), entries.fileSize(), PAGE));
+            headers.add(added(ProgramHeader.LOAD, READ_WRITE, entries.address(), entries.fileSize(), platform.pageSize()));
             replace(headers, entries);
             // The old tables stay what a linker should see, unless the headers have taken their room.
             sections.moveDynamic(
@@ -176,7 +176,7 @@ final class Output {
         file.add(appendedData());
         byte[] headerBytes = Arrays.copyOf(original.bytes(), HEADER_SIZE);
         ByteBuffer header = Bytes.view(headerBytes);
-        header.putLong(24, form == Platform.Form.LIBRARY ? original.entry() : addition.entry())
+        header.putLong(24, form == Linkable.Form.LIBRARY ? original.entry() : addition.entry())
                 .putLong(32, table)
                 .putLong(40, sectionTable.offset());
         header.putShort(56, (short) headers.size()).putShort(58, (short) Sections.HEADER_SIZE);
@@ -211,7 +211,7 @@ final class Output {
     }
 
     private long nextPage() {
-        return file.align(PAGE).size() + shift;
+        return file.align(platform.pageSize()).size() + shift;
     }
 
     private ProgramHeader added(int type, int flags, long address, long size, long alignment) {

@@ -44,15 +44,16 @@ record References(List<Long> named, List<Long> read, List<Long> readThrough) {
                     named.add(address);
                 }
             };
-            name.accept(instruction.relativeAddress());
+            name.accept(state.addressTakenBy(instruction));
             name.accept(layout.positionIndependent() ? Instruction.NONE : instruction.absoluteAddress());
             for (Access access : instruction.semantics().accesses()) {
                 access.sum().filter(unused -> access.isOrdinary()).ifPresent(sum -> {
                     long fixed = sum.base() == Access.Sum.RELATIVE
                             ? instruction.relative()
                             : layout.positionIndependent() ? Instruction.NONE : sum.displacement();
-                    name.accept(fixed);
-                    Fact base = sum.base() >= 0 ? state.register(sum.base()) : new Fact.Constant(fixed);
+                    long completed = state.completed(access.place().address());
+                    name.accept(completed == Instruction.NONE ? fixed : completed);
+                    Fact base = sum.base() >= 0 && completed == Instruction.NONE ? state.register(sum.base()) : new Fact.Constant(completed == Instruction.NONE ? fixed : completed);
                     if (base instanceof Fact.Constant address && layout.isCode(address.number())) {
                         read.add(address.number());
                     } else if (base instanceof Fact.Loaded pointer) {

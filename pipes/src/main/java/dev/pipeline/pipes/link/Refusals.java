@@ -11,7 +11,7 @@ import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Key;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
 import java.util.Arrays;
@@ -38,7 +38,7 @@ final class Refusals {
 
     private Refusals() {}
 
-    static void check(ElfFile program, Platform platform) {
+    static void check(ElfFile program, Linkable platform) {
         checkForm(program, platform);
         List<String> imports = program.dynamicSymbols().stream()
                 .filter(symbol -> !symbol.isDefined())
@@ -54,15 +54,15 @@ final class Refusals {
     }
 
     /** What shows only in the lifted code. A pointer counts by the value that it starts with. */
-    static void checkCode(ElfFile program, Platform.Glue glue, Map<Key, References> references, Platform platform) {
-        if (glue.passing() == ObjectCode.Passing.NATURAL && glue.form() == Platform.Form.STATIC_PROGRAM) {
+    static void checkCode(ElfFile program, Linkable.Glue glue, Map<Key, References> references, Linkable platform) {
+        if (glue.passing() == ObjectCode.Passing.NATURAL && glue.form() == Linkable.Form.STATIC_PROGRAM) {
             throw new BadInput(
                     "link",
                     "the program cannot be recompiled from ReadableC: it is statically linked, and parts of a C library keep to no prototype",
                     "compile it from DecompiledC or from IR");
         }
         if (glue.passing().compareTo(ObjectCode.Passing.FROM_C) >= 0
-                && program.relocations().stream().anyMatch(platform::isThreadLocalDescriptor)) {
+                && platform.callsDescriptorsPlainly() && program.relocations().stream().map(program::fillOf).anyMatch(Relocation.Fill.DESCRIPTOR::equals)) {
             throw new BadInput(
                     "link",
                     "the program cannot be recompiled from C: it reaches thread-local data through descriptors",
@@ -120,7 +120,7 @@ final class Refusals {
                 "its IR can still be made, as with --target CSVsPromoted");
     }
 
-    private static void checkForm(ElfFile program, Platform platform) {
+    private static void checkForm(ElfFile program, Linkable platform) {
         if (program.dynamicStrings(DynamicEntry.SONAME).stream()
                 .anyMatch(name -> platform.interpreter().endsWith("/" + name))) {
             throw refusal("it is the dynamic linker");
@@ -136,7 +136,7 @@ final class Refusals {
                 || (program.dynamicValue(DynamicEntry.FLAGS).orElse(0) & TEXT_RELOCATIONS_FLAG) != 0) {
             throw refusal("the dynamic linker changes its code (it has text relocations)");
         }
-        if (Output.baseAbove(program) > MAX_SPAN) {
+        if (Output.baseAbove(program, platform) > MAX_SPAN) {
             throw refusal("its segments end above 1.5 GiB");
         }
     }

@@ -13,7 +13,7 @@ import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.object.ObjectSymbols;
 import dev.pipeline.engine.BadInput;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,22 +34,26 @@ final class Stubs {
 
     private final ElfFile original;
     private final OriginalCode code;
-    private final Platform platform;
+    private final Linkable platform;
     private final Output output;
+    
+    /** The length of the shortest jump that reaches all of the addition. */
     private final int longJump;
+
     private final Map<String, Long> symbols = new HashMap<>();
     /** The bytes that hold a stub, or are promised to the start of one. */
     private final Set<Long> taken = new HashSet<>();
 
     private final Set<Long> jumps = new HashSet<>();
 
-    Stubs(ElfFile original, OriginalCode code, Platform platform, Output output, ElfFile addition) {
+    Stubs(ElfFile original, OriginalCode code, Linkable platform, Output output, ElfFile addition) {
         addition.symbols().forEach(symbol -> symbols.put(symbol.name(), symbol.value()));
         this.original = original;
         this.code = code;
         this.platform = platform;
         this.output = output;
-        this.longJump = platform.jumpLengths().get(0);
+        long end = addition.segments().get(addition.segments().size() - 1).end();
+        this.longJump = platform.jumpLengths().stream().filter(length -> platform.jump(length, original.segments().get(0).address(), end & -Long.BYTES).isPresent()).min(Integer::compare).orElse(platform.jumpLengths().get(0));
     }
 
     /** Where a program that is not position independent takes an import's address, a PLT entry is that address. */
@@ -62,7 +66,7 @@ final class Stubs {
     }
 
     /** A function whose address is not known to be taken gets a stub too, where that is in nobody's way. */
-    void write(Model model, List<Cfg> functions, Platform.Glue glue, Set<Long> enteredByPatches) {
+    void write(Model model, List<Cfg> functions, Linkable.Glue glue, Set<Long> enteredByPatches) {
         glue.lazySlots()
                 .forEach((row, slot) -> output.patch(
                         slot,
@@ -116,7 +120,7 @@ final class Stubs {
     }
 
     /** The jump through its slot that takes the place of each such entry. */
-    static Map<Long, byte[]> importJumps(ElfFile program, Platform platform) {
+    static Map<Long, byte[]> importJumps(ElfFile program, Linkable platform) {
         Map<Long, Symbol> addresses = importAddresses(program);
         Map<Long, byte[]> jumps = new TreeMap<>();
         int direct = platform.slotRelocations().get(0);

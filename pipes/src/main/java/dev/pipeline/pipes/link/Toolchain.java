@@ -1,5 +1,13 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.engine.Inputs;
+import dev.pipeline.engine.Key;
+import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.arch.Linkable;
+import dev.pipeline.containers.model.Model;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.elf.ElfFile;
@@ -37,9 +45,7 @@ public final class Toolchain {
             "-Wl,--as-needed",
             "-o",
             "addition");
-    /** The package of each program that linking runs. */
-    private static final SortedMap<String, String> PACKAGES =
-            new TreeMap<>(Map.of("cc", "gcc", "as", "binutils", "ld.bfd", "binutils"));
+    private static final List<String> PROGRAMS = List.of("as", "cc", "ld.bfd");
 
     /** A line in which a compiler driver shows a command. */
     private static final Pattern COMMAND = Pattern.compile("(?m)^ \"?(/[^\\s\"]+)");
@@ -51,17 +57,46 @@ public final class Toolchain {
 
     private final List<Path> searchPath;
 
+    /** The platform, if this machine's own tools do not build for it. */
+    private final Optional<Linkable> foreign;
+
+    private final List<String> flags;
+
     public Toolchain(String path) {
+        this(path, Optional.empty(), List.of());
+    }
+
+    private Toolchain(String path, Optional<Linkable> foreign, List<String> flags) {
         searchPath = Stream.of(path.split(File.pathSeparator, -1)).map(Path::of).toList();
+        this.foreign = foreign;
+        this.flags = flags;
     }
 
     public static Toolchain ofEnvironment() {
         return new Toolchain(System.getenv().getOrDefault("PATH", ""));
     }
 
+    public static Toolchain of(Linkable platform) {
+        boolean isOwn = platform.triple().startsWith(System.getProperty("os.arch").replace("amd64", "x86_64"));
+        return new Toolchain(System.getenv().getOrDefault("PATH", ""), Optional.of(platform).filter(unused -> !isOwn), platform.compilerFlags());
+    }
+
+    public static Toolchain of(Inputs inputs) {
+        return of(Architectures.of(inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "")).linkable());
+    }
+
+    /** Of every platform's, since a pass is asked for it before it has read a program. */
+    public static String digestOfAll() {
+        return Architectures.all().stream()
+                .map(Architecture::platform)
+                .filter(Linkable.class::isInstance)
+                .map(platform -> of((Linkable) platform).digest())
+                .collect(Collectors.joining(" "));
+    }
+
     /** Of whatever is there: what is missing is reported only by a run that has to link. */
     public String digest() {
-        Stream<Path> programs = PACKAGES.keySet().stream().flatMap(name -> find(name).stream());
+        Stream<Path> programs = PROGRAMS.stream().flatMap(name -> find(name).stream());
         // A wrapper such as ccache's stays the same when the compiler behind it changes, so ask what would really run.
         String commands = outputOf("cc", "-###", "-S", "-x", "c", "/dev/null", "-o", "/dev/null");
         Stream<Path> compilers = COMMAND.matcher(commands).results().map(command -> Path.of(command.group(1)));
@@ -73,13 +108,9 @@ public final class Toolchain {
     }
 
     public void requireComplete() {
-        PACKAGES.forEach((program, debianPackage) -> {
-            if (find(program).isEmpty()) {
-                throw missing(program + " is not on the PATH", debianPackage);
-            }
-        });
+        PROGRAMS.forEach(this::require);
         if (library("libc.so").isEmpty()) {
-            throw missing("cc finds no C library to link with", "libc6-dev");
+            throw missing(nameOf("cc") + " finds no C library to link with", "libc6-dev" + foreign.map(platform -> "-" + platform.debianName() + "-cross").orElse(""));
         }
     }
 
@@ -146,10 +177,7 @@ public final class Toolchain {
                 for (Map.Entry<String, byte[]> file : files.entrySet()) {
                     Files.write(folder.resolve(file.getKey()), file.getValue());
                 }
-                Outcome outcome = run(
-                        find(program).orElseThrow(() -> missing(program + " is not on the PATH", "binutils")),
-                        arguments,
-                        folder);
+                Outcome outcome = run(require(program), Stream.concat(program.equals("cc") ? flags.stream() : Stream.empty(), arguments.stream()).toList(), folder);
                 if (outcome.status() != 0) {
                     throw new TargetFailure(
                             program + " failed with status " + outcome.status() + ":\n" + errorsIn(outcome.output()));
@@ -211,9 +239,19 @@ public final class Toolchain {
         }
     }
 
+    private String nameOf(String program) {
+        return foreign.map(platform -> platform.toolPrefix() + "-" + (program.equals("cc") ? "gcc" : program)).orElse(program);
+    }
+
+    private Path require(String program) {
+        return find(program).orElseThrow(() -> missing(
+                nameOf(program) + " is not on the PATH",
+                (program.equals("cc") || foreign.isPresent() ? "gcc" : "binutils") + foreign.map(platform -> "-" + platform.toolPrefix()).orElse("")));
+    }
+
     Optional<Path> find(String program) {
         return searchPath.stream()
-                .map(folder -> folder.resolve(program).toAbsolutePath())
+                .map(folder -> folder.resolve(nameOf(program)).toAbsolutePath())
                 .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
                 .findFirst();
     }

@@ -23,7 +23,9 @@ public record Access(
         static Optional<Sum> of(Value address) {
             long displacement = address.op() == Value.Op.OFFSET ? address.number() : 0;
             Value rest = address.op() == Value.Op.OFFSET ? address.operand(0) : address;
-            if (rest.isConstant()) {
+            if (rest.op() == Value.Op.ZERO_EXTEND) {
+                return Optional.empty();
+            } else if (rest.isConstant()) {
                 return Optional.of(new Sum(ABSENT, ABSENT, 0, rest.number()));
             } else if (rest.op() == Value.Op.ADDRESS) {
                 return Optional.of(new Sum(RELATIVE, ABSENT, 0, displacement));
@@ -34,8 +36,8 @@ public record Access(
             Value scaled = hasBase ? rest.operand(1) : rest;
             boolean hasScale = scaled.is(Opcode.MUL) && scaled.operand(1).isConstant();
             Value index = hasScale ? scaled.operand(0) : scaled;
-            return index.op() == Value.Op.REGISTER
-                    ? Optional.of(new Sum(
+            index = index.op() == Value.Op.ZERO_EXTEND || index.op() == Value.Op.SIGN_EXTEND ? index.operand(0) : index;
+            return index.register().isPresent()  ? Optional.of(new Sum(
                             hasBase ? numberOf(rest.operand(0)) : ABSENT,
                             numberOf(index),
                             hasScale ? scaled.operand(1).number() : 1,
@@ -48,7 +50,7 @@ public record Access(
         }
 
         private static int numberOf(Value register) {
-            return register.detail(Csv.class).number();
+            return register.register().orElseThrow().number();
         }
     }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
  * One machine instruction at its place in a program.
  *
  * @param relative the address that it names by its distance, as a branch or an operand, or {@link #NONE}
- * @param standsFor if it enters a retpoline, the hexadecimal bytes of the plain instruction whose semantics it has
+ * @param standsFor if it is part of a fixed sequence, such as a retpoline, the decoder's name for the instruction whose semantics it has
  */
 public record Instruction(long address, long end, long relative, Semantics semantics, Optional<String> standsFor) {
     /** Stands for an address that the instruction does not have. */
@@ -23,11 +23,15 @@ public record Instruction(long address, long end, long relative, Semantics seman
     }
 
     public boolean isPadding() {
-        return semantics.form().isPadding();
+        return has(Semantics.Trait.PADDING);
     }
 
     public boolean isUnlikely() {
-        return semantics.form().isUnlikely();
+        return has(Semantics.Trait.UNLIKELY);
+    }
+
+    public boolean has(Semantics.Trait trait) {
+        return semantics.form().traits().contains(trait);
     }
 
     /** The address that a {@link Value.Op#ADDRESS} of its semantics stands for. */
@@ -37,7 +41,7 @@ public record Instruction(long address, long end, long relative, Semantics seman
 
     /** The address that it computes from the program counter, without reading it or going there. */
     public long relativeAddress() {
-        return flow() == Flow.NEXT && semantics.accesses().isEmpty() ? relative : NONE;
+        return flow() == Flow.NEXT && semantics.accesses().isEmpty() && !has(Semantics.Trait.NAMES_PAGE) ? relative : NONE;
     }
 
     /** A number that it moves, adds or indexes from, which may be an address where the program's place is fixed. */

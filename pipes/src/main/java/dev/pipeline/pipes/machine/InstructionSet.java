@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.machine;
 
+import dev.pipeline.engine.Diagnostic;
+import java.util.function.LongPredicate;
+
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Exit;
 import dev.pipeline.engine.Inputs;
@@ -11,7 +14,7 @@ import java.util.OptionalLong;
 public interface InstructionSet {
     /** Decodes one stretch of code, for one thread. */
     interface Decoder {
-        /** Bytes that are no instruction give an {@link Semantics.Flow#INVALID} one that is one byte long. */
+        /** Bytes that are no instruction give an {@link Semantics.Flow#INVALID} one of the least length. */
         Instruction decode(long address);
 
         /** The instruction at an address, with the semantics of the one that a block says it stands for. */
@@ -26,10 +29,19 @@ public interface InstructionSet {
 
     CpuState cpuState();
 
-    /** The bytes that a call pushes on the stack, and a return pops. */
-    int returnAddressBytes();
+    /** What the address of an instruction is a multiple of. */
+    int alignment();
 
-    Decoder decoder(byte[] code, long address);
+    /** Where a call leaves its return address, unless it pushes that. */
+    Optional<Csv> linkRegister();
+
+    /** @param isDescriptor whether the words at an address are a descriptor of thread-local data */
+    Decoder decoder(byte[] code, long address, LongPredicate isDescriptor);
+
+    /** For code whose blocks are known. */
+    default Decoder decoder(byte[] code, long address) {
+        return decoder(code, address, slot -> false);
+    }
 
     /**
      * The first translator for a function. It knows no register's value.
@@ -41,19 +53,36 @@ public interface InstructionSet {
     Disassembler disassembler();
 
     /** If a helper or its wrapper compares two pieces of memory, the registers with their addresses and their length. */
-    List<String> comparedBy(String helper);
+    default List<String> comparedBy(String helper) {
+        return List.of();
+    }
 
-    /** Pops one result off the CPU's register stack and returns it. It touches no CSV. */
-    Helper takeStackedResult();
+    /** If the CPU has a stack of registers, as the x87 does. */
+    default Optional<RegisterStack> registerStack() {
+        return Optional.empty();
+    }
 
-    /** Pushes its one argument onto the CPU's register stack. It touches no CSV. */
-    Helper giveStackedResult();
+    /**
+     * Helpers that touch no CSV.
+     *
+     * @param take pops one result off the CPU's register stack and returns it
+     * @param give pushes its one argument there
+     */
+    record RegisterStack(Helper take, Helper give) {}
 
     /**
      * Runs whole blocks of machine instructions on an {@link Emitter}. It keeps registers and flags as values, and stores them only
      * when it is flushed or must call a helper.
      */
     interface Translator {
+        String OPAQUE_STATISTIC = "opaqueInstructions";
+
+        /** Says that an instruction has no written semantics. */
+        static void reportOpaque(Inputs inputs, long address, String text, boolean canRun) {
+            inputs.report(Diagnostic.warning("opaque-instruction", address, text + (canRun ? " runs as inline assembly" : " cannot be lifted, and traps if it is reached")));
+            inputs.count(OPAQUE_STATISTIC, 1);
+        }
+
         /**
          * What a block's last instruction computed. The caller makes the branch.
          *
@@ -64,7 +93,7 @@ public interface InstructionSet {
         record BlockEnd(Optional<Value> condition, Optional<Value> destination, Optional<Value> tableIndex) {}
 
         /**
-         * Translates every instruction of a block. A call pushes its return address and a return pops one.
+         * Translates every instruction of a block. A call leaves its return address where the CPU does, and a return takes it from there.
          *
          * @param code the block's bytes
          */
@@ -77,10 +106,10 @@ public interface InstructionSet {
         Translator fork(Emitter out);
 
         /** Moves the results that a callee left on the CPU's register stack into the lifted one. */
-        void takeStackedResults(int count);
+        default void takeStackedResults(int count) {}
 
         /** Moves results from the lifted register stack to the CPU's, for the caller. It comes right before a flush. */
-        void giveStackedResults(int count);
+        default void giveStackedResults(int count) {}
     }
 
     /** Machine code as text for people. One thread uses it. */

@@ -30,8 +30,15 @@ public final class Recorder implements Emitter {
         condition.ifPresent(demand::use);
         destination.ifPresent(demand::use);
         List<Semantics.Assignment> general = new ArrayList<>();
+        List<Semantics.Load> loads = new ArrayList<>(0);
         for (Semantics.Assignment assignment : written.values()) {
             demand.assign(assignment.register(), assignment.value());
+            Value whole = assignment.value();
+            Value value = whole.op() == Value.Op.VIEW && whole.operand(0).bits() == whole.bits() ? whole.operand(0) : whole;
+            Value low = value.op() == Value.Op.OVERLAY && value.operand(0).is(0) ? value.operand(1) : value;
+            if (low.op() == Value.Op.RESULT && low.detail(Object.class) instanceof Access access) {
+                loads.add(new Semantics.Load(access, assignment.register()));
+            }
             if (assignment.register().isGeneral()) {
                 assignment.value().finished();
                 general.add(assignment);
@@ -40,7 +47,7 @@ public final class Recorder implements Emitter {
         return new Semantics(
                 form,
                 List.copyOf(general),
-                List.copyOf(accesses),
+                List.copyOf(accesses), List.copyOf(loads),
                 changesMemory,
                 compared(),
                 condition,

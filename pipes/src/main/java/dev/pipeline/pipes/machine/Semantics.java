@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.machine;
 
+import java.util.Set;
+
 import dev.pipeline.containers.llvm.Comparison;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +21,7 @@ import java.util.Optional;
 public record Semantics(
         Form form,
         List<Assignment> assignments,
-        List<Access> accesses,
-        boolean changesMemory,
+        List<Access> accesses, List<Load> loads, boolean changesMemory,
         Optional<Compared> compared,
         Optional<Value> condition,
         Optional<Value> destination,
@@ -54,13 +55,26 @@ public record Semantics(
 
     /**
      * What the instruction set says of the instruction, beside its effects.
-     *
-     * @param isPadding whether it is of a sort that fills the space between functions
-     * @param isUnlikely whether no compiler would put it in a program, which is a sign of data
+     
      * @param stackedNeed how many entries of the register stack, such as the x87's, must be there before it
      * @param stackedChange how many entries it adds to that stack
      */
-    public record Form(Flow flow, boolean isPadding, boolean isUnlikely, int stackedNeed, int stackedChange) {}
+    public record Form(Flow flow, Set<Trait> traits, int stackedNeed, int stackedChange) {}
+
+    /** A sort of instruction that an analysis tells apart. */
+    public enum Trait {
+        /** It fills the space between functions. */
+        PADDING,
+        /** No compiler would put it in an ordinary program, which is a sign of data. */
+        UNLIKELY,
+        /** It names only the page of an address, which a later instruction completes. */
+        NAMES_PAGE,
+        /** It works on state that lifted code does not keep, so only its function's machine code can run it. */
+        NEEDS_MACHINE_CODE
+    }
+
+    /** A register that gets what an access loads, with zeros above. */
+    public record Load(Access access, Csv register) {}
 
     public record Assignment(Csv register, Value value) {}
 

@@ -41,13 +41,15 @@ public final class Value {
         OVERLAY,
         /** The {@link Opcode} in the detail, on two operands. */
         BINARY,
+        /** The floating-point operand with its sign flipped. */
+        NEGATED,
         /** The {@link Comparison} in the detail. Of vectors, it is a truth value for each lane. */
         COMPARE,
         /** The second operand if the first holds, else the third. */
         SELECT,
         /** The conversion in the detail. Of a vector, it converts as many of the lowest lanes as the result has. */
         CAST,
-        /** LLVM's intrinsic with the name in the detail. The number is 1 if that is overloaded on the result's shape. */
+        /** LLVM's intrinsic with the name in the detail. The number counts the shapes that it is overloaded on: the result's, then the first operand's. */
         INTRINSIC,
         /** Lanes of two vectors. The detail is an {@code int[]} of their numbers, which run through the first and then the second. */
         SHUFFLE,
@@ -202,6 +204,15 @@ public final class Value {
         arguments[0] = this;
         System.arraycopy(others, 0, arguments, 1, others.length);
         return new Value(Op.INTRINSIC, shape, 1, intrinsic, arguments);
+    }
+
+    /** Calls an intrinsic that is overloaded on its result's shape and on this value's. */
+    public Value convert(String intrinsic, Shape result) {
+        return new Value(Op.INTRINSIC, result, 2, intrinsic, this);
+    }
+
+    public Value negated() {
+        return new Value(Op.NEGATED, shape, 0, null, this);
     }
 
     /** Picks each lane of the result, by a number that runs through this vector and then the other. */

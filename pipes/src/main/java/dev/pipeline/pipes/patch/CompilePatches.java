@@ -32,7 +32,7 @@ public final class CompilePatches extends Pipe<Pipe.NoOptions> {
     /** Readable C does not know what is volatile, or how far its tables reach, so it is not optimised. */
     private static final String FLAGS =
             "-c -O0 -g1 -fPIC -D_GNU_SOURCE -fwrapv -fno-strict-aliasing -fsigned-char -fno-builtin -ffp-contract=off"
-                    + " -fno-stack-protector -fcf-protection=none -fasynchronous-unwind-tables -Werror=implicit-function-declaration"
+                    + " -fno-stack-protector -fasynchronous-unwind-tables -Werror=implicit-function-declaration"
                     + " -Werror=int-conversion -I. -include program.h -o patch.o patch.c";
 
     /** It reads much, and mostly comes out the same, which spares the compiler. */
@@ -56,7 +56,7 @@ public final class CompilePatches extends Pipe<Pipe.NoOptions> {
         return new Pass<>() {
             @Override
             public Patch run(Key key, Inputs inputs) {
-                return compile(Addresses.entryOf(key), sourceOf(key, inputs), inputs.read(HEADER, key));
+                return compile(Addresses.entryOf(key), sourceOf(key, inputs), inputs.read(HEADER, key), Toolchain.of(inputs));
             }
 
             @Override
@@ -73,7 +73,7 @@ public final class CompilePatches extends Pipe<Pipe.NoOptions> {
 
             @Override
             public String toolDigest() {
-                return Toolchain.ofEnvironment().digest();
+                return Toolchain.digestOfAll();
             }
         };
     }
@@ -90,8 +90,7 @@ public final class CompilePatches extends Pipe<Pipe.NoOptions> {
                 .orElse(literal);
     }
 
-    private static Patch compile(long entry, PatchSource source, PatchHeader.Text header) {
-        Toolchain toolchain = Toolchain.ofEnvironment();
+    private static Patch compile(long entry, PatchSource source, PatchHeader.Text header, Toolchain toolchain) {
         String named = "#line 1 " + Printer.quoted(source.name().getBytes(UTF_8)) + "\n"
                 + CSnippets.withLiterals(source.text(), literal -> bound(literal, header));
         Map<String, byte[]> files = Map.of(

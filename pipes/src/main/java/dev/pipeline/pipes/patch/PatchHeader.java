@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.patch;
 
+import dev.pipeline.pipes.link.Toolchain;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.c.CFiles;
@@ -94,7 +96,7 @@ final class PatchHeader {
                 .findFirst()
                 .orElseThrow();
         return new Text(
-                SystemHeaders.before(bound(header), source.systemIncludes()),
+                SystemHeaders.before(bound(header), source.systemIncludes(), Toolchain.of(inputs)),
                 function.replaceFirst(" LIFTED.*", ""),
                 PatchFile.changesUnder(source, header, model),
                 stringsIn(own));

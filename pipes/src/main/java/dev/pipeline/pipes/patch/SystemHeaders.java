@@ -27,12 +27,12 @@ final class SystemHeaders {
 
     private SystemHeaders() {}
 
-    static String before(String header, List<String> includes) {
+    static String before(String header, List<String> includes, Toolchain toolchain) {
         if (includes.isEmpty()) {
             return header;
         }
         String lines = String.join("\n", includes) + "\n";
-        Set<String> theirs = wordsOf(lines);
+        Set<String> theirs = wordsOf(lines, toolchain);
         return lines
                 + declaredBy(header).stream()
                         .filter(theirs::contains)
@@ -42,10 +42,10 @@ final class SystemHeaders {
     }
 
     /** If one is missing, the compiler says so later, with the line of the patch. */
-    private static Set<String> wordsOf(String includes) {
+    private static Set<String> wordsOf(String includes, Toolchain toolchain) {
         try {
             return CSnippets.words(new String(
-                    Toolchain.ofEnvironment()
+                    toolchain
                             .run(
                                     "cc",
                                     List.of("-E", "-dD", "-D_GNU_SOURCE", "-o", "all.i", "all.c"),

@@ -58,7 +58,7 @@ final class CodeReferences implements Tracker.Observer {
         Cfg cfg = inputs.read(Kinds.CFG, key);
         Map<Long, DecodedBlock> blocks = DecodedBlock.of(cfg, architecture.instructionSet(), inputs);
         CodeReferences found = new CodeReferences(cfg.entry(), !layout.positionIndependent(), inputs);
-        blocks.values().forEach(block -> block.instructions.forEach(each -> found.taken.add(each.relativeAddress())));
+        blocks.values().forEach(block -> block.instructions.forEach(each -> found.taken.add(each.has(Semantics.Trait.NAMES_PAGE) ? each.relative() : each.relativeAddress())));
         new Tracker(blocks, found).run(cfg.entry(), architecture);
         return Stream.concat(
                         found.byInstruction.values().stream().flatMap(List::stream),
@@ -87,9 +87,9 @@ final class CodeReferences implements Tracker.Observer {
                 }
             });
         }
-        long named = instruction.relativeAddress() != Instruction.NONE || !isFixed
-                ? instruction.relativeAddress()
-                : instruction.absoluteAddress();
+        long computed = state.addressTakenBy(instruction);
+        taken.add(computed);
+        long named = computed != Instruction.NONE || !isFixed ? computed : instruction.absoluteAddress();
         if (named != Instruction.NONE
                 && instruction.flow() == Semantics.Flow.NEXT
                 && own.stream().noneMatch(each -> each.reference.target() == named)) {

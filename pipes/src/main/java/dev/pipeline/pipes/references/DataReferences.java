@@ -95,7 +95,7 @@ final class DataReferences {
                         .map(symbol -> symbol.isDefined()
                                 ? new Reference(at, function, kind, symbol.value() + word.addend(), "")
                                 : new Reference(at, function, kind, Reference.OUTSIDE, symbol.name()));
-            case OTHER -> Optional.empty();
+            case DESCRIPTOR, OTHER -> Optional.empty();
         };
     }
 

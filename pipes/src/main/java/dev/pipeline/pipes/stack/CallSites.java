@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.stack;
 
+import dev.pipeline.pipes.arch.Architecture;
+import java.util.stream.Collectors;
+
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrGlobal;
 import dev.pipeline.containers.llvm.IrInstruction;
@@ -29,6 +32,7 @@ final class CallSites {
     private final Variables variables;
     private final IrBuilder builder;
     private final long word;
+    private final long returnSlot;
     private final Map<IrInstruction, Access> accesses = new HashMap<>();
     private final Set<Long> loadedWords = new HashSet<>();
     /** The words that some store starts inside of. */
@@ -37,16 +41,20 @@ final class CallSites {
     private final Set<IrInstruction> spent = new LinkedHashSet<>();
 
     CallSites(
-            FunctionStack frame, StackLayout layout, Callable own, Variables variables, IrBuilder builder, long word) {
+            FunctionStack frame, StackLayout layout, Callable own, Variables variables, IrBuilder builder, Architecture architecture) {
         this.frame = frame;
         this.layout = layout;
         this.own = own;
         this.variables = variables;
         this.builder = builder;
-        this.word = word;
+        this.word = architecture.wordBytes();
+        this.returnSlot = architecture.returnAddressBytes();
+        Set<Long> saves = frame.uses.accesses().stream().filter(Access::savesRegister).map(Access::offset).collect(Collectors.toSet());
         for (Access access : frame.uses.accesses()) {
             accesses.put(access.instruction(), access);
-            if (access.isLoad()) {
+            if (access.isLoad() && saves.contains(access.offset()) && !access.instruction().isUsed()) {
+                spent.add(access.instruction());
+            } else if (access.isLoad()) {
                 access.words(word).forEach(loadedWords::add);
             } else if (access.pushesReturnAddress() || access.savesRegister()) {
                 spent.add(access.instruction());
@@ -68,8 +76,8 @@ final class CallSites {
         if (passing.returnAddress()) {
             added.add(wordAt(offset, stores));
         }
-        for (int i = 1; i <= passing.words(); i++) {
-            added.add(argumentAt(offset + i * word, stores));
+        for (int i = 0; i < passing.words(); i++) {
+            added.add(argumentAt(offset + returnSlot + i * word, stores));
         }
         long bytes = layout.outgoing().getOrDefault(call.address(), 0L);
         if (passing.pointer() && offset == 0 && own.passing().pointer()) {
@@ -80,10 +88,10 @@ final class CallSites {
             added.addAll(List.of(constant(0), constant(0)));
         } else if (passing.pointer() && frame.startsFrame(offset, layout.frameSize())) {
             // The arguments stay where the original had them, so the callee finds all even if the size is too small.
-            added.addAll(List.of(builder.add(frame.offsets.base(), constant(offset + word)), constant(bytes)));
+            added.addAll(List.of(builder.add(frame.offsets.base(), constant(offset + returnSlot)), constant(bytes)));
         } else if (passing.pointer()) {
             // A lifted callee needs an address even so: it may read variable arguments that it never got.
-            added.addAll(List.of(gather(call, offset + word, bytes, stores), constant(bytes)));
+            added.addAll(List.of(gather(call, offset + returnSlot, bytes, stores), constant(bytes)));
             tail = IrInstruction.Tail.NONE;
         }
         replace(call, callee, added).setTail(tail);
@@ -91,14 +99,14 @@ final class CallSites {
 
     /** For a caller that keeps its explicit stack. It has to put the top back, so none of its calls is a tail call. */
     void rewriteOnGuestStack(IrInstruction call, Callable callee, IrGlobal top) {
-        IrValue arguments = builder.before(call).add(GuestCalls.stackPointerAt(call), constant(word));
+        IrValue arguments = builder.before(call).add(GuestCalls.stackPointerAt(call), constant(returnSlot));
         List<IrValue> added = fetched(callee.passing(), arguments, constant(0));
         // A callee that gets no address may take the stack to be aligned, as the convention has it and the entry point
         // does not.
         boolean staysPut = callee.passing().pointer()
                 || Symbols.entryOf(callee.function().name()).isEmpty();
         builder.store(
-                builder.sub(staysPut ? arguments : builder.and(arguments, constant(-2 * word)), constant(word)), top);
+                builder.sub(staysPut ? arguments : builder.and(arguments, constant(-2 * word)), constant(returnSlot)), top);
         replace(call, callee, added);
     }
 
@@ -109,7 +117,7 @@ final class CallSites {
                 .setTail(tail);
     }
 
-    /** Deletes the stores of return addresses, of saved registers, and of what became arguments. */
+    /** Deletes the saves and restores of registers, and the stores of return addresses and of what became arguments. */
     void deleteSpentStores() {
         spent.forEach(IrInstruction::delete);
     }
@@ -158,9 +166,8 @@ final class CallSites {
                     value, builder.context().integer(value.type().bits()));
             return builder.resize(bits, frame.offsets.base().type());
         }
-        boolean beyond =
-                offset > 0 && !own.passing().pointer() && offset > own.passing().words() * word;
-        boolean unknownReturnAddress = offset == 0 && !own.passing().returnAddress();
+        boolean beyond = !own.passing().pointer() && offset >= returnSlot + own.passing().words() * word;
+        boolean unknownReturnAddress = offset == 0 && returnSlot > 0 && !own.passing().returnAddress();
         return beyond || unknownReturnAddress ? constant(0) : load(frame.offsets.base(), offset);
     }
 

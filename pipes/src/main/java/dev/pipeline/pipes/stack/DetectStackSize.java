@@ -56,7 +56,7 @@ public final class DetectStackSize extends Pipe<Pipe.NoOptions> implements Pass<
 
     private static SortedMap<Long, Long> outgoing(
             IrFunction function, FunctionStack frame, Architecture architecture, Inputs inputs) {
-        long word = architecture.returnAddressBytes();
+        
         SortedMap<Long, Long> outgoing = new TreeMap<>();
         OutgoingArguments estimates = null;
         for (IrFunction callee : GuestCalls.functionsIn(function.module())) {
@@ -68,7 +68,7 @@ public final class DetectStackSize extends Pipe<Pipe.NoOptions> implements Pass<
                     estimates = estimates == null
                             ? new OutgoingArguments(function, frame.uses, frame.calls, architecture)
                             : estimates;
-                    bytes = Math.max(bytes, estimates.bytesAt(call, top.get() + word));
+                    bytes = Math.max(bytes, estimates.bytesAt(call, top.get() + architecture.returnAddressBytes()));
                 }
                 if (bytes > 0) {
                     outgoing.merge(call.address(), bytes, Math::max);

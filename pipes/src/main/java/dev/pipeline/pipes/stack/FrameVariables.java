@@ -29,6 +29,7 @@ final class FrameVariables {
     private final Variables variables;
     private final IrBuilder builder;
     private final long word;
+    private final long returnSlot;
 
     /** Takes the instruction that stands for the stack pointer on entry. It is dead afterwards. */
     FrameVariables(Callable own, IrInstruction base, Architecture architecture, Variables variables) {
@@ -37,7 +38,8 @@ final class FrameVariables {
         this.architecture = architecture;
         this.variables = variables;
         this.builder = base.context().newBuilder();
-        this.word = architecture.returnAddressBytes();
+        this.word = architecture.wordBytes();
+        this.returnSlot = architecture.returnAddressBytes();
     }
 
     void declare(long frameSize, Inputs inputs) {
@@ -54,20 +56,20 @@ final class FrameVariables {
         }
         if (own.passing().pointer()) {
             moveToArguments(uses);
-            accesses.removeIf(access -> access.offset() >= word);
+            accesses.removeIf(access -> access.offset() >= returnSlot);
         }
         slots(accesses).forEach(this::moveToLocal);
     }
 
     /** Every address keeps the low bits that it had, since the code may round it or use it for a vector. */
-    static long rounded(long frameSize, int alignment, long word) {
-        return ((frameSize + word + alignment - 1) & -alignment) - word;
+    static long rounded(long frameSize, int alignment, long returnSlot) {
+        return ((frameSize + returnSlot + alignment - 1) & -alignment) - returnSlot;
     }
 
     /** The alignment of a word asks {@link GuestFrame} for the place right below the stack arguments. */
     private void moveToFrame(StackUses uses, long frameSize, StackOffsets offsets) {
         int alignment = offsets.alignment();
-        long size = rounded(frameSize, alignment, word);
+        long size = rounded(frameSize, alignment, returnSlot);
         IrValue frame = variables.declare(
                 builder.before(base),
                 Variables.Role.FRAME,
@@ -82,7 +84,7 @@ final class FrameVariables {
             }
         }
         uses.escapes().stream()
-                .filter(escape -> escape.offset() <= 0)
+                .filter(escape -> !architecture.isAboveFrame(escape.offset()))
                 .forEach(escape -> redirect(escape, address, size));
     }
 
@@ -91,7 +93,7 @@ final class FrameVariables {
         IrValue frame = variables.declare(
                 builder.before(base),
                 Variables.Role.FRAME,
-                bytes(word),
+                bytes(2 * word - returnSlot),
                 own.passing().pointer() ? (int) word : 2 * (int) word);
         frame.setName("frame");
         builder.store(variables.addressOf(builder, frame), variables.pointerInto(builder, frame, 0))
@@ -100,14 +102,14 @@ final class FrameVariables {
 
     private void moveToArguments(StackUses uses) {
         for (Access access : uses.accesses()) {
-            if (access.offset() >= word) {
+            if (access.offset() >= returnSlot) {
                 builder.before(access.instruction());
-                access.redirect(builder.toPointer(plus(own.argumentsAddress(), access.offset() - word)));
+                access.redirect(builder.toPointer(plus(own.argumentsAddress(), access.offset() - returnSlot)));
             }
         }
         uses.escapes().stream()
-                .filter(escape -> escape.offset() > 0)
-                .forEach(escape -> redirect(escape, own.argumentsAddress(), -word));
+                .filter(escape -> architecture.isAboveFrame(escape.offset()))
+                .forEach(escape -> redirect(escape, own.argumentsAddress(), -returnSlot));
     }
 
     private void redirect(Escape escape, IrValue address, long bias) {
@@ -148,7 +150,7 @@ final class FrameVariables {
         int alignment = (int) Math.min(MAX_NATURAL_ALIGNMENT, Long.highestOneBit(2 * size - 1));
         IrValue local = variables.declare(builder.before(base), Variables.Role.LOCAL, type, alignment);
         local.setName(
-                start < 0 ? "local" + -start : start == 0 ? "return_address.copy" : "stack" + (start - word) + ".copy");
+                start < 0 ? "local" + -start : start < returnSlot ? "return_address.copy" : "stack" + (start - returnSlot) + ".copy");
         for (Access access : slot) {
             IrInstruction instruction = access.instruction();
             builder.before(instruction);

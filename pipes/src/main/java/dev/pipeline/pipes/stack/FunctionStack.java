@@ -14,7 +14,7 @@ import java.util.Set;
 final class FunctionStack {
     private final IrFunction function;
     private final Architecture architecture;
-    private final long word;
+    private final long returnSlot;
     final Set<IrInstruction> calls;
     final StackOffsets offsets;
     final StackUses uses;
@@ -22,7 +22,7 @@ final class FunctionStack {
     FunctionStack(IrFunction function, Architecture architecture) {
         this.function = function;
         this.architecture = architecture;
-        word = architecture.returnAddressBytes();
+        returnSlot = architecture.returnAddressBytes();
         calls = GuestCalls.in(function);
         offsets = new StackOffsets(GuestCalls.stackPointerOf(function), StackOffsets.Rounding.ALIGNED, architecture);
         uses = StackUses.of(offsets, function.module(), calls);
@@ -42,18 +42,18 @@ final class FunctionStack {
         if (!uses.escapes().isEmpty()) {
             lowest = Math.min(
                     lowest,
-                    leaf ? bottom - architecture.convention().redZone() : callsAtBottom ? bottom + word : bottom);
+                    leaf ? bottom - architecture.convention().redZone() : callsAtBottom ? bottom + returnSlot : bottom);
         }
         for (IrInstruction call : calls) {
             lowest =
-                    Math.min(lowest, offsets.of(GuestCalls.stackPointerAt(call)).orElse(0L) + word);
+                    Math.min(lowest, offsets.of(GuestCalls.stackPointerAt(call)).orElse(0L) + returnSlot);
         }
         return -lowest;
     }
 
     /** Whether the frame will be one object that starts right above this stack pointer, as a call's stack arguments do. */
     boolean startsFrame(long top, long size) {
-        return !uses.escapes().isEmpty() && top + word == -FrameVariables.rounded(size, offsets.alignment(), word);
+        return !uses.escapes().isEmpty() && top + returnSlot == -FrameVariables.rounded(size, offsets.alignment(), returnSlot);
     }
 
     /** Why the frame and the stack arguments cannot become objects of their own, if so. */
@@ -72,15 +72,15 @@ final class FunctionStack {
             return Optional.of("its frame has 10 MiB or more");
         }
         for (Access access : uses.accesses()) {
-            if (access.offset() < word
+            if (access.offset() < returnSlot
                     && access.end() > 0
                     && !(access.isLoad()
                             && access.offset() == 0
-                            && access.size() <= word
+                            && access.size() <= returnSlot
                             && incoming.readsReturnAddress())) {
                 return Optional.of("it works on its return address");
             }
-            if (access.end() > word + incoming.bytes() && !incoming.unbounded()) {
+            if (access.end() > returnSlot + incoming.bytes() && !incoming.unbounded()) {
                 return Optional.of("it reads more stack arguments than its prototype has");
             }
         }
@@ -96,7 +96,7 @@ final class FunctionStack {
     private boolean mixesFrameAndArguments(StackArguments incoming) {
         boolean inPlace = StackPassing.usesPointer(incoming);
         return uses.escapes().stream()
-                .anyMatch(escape -> escape.offset() > 0 ? !inPlace : inPlace && offsets.isRealigned());
+                .anyMatch(escape -> architecture.isAboveFrame(escape.offset()) ? !inPlace : inPlace && offsets.isRealigned());
     }
 
     private Optional<Long> depth() {

@@ -78,26 +78,25 @@ public final class GuestFrame {
         IrModule module = function.module();
         IrContext context = module.context();
         IrGlobal pointer = architecture.cpuState().stackPointer().in(module);
-        long word = architecture.returnAddressBytes();
+        long returnSlot = architecture.returnAddressBytes();
         IrBuilder builder = context.newBuilder().before(frame);
         IrValue top = builder.load(pointer);
         // Such a function may hand its stack arguments on, and the call then writes the place of its return address.
-        boolean lendsSlot = IrParts.alignment(frame) == word;
+        boolean lendsSlot = IrParts.alignment(frame) == architecture.wordBytes();
         IrValue highest =
                 lendsSlot ? top : builder.call(module.intrinsic("llvm.umin", top.type()), top, limit(builder, module));
-        IrValue end = builder.and(builder.add(highest, context.i64(word)), context.i64(-IrParts.alignment(frame)));
-        IrValue start = builder.sub(end, context.i64(module.storeSize(frame.allocatedType()) + word));
-        builder.store(builder.sub(start, context.i64(word)), pointer);
+        IrValue end = builder.and(builder.add(highest, context.i64(returnSlot)), context.i64(-IrParts.alignment(frame)));
+        IrValue start = builder.sub(end, context.i64(module.storeSize(frame.allocatedType()) + returnSlot));
+        builder.store(builder.sub(start, context.i64(returnSlot)), pointer);
 
-        IrValue slot = builder.sub(end, context.i64(word));
-        IrValue returnAddress =
-                builder.load(top.type(), builder.toPointer(slot)).setVolatile(true);
+        IrValue slot = builder.sub(end, context.i64(returnSlot));
+        Optional<IrValue> returnAddress = returnSlot == 0 ? Optional.empty() : Optional.of(builder.load(top.type(), builder.toPointer(slot)).setVolatile(true));
         // Read back, so that the slots are small offsets from the frame's start, as they were in the original.
-        frame.replaceWith(builder.toPointer(builder.add(builder.load(pointer).setVolatile(true), context.i64(word))));
+        frame.replaceWith(builder.toPointer(builder.add(builder.load(pointer).setVolatile(true), context.i64(returnSlot))));
         // The callees that an exception has left did not give their frames back.
         module.function(Symbols.EXCEPTION)
                 .ifPresent(caught -> caught.calls()
-                        .forEach(call -> builder.before(call).store(builder.sub(start, context.i64(word)), pointer)));
+                        .forEach(call -> builder.before(call).store(builder.sub(start, context.i64(returnSlot)), pointer)));
 
         for (IrBlock block : function.blocks()) {
             IrInstruction last = block.terminator();
@@ -106,9 +105,7 @@ public final class GuestFrame {
                                 .filter(call -> call.is(Opcode.CALL) && call.tail() == IrInstruction.Tail.MUST)
                                 .orElse(last))
                         .store(top, pointer);
-                if (!lendsSlot) {
-                    faultIfChanged(builder, slot, returnAddress);
-                }
+                returnAddress.filter(unused -> !lendsSlot).ifPresent(before -> faultIfChanged(builder, slot, before));
             }
         }
     }

@@ -17,19 +17,19 @@ final class GuestStack {
     private GuestStack() {}
 
     /** A callee's stack pointer, with so many bytes of arguments between it and the top. */
-    static IrValue below(IrBuilder builder, IrValue top, IrValue size, long word) {
+    static IrValue below(IrBuilder builder, IrValue top, IrValue size, long returnSlot) {
         IrValue arguments = builder.and(builder.sub(top, size), top.type().constant(-ALIGNMENT));
-        return builder.add(arguments, top.type().constant(-word));
+        return builder.add(arguments, top.type().constant(-returnSlot));
     }
 
     /** Copies stack arguments below the top, and gives the callee's stack pointer. With size 0, or right above the top, they are in place. */
-    static IrValue place(IrBuilder builder, IrModule module, IrValue top, IrValue address, IrValue size, long word) {
+    static IrValue place(IrBuilder builder, IrModule module, IrValue top, IrValue address, IrValue size, long returnSlot) {
         IrValue inPlace = builder.or(
                 builder.compare(Comparison.EQ, size, size.type().zero()),
                 builder.compare(
-                        Comparison.EQ, address, builder.add(top, top.type().constant(word))));
-        IrValue start = builder.select(inPlace, top, below(builder, top, size, word));
-        IrValue arguments = builder.add(start, top.type().constant(word));
+                        Comparison.EQ, address, builder.add(top, top.type().constant(returnSlot))));
+        IrValue start = builder.select(inPlace, top, below(builder, top, size, returnSlot));
+        IrValue arguments = builder.add(start, top.type().constant(returnSlot));
         copy(
                 builder,
                 module,

@@ -43,7 +43,7 @@ final class OutgoingArguments {
     private final List<Fill> largeFills = new ArrayList<>();
 
     OutgoingArguments(IrFunction function, StackUses uses, Set<IrInstruction> guestCalls, Architecture architecture) {
-        word = architecture.returnAddressBytes();
+        word = architecture.wordBytes();
         homeArea = architecture.conventions().stream()
                 .mapToLong(CallingConvention::homeArea)
                 .max()

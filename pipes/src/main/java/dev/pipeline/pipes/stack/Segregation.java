@@ -32,6 +32,7 @@ final class Segregation {
     private final Variables variables;
     private final IrGlobal guestTop;
     private final long word;
+    private final long returnSlot;
 
     Segregation(Target target, StackLayout layout, Variables variables) {
         this.target = target;
@@ -40,7 +41,8 @@ final class Segregation {
         this.layout = layout;
         this.variables = variables;
         this.guestTop = target.architecture().cpuState().stackPointer().in(module);
-        this.word = target.architecture().returnAddressBytes();
+        this.word = target.architecture().wordBytes();
+        this.returnSlot = target.architecture().returnAddressBytes();
     }
 
     void run() {
@@ -62,7 +64,7 @@ final class Segregation {
         IrInstruction top = builder.before(own.function().entryBlock().first()).load(guestTop);
         IrValue start = layout.obstacle().isPresent() ? placeOnGuestStack(own, top) : top;
         storeParameters(own, start);
-        CallSites sites = new CallSites(frame, layout, own, variables, builder, word);
+        CallSites sites = new CallSites(frame, layout, own, variables, builder, target.architecture());
         callables.forEach((callee, callable) -> callee.calls().forEach(call -> {
             if (!frame.calls.contains(call)) {
                 sites.rewriteInAdapter(call, callable, adapter.orElseThrow());
@@ -90,15 +92,15 @@ final class Segregation {
     /** Gives the function's stack pointer on entry, with room above it for the stack arguments. */
     private IrValue placeOnGuestStack(Callable own, IrValue top) {
         if (own.passing().pointer()) {
-            return GuestStack.place(builder, module, top, own.argumentsAddress(), own.argumentsSize(), word);
+            return GuestStack.place(builder, module, top, own.argumentsAddress(), own.argumentsSize(), returnSlot);
         }
         long bytes = own.passing().words() * word;
-        return bytes == 0 ? top : GuestStack.below(builder, top, top.type().constant(bytes), word);
+        return bytes == 0 ? top : GuestStack.below(builder, top, top.type().constant(bytes), returnSlot);
     }
 
     private void storeParameters(Callable own, IrValue start) {
         own.returnAddress().ifPresent(address -> builder.store(address, builder.toPointer(start)));
-        long offset = word;
+        long offset = returnSlot;
         for (IrValue parameter : own.words()) {
             builder.store(
                     parameter, builder.toPointer(builder.add(start, start.type().constant(offset))));

@@ -24,13 +24,13 @@ public final class StackLowering {
     private final IrModule module;
     private final IrBuilder builder;
     private final IrGlobal top;
-    private final long word;
+    private final long returnSlot;
 
     private StackLowering(IrModule module, Architecture architecture) {
         this.module = module;
         this.builder = module.context().newBuilder();
         this.top = architecture.cpuState().stackPointer().in(module);
-        this.word = architecture.returnAddressBytes();
+        this.returnSlot = architecture.returnAddressBytes();
     }
 
     /** It leaves IR of an earlier kind as it is. */
@@ -82,7 +82,7 @@ public final class StackLowering {
             IrValue start = builder.before(function.entryBlock().first()).load(top);
             old.parameters()
                     .get(kept)
-                    .replaceUsesWith(builder.add(start, start.type().constant(word)));
+                    .replaceUsesWith(builder.add(start, start.type().constant(returnSlot)));
             old.parameters().get(kept + 1).replaceUsesWith(start.type().zero());
         }
         return function;
@@ -96,7 +96,7 @@ public final class StackLowering {
             callInstead(call, function);
         } else {
             IrValue before = builder.load(top);
-            builder.store(GuestStack.place(builder, module, before, call.operand(kept), size, word), top);
+            builder.store(GuestStack.place(builder, module, before, call.operand(kept), size, returnSlot), top);
             IrInstruction lowered = callInstead(call, function);
             lowered.setTail(IrInstruction.Tail.NONE);
             builder.after(lowered).store(before, top);

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.stack;
 
+import dev.pipeline.containers.llvm.IrParts;
+
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrType;
@@ -36,12 +38,17 @@ record StackUses(List<Access> accesses, List<Escape> escapes) {
         /** Whether it stores what a register held on entry, which no reader can tell from any other value. */
         boolean savesRegister() {
             return !isLoad()
-                    && instruction
-                            .operand(0)
-                            .asInstruction()
-                            .flatMap(IrInstruction::calledFunction)
+                    && wholeOf(instruction.operand(0)).asInstruction().flatMap(IrInstruction::calledFunction)
                             .filter(callee -> callee.name().startsWith(Symbols.INITIAL_PREFIX))
                             .isPresent();
+        }
+
+        /** Of a vector register, only the lower half may have to be saved. */
+        private static IrValue wholeOf(IrValue value) {
+            return value.asInstruction()
+                    .filter(part -> part.is(Opcode.BIT_CAST) || IrParts.sort(part) == IrParts.Sort.EXTRACT_LANE)
+                    .map(part -> wholeOf(part.operand(0)))
+                    .orElse(value);
         }
 
         boolean pushesReturnAddress() {

@@ -24,7 +24,12 @@ public sealed interface Fact {
         SOME_SUM
     }
 
-    record Constant(long number) implements Fact {}
+    /** @param isPage whether it is the first part of an address, which the instruction that uses it completes */
+    record Constant(long number, boolean isPage) implements Fact {
+        public Constant(long number) {
+            this(number, false);
+        }
+    }
 
     /** The stack pointer's value at the function's entry, plus an offset. */
     record Stack(long offset) implements Fact {}
@@ -39,20 +44,29 @@ public sealed interface Fact {
      * The base plus the stride times an index below {@code count}, which may be {@link #UNBOUNDED}.
      *
      * @param index where a register holds that index, if one does on every path
+     * @param source the narrow entry of a table that the index was read from, if it was
      */
-    record Scaled(long base, long stride, long count, Optional<Exit.Index> index) implements Fact {
+    record Scaled(long base, long stride, long count, Optional<Exit.Index> index, Optional<Entry> source) implements Fact {
+        public Scaled(long base, long stride, long count, Optional<Exit.Index> index) {
+            this(base, stride, count, index, Optional.empty());
+        }
+
         public Scaled at(Optional<Exit.Index> other) {
-            return new Scaled(base, stride, count, other);
+            return new Scaled(base, stride, count, other, source);
         }
 
         public static final long UNBOUNDED = Long.MAX_VALUE;
     }
 
     /**
-     * A word that was loaded from a table, plus an addend.
+     * A word that was loaded from a table, times a factor, plus an addend.
      *
      * @param width in bytes
      *
      */
-    record Entry(Scaled table, int width, boolean signed, long addend) implements Fact {}
+    record Entry(Scaled table, int width, boolean signed, long factor, long addend) implements Fact {
+        public Entry(Scaled table, int width, boolean signed, long addend) {
+            this(table, width, signed, 1, addend);
+        }
+    }
 }

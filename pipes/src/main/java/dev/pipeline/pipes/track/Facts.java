@@ -46,7 +46,7 @@ final class Facts {
                     ? Opaque.IN_FRAME
                     : Opaque.SOME_STACK;
         }
-        return atMost(mask, Long.SIZE);
+        return mask < 0 && value instanceof Constant constant ? new Constant(constant.number() & mask) : atMost(mask, Long.SIZE);
     }
 
     /** As {@link #add}, for two registers. */
@@ -63,7 +63,7 @@ final class Facts {
         } else if (value instanceof Stack stack) {
             return new Stack(stack.offset() + number);
         } else if (value instanceof Scaled scaled) {
-            return new Scaled(scaled.base() + number, scaled.stride(), scaled.count(), scaled.index());
+            return new Scaled(scaled.base() + number, scaled.stride(), scaled.count(), scaled.index(), scaled.source());
         } else if (value instanceof Entry entry) {
             return new Entry(entry.table(), entry.width(), entry.signed(), entry.addend() + number);
         } else if (value == Opaque.SOME_OFFSET) {
@@ -77,11 +77,21 @@ final class Facts {
         if (index instanceof Scaled scaled) {
             return new Scaled(scaled.base() * factor, scaled.stride() * factor, scaled.count(), scaled.index());
         }
-        Fact bound = index instanceof Constant constant ? atMost(constant.number(), Long.SIZE) : index;
+        Fact bound = index instanceof Constant constant ? atMost(constant.number(), Long.SIZE) : asNumber(index);
         // Code that checks half a register and indexes with all of it knows that the other half is zero.
-        return bound instanceof Bounded bounded && bounded.bits() >= Integer.SIZE
-                ? new Scaled(0, factor, bounded.max() + 1, origin)
-                : new Scaled(0, factor, Scaled.UNBOUNDED, origin);
+        return new Scaled(
+                0,
+                factor,
+                bound instanceof Bounded bounded && bounded.bits() >= Integer.SIZE ? bounded.max() + 1 : Scaled.UNBOUNDED,
+                origin,
+                index instanceof Entry entry && isNarrowerEntry(entry, Long.SIZE) ? Optional.of(entry) : Optional.empty());
+    }
+
+    /** Most bytes that are read from a table are mere numbers. */
+    private static Fact asNumber(Fact value) {
+        return value instanceof Entry entry && entry.width() == 1
+                ? entry.signed() || entry.addend() != 0 ? Fact.UNKNOWN : atMost(0xff, Long.SIZE)
+                : value;
     }
 
     static Fact zeroExtend(Fact value, int bits) {
@@ -120,7 +130,7 @@ final class Facts {
         if (value instanceof Constant || value instanceof Stack) {
             return value;
         }
-        if (value instanceof Bounded old && old.bits() >= bits && (bits == Long.SIZE || old.max() < 1L << bits)) {
+        if (asNumber(value) instanceof Bounded old && old.bits() >= bits && (bits == Long.SIZE || old.max() < 1L << bits)) {
             return max >= 0 && max < old.max() ? new Bounded(max, old.bits()) : old;
         }
         return atMost(max, bits);
@@ -136,6 +146,8 @@ final class Facts {
             return new Entry(longer(a.table(), b.table()), a.width(), a.signed(), a.addend());
         } else if (old instanceof Scaled a && other instanceof Scaled b && startAlike(a, b)) {
             return longer(a, b);
+        } else if (!asNumber(old).equals(old) || !asNumber(other).equals(other)) {
+            return join(asNumber(old), asNumber(other));
         } else if (isCase(old) || isCase(other)) {
             return Opaque.SOME_CASE;
         } else if (isOffset(old) || isOffset(other)) {
@@ -182,7 +194,8 @@ final class Facts {
     }
 
     private static Scaled longer(Scaled a, Scaled b) {
-        return (a.count() >= b.count() ? a : b).at(a.index().equals(b.index()) ? a.index() : Optional.empty());
+        Optional<Entry> source = a.source().flatMap(first -> b.source().map(second -> join(first, second))).filter(Entry.class::isInstance).map(Entry.class::cast);
+        return new Scaled(a.base(), a.stride(), Math.max(a.count(), b.count()), a.index().equals(b.index()) ? a.index() : Optional.empty(), source);
     }
 
     private static boolean isOnStack(Fact value) {

@@ -1,10 +1,12 @@
 package dev.pipeline.pipes.x86;
 
+import dev.pipeline.pipes.x86.linux.X86Linux;
+
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Platform;
 import dev.pipeline.pipes.machine.InstructionSet;
-import dev.pipeline.pipes.x86.linux.Linux;
+
 import dev.pipeline.pipes.x86.semantics.X86InstructionSet;
 import java.util.List;
 
@@ -14,6 +16,7 @@ public final class X86 implements Architecture {
     private static final InstructionSet INSTRUCTIONS = new X86InstructionSet();
     private static final List<CallingConvention> CONVENTIONS =
             CallingConvention.load(X86.class, "system-v", INSTRUCTIONS);
+    private static final Platform PLATFORM = new X86Linux(INSTRUCTIONS.cpuState());
 
     @Override
     public int machine() {
@@ -32,6 +35,6 @@ public final class X86 implements Architecture {
 
     @Override
     public Platform platform() {
-        return new Linux();
+        return PLATFORM;
     }
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.cli.serve.state;
 
+import dev.pipeline.pipes.arch.Architectures;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.cli.project.Referents;
@@ -143,7 +145,11 @@ public final class Catalog {
                     frameOf(key).ifPresent(revision::readableC);
                     return revision.madeStruct(key);
                 })
-                .or(() -> LibraryTypes.ROWS.definitionOf(key));
+                .or(() -> libraryTypes().definitionOf(key));
+    }
+
+    private TypeTable libraryTypes() {
+        return Architectures.of(model.layout()).platform().libraryTypes().rows;
     }
 
     public TypeDefinition definition(String key) {
@@ -154,7 +160,7 @@ public final class Catalog {
     /** Whether an analysis made it, so that the model cannot mention it without defining it. */
     public boolean isFound(String key) {
         return model.declarations().definitionOf(key).isEmpty()
-                && LibraryTypes.ROWS.definitionOf(key).isEmpty()
+                && libraryTypes().definitionOf(key).isEmpty()
                 && types().definitionOf(key).isPresent();
     }
 

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.dialect;
 
+import dev.pipeline.pipes.c.graph.Op;
+
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.pipes.arch.Architecture;
@@ -10,10 +12,11 @@ import java.util.Optional;
 public interface CDialect {
     static CDialect of(Architecture architecture) {
         String name = architecture.instructionSet().name();
-        if (name.equals("x86-64")) {
-            return new X86Dialect();
-        }
-        throw new TargetFailure("there is no C for the instruction set " + name);
+        return switch (name) {
+            case "x86-64" -> new X86Dialect();
+            case "AArch64" -> new A64Dialect();
+            default -> throw new TargetFailure("there is no C for the instruction set " + name);
+        };
     }
 
     /**
@@ -32,6 +35,11 @@ public interface CDialect {
 
     /** For one that C has no operator for. */
     Optional<Intrinsic> intrinsic(String name, List<CType> parameters, CType result);
+
+    /** The operator that the source had for an intrinsic, which differs from it only where C leaves the result open. */
+    default Optional<Op> operatorFor(String intrinsic) {
+        return Optional.empty();
+    }
 
     /** For an operand that LLVM puts in a register of this name. */
     Constraint constraint(String register);

@@ -99,6 +99,9 @@ public final class Builder {
         if (value.bits() == type.bits()) {
             return make(Op.BITCAST, type, value);
         }
+        if (value.type() instanceof CType.Vector && isLongDouble(type)) {
+            return function("as_" + type.spelling(), type, make(Op.BITCAST, CType.unsigned(value.bits()), value));
+        }
         if (value.type() instanceof CType.Vector) {
             return lane(make(Op.BITCAST, new CType.Vector(type, value.bits() / type.bits()), value), 0);
         }
@@ -109,6 +112,10 @@ public final class Builder {
     public Node widened(Node value, CType type) {
         if (value.bits() == type.bits()) {
             return make(Op.BITCAST, type, value);
+        }
+        if (type instanceof CType.Vector && isLongDouble(value.type())) {
+            CType bits = CType.unsigned(type.bits());
+            return make(Op.BITCAST, type, function("as_" + bits.spelling(), bits, value));
         }
         if (type instanceof CType.Vector) {
             CType.Vector lanes = new CType.Vector(value.type(), type.bits() / value.bits());
@@ -179,5 +186,10 @@ public final class Builder {
 
     private Node bitsOf(Node value) {
         return make(Op.BITCAST, CType.unsigned(value.bits()), value);
+    }
+
+    /** Where one travels in a vector register, it fills that. */
+    private static boolean isLongDouble(CType type) {
+        return type.isReal() && type.bits() > Long.SIZE;
     }
 }

@@ -184,7 +184,7 @@ final class ExplicitStack {
         graph.blocks().forEach(block -> block.nodes().removeIf(node -> isOfStack(node, Op.SET)));
         graph.removeDead();
         long spare = roundedUp(deepest(belowBlock));
-        long size = roundedUp(deepest(belowEntry) + spare) + Long.BYTES;
+        long size = roundedUp(deepest(belowEntry) + spare) + program.architecture().returnAddressBytes();
         CType.Function type = new CType.Function(Basic.ADDRESS, List.of(Basic.U64.named("size_t")), false);
         Callee.Routine alloca = new Callee.Routine(
                 "alloca",
@@ -205,7 +205,7 @@ final class ExplicitStack {
                     : node;
         });
         Simplification.apply(graph);
-        // The frame ends a word below a boundary.
+        // The frame starts at a boundary.
         graph.rewrite((build, node) -> isRounding(node) && node.input(0).base().equals(frame)
                 ? build.plus(frame, node.input(0).offset() & -ALIGNMENT)
                 : node);

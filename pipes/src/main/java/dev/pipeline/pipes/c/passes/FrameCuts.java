@@ -29,6 +29,7 @@ final class FrameCuts {
     }
 
     private final long size;
+    private final long returnSlot;
     private final List<Escape> escapes;
     private final List<Span> declared;
     private final List<Span> accessed;
@@ -37,7 +38,8 @@ final class FrameCuts {
 
     private final long guard;
 
-    FrameCuts(long size, List<Node> accesses, List<Escape> escapes, List<Span> declared) {
+    FrameCuts(long size, long returnSlot, List<Node> accesses, List<Escape> escapes, List<Span> declared) {
+        this.returnSlot = returnSlot;
         this.size = size;
         this.escapes = escapes;
         this.declared = declared;
@@ -150,9 +152,9 @@ final class FrameCuts {
                 : at - floor >= ARRAY_ALIGNMENT && (isAround || !isBelowTaken) ? floor : at;
     }
 
-    /** The frame ends at the return address, a word below a boundary. */
+    /** The frame ends at a boundary, or at the return address below one. */
     private boolean isAligned(long offset) {
-        return (size + Long.BYTES - offset) % ARRAY_ALIGNMENT == 0;
+        return (size + returnSlot - offset) % ARRAY_ALIGNMENT == 0;
     }
 
     private static List<Span> joined(List<Span> spans) {

@@ -227,8 +227,7 @@ public final class Conventions {
                 .map(each -> !program.architecture()
                                         .cpuState()
                                         .setOf(each.register().name())
-                                        .isEmpty()
-                                && !maximal.arguments().contains(each.register().name())
+                                        .isEmpty() && (!maximal.arguments().contains(each.register().name()) || each.register().name().equals(program.architecture().convention().resultAddress()))
                         ? each.going(Way.VARIABLE)
                         : each)
                 .toList();

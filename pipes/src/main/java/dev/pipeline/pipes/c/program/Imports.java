@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import java.util.stream.Stream;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.object.ObjectSymbols;
@@ -40,8 +42,7 @@ final class Imports {
                 .filter(each -> each.is(Way.VARIABLE)
                         && !program.architecture()
                                 .convention()
-                                .wideArguments()
-                                .contains(each.register().name()))
+                                .reachesLibraryThroughCsv(each.register().name()))
                 .findFirst()
                 .ifPresent(each -> {
                     throw new TargetFailure("the prototype of the import " + name + " has "
@@ -100,21 +101,23 @@ final class Imports {
     private List<Passage> results(List<Passage> returned) {
         List<String> stacked = program.architecture().convention().stackedResults();
         boolean isPlain = returned.size() == 1;
-        List<String> usual = program.architecture().convention().maximal().returns();
+        
         return returned.stream()
                 .map(each -> {
                     String register = each.register().name();
                     if (stacked.contains(register)) {
                         return isPlain ? each : each.going(Way.STACKED);
                     }
-                    boolean isFirstOfItsSort = usual.indexOf(register) % 2 == 0;
+                    boolean isFirstOfItsSort = program.architecture().convention().resultsUpTo(register).size() == 1;
                     return each.is(Way.DIRECT) && isFirstOfItsSort ? narrowed(each) : each.going(Way.VARIABLE);
                 })
                 .toList();
     }
 
     private Passage narrowed(Passage passage) {
-        return known.isPresent() && passage.register().isVector()
+        boolean mayFillVectors = program.architecture().convention().isVector(LibraryFunction.Sort.LONG_DOUBLE)
+                && known.filter(type -> type.isVariadic() || Stream.concat(type.parameters().stream(), type.results().stream()).anyMatch(LibraryFunction.Sort.LONG_DOUBLE::equals)).isPresent();
+        return known.isPresent() && passage.register().isVector() && !mayFillVectors
                 ? passage.as(isOfFloats(known.get()) ? Basic.F32 : Basic.F64)
                 : passage;
     }

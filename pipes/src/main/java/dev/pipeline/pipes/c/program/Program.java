@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import dev.pipeline.pipes.library.LibraryTypes;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.Flavor;
@@ -67,12 +69,10 @@ public final class Program {
     public Program(Inputs inputs, Flavor flavor, long entry) {
         this.flavor = flavor;
         this.entry = entry;
-        types = new ProgramTypes(
-                key -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.DEFINITION, key),
-                inputs.read(Kinds.TYPES, Addresses.key(entry)));
         this.inputs = inputs;
         layout = inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "");
         architecture = Architectures.of(layout);
+        types = new ProgramTypes(key -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.DEFINITION, key), inputs.read(Kinds.TYPES, Addresses.key(entry)), architecture);
         signatures = new SourceSignatures(this);
     }
 
@@ -140,6 +140,10 @@ public final class Program {
 
     public Layout layout() {
         return layout;
+    }
+
+    public LibraryTypes libraryTypes() {
+        return architecture.platform().libraryTypes();
     }
 
     public CDialect dialect() {

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import dev.pipeline.pipes.arch.Architecture;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CText;
@@ -26,12 +28,14 @@ public final class ProgramTypes implements TypeTable {
     private static final List<String> ORDINALS = List.of("first", "second");
 
     private final TypeTable declared;
+    private final TypeTable library;
     private final Types found;
     private final Map<String, Optional<TypeDefinition>> known = new HashMap<>();
     private final Map<String, Long> ranks = new HashMap<>();
     private final Set<Struct> made = new LinkedHashSet<>();
 
-    ProgramTypes(TypeTable declared, Types found) {
+    ProgramTypes(TypeTable declared, Types found, Architecture architecture) {
+        library = architecture.platform().libraryTypes().rows;
         this.declared = declared;
         this.found = found;
         found.structs().values().forEach(this::define);
@@ -44,7 +48,7 @@ public final class ProgramTypes implements TypeTable {
     @Override
     public Optional<TypeDefinition> definitionOf(String key) {
         return known.computeIfAbsent(
-                key, unused -> declared.definitionOf(key).or(() -> LibraryTypes.ROWS.definitionOf(key)));
+                key, unused -> declared.definitionOf(key).or(() -> library.definitionOf(key)));
     }
 
     /** Its name must determine its fields. */

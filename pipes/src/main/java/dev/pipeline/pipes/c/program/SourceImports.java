@@ -65,7 +65,7 @@ public final class SourceImports {
         if (!keepsChecks
                 && declared.isPresent()
                 && checked.matches()
-                && LibraryTypes.declarationOf(checked.group(1)).isPresent()) {
+                && program.libraryTypes().declarationOf(checked.group(1)).isPresent()) {
             SourceSignature plain = unchecked(checked.group(1), declared.get());
             program.mentionImport(plain.routine().name(), name);
             return plain;
@@ -109,7 +109,8 @@ public final class SourceImports {
                 || prototype.returns().size() > 2) {
             return Optional.empty();
         }
-        boolean isVariadic = prototype.arguments().contains(convention.vectorCount());
+        boolean isVariadic = prototype.arguments().contains(convention.vectorCount())
+                || (imported.signature().arguments().isEmpty() && LibraryTable.of(imported).type().orElseThrow().isVariadic());
         List<String> named = LibraryTable.of(imported)
                 .type()
                 .filter(unused -> isVariadic)
@@ -119,7 +120,7 @@ public final class SourceImports {
                 .filter(each -> !each.equals(convention.vectorCount()))
                 .map(this::typeIn)
                 .toList());
-        parameters.addAll(Collections.nCopies((int) prototype.stackArguments().bytes() / Long.BYTES, Basic.I64));
+        parameters.addAll(Collections.nCopies((int) Math.max(0, prototype.stackArguments().bytes() - convention.homeArea()) / Long.BYTES, Basic.I64));
         List<CType> results = prototype.returns().stream().map(this::typeIn).toList();
         return Optional.of(new Declared(
                 imported.name(),
@@ -162,7 +163,7 @@ public final class SourceImports {
         LibraryFunction known = LibraryTable.named(name);
         String identifier =
                 program.ask(Model.IS_NAME, name) || program.importOf(name).isPresent() ? "libc_" + name : name;
-        return LibraryTypes.declarationOf(name)
+        return program.libraryTypes().declarationOf(name)
                 .map(each -> declared(
                         identifier,
                         each,

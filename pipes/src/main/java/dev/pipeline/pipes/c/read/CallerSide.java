@@ -77,7 +77,7 @@ record CallerSide(
         } else if (source.isPresent() && Identifiers.plain(name).startsWith("helper_pin_")) {
             return arguments;
         } else if (name.startsWith("llvm.")) {
-            return new Intrinsics(build, program.dialect()).read(name, call, arguments);
+            return new Intrinsics(build, program.dialect(), program.isReadable()).read(name, call, arguments);
         } else if (callee.isDeclaration() && name.startsWith(Symbols.HELPER_PREFIX)) {
             return List.of(build.call(
                     Callee.Routine.builtin(Identifiers.plain(name), List.of(), CTypes.of(call.type())), List.of()));

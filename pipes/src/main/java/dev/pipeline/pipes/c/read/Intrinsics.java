@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.read;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.c.CFunction;
@@ -18,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Makes nodes for the calls of LLVM's intrinsics. */
-record Intrinsics(Builder build, CDialect dialect) {
+record Intrinsics(Builder build, CDialect dialect, boolean isReadable) {
     private static final Map<String, Comparison> CHOICES =
             Map.of("umin", Comparison.ULT, "umax", Comparison.UGT, "smin", Comparison.SLT, "smax", Comparison.SGT);
 
@@ -39,6 +41,10 @@ record Intrinsics(Builder build, CDialect dialect) {
         }
 
         CType type = CTypes.of(call.type());
+        Optional<Op> operator = dialect.operatorFor(name).filter(unused -> isReadable);
+        if (operator.isPresent()) {
+            return List.of(build.make(operator.get(), type, arguments.get(0), arguments.get(1)));
+        }
         List<Node> given = Set.of("abs", "ctlz", "cttz").contains(family) ? arguments.subList(0, 1) : arguments;
         return List.of(dialect.intrinsic(name, given.stream().map(Node::type).toList(), type)
                 .map(found -> instruction(found, given, type))
@@ -73,6 +79,7 @@ record Intrinsics(Builder build, CDialect dialect) {
         }
         return switch (family) {
             case "ctlz", "cttz", "ctpop", "bswap" -> build.function(family + "_" + type.spelling(), type, first);
+            case "fabs", "fma" -> build.function("__builtin_" + family + (type.bits() == Float.SIZE ? "f" : ""), type, arguments.toArray(Node[]::new));
             case "fshl", "fshr" -> {
                 String side = family.substring(3);
                 yield first.isSameAs(arguments.get(1))

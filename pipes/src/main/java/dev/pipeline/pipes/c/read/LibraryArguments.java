@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.library.FormatString;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.types.Basic;
@@ -37,18 +40,19 @@ record LibraryArguments(Program program, Builder build, List<Passage> passages, 
         List<Integer> integers =
                 placesOf(each -> each.is(Way.DIRECT) && !each.register().isVector());
         List<Integer> vectors = placesOf(each -> each.register().isVector());
-        Optional<Long> count = placesOf(each -> each.is(Way.VECTOR_COUNT)).stream()
+        Optional<Long> told = placesOf(each -> each.is(Way.VECTOR_COUNT)).stream()
                 .map(place -> build.low(arguments.get(place), Basic.U8))
                 .filter(value -> value.is(Op.CONSTANT) && value.number() >= 0)
                 .map(Node::number)
                 .findFirst();
+        Optional<byte[]> format = known.integers() == 0 || known.integers() > integers.size() ? Optional.empty() : stringIn(integers.get(known.integers() - 1));
+        Optional<Long> count = told.or(() -> format.filter(unused -> known.hasFormat())
+                .flatMap(text -> FormatString.argumentsOf(new String(text, UTF_8), known.tail() == LibraryFunction.Tail.SCANF))
+                .map(types -> types.stream().filter(CType::isReal).count()));
         count.ifPresent(used -> vectors.stream().skip(used).forEach(this::drop));
-        Optional<byte[]> format = known.integers() == 0 || known.integers() > integers.size()
-                ? Optional.empty()
-                : stringIn(integers.get(known.integers() - 1));
         Optional<Integer> more = format.flatMap(text -> known.integersFor(Arrays.copyOf(text, text.length + 1)));
         if (more.isPresent()) {
-            int used = known.integers() + Math.max(0, more.get());
+            int used = known.integers() + Math.max(0, more.get()) + (program.architecture().convention().positional() ? count.orElse((long) integers.size()).intValue() : 0);
             integers.stream().skip(used).forEach(this::drop);
             if (used <= integers.size()
                     && count.filter(each -> each < vectors.size()).isPresent()) {
@@ -75,7 +79,7 @@ record LibraryArguments(Program program, Builder build, List<Passage> passages, 
             boolean isReal = conversions.group(1) != null;
             List<Node> left = rest;
             OptionalInt next = IntStream.range(0, left.size())
-                    .filter(i -> left.get(i).type().isReal() == isReal)
+                    .filter(i -> (left.get(i).type().isReal() || left.get(i).type() instanceof CType.Vector) == isReal)
                     .findFirst();
             if (next.isPresent() && !conversions.group().equals("%%")) {
                 Collections.rotate(rest.subList(0, next.getAsInt() + 1), 1);

@@ -22,6 +22,9 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
     private record Part(long offset, CType type, int shift) {}
 
     Node join(Function<Piece, Node> values) {
+        if (isReference()) {
+            return build.load(Builder.carrierOf(type), build.fitted(values.apply(pieces.get(0)), Basic.U64));
+        }
         if (isWhole()) {
             return build.fitted(values.apply(pieces.get(0)), Builder.carrierOf(type));
         }
@@ -36,6 +39,9 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
         }
         Node slot = variable();
         build.store(slot, value);
+        if (isReference()) {
+            return Map.of(pieces.get(0), slot);
+        }
         Map<Piece, Node> values = new HashMap<>();
         for (Piece piece : pieces) {
             List<Part> parts = partsOf(piece);
@@ -81,7 +87,11 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
     }
 
     private boolean isWhole() {
-        return pieces.size() == 1 && type.bits() > 0;
+        return pieces.size() == 1 && type.bits() > 0 && !isReference();
+    }
+
+    private boolean isReference() {
+        return pieces.size() == 1 && pieces.get(0).offset() == Piece.REFERENCE;
     }
 
     private List<Part> partsOf(Piece piece) {
@@ -102,7 +112,7 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
                 .min()
                 .orElse(types.sizeOf(type));
         List<Struct.Field> inside = types.leavesOf(type).stream()
-                .filter(leaf -> leaf.offset() >= piece.offset() && leaf.offset() < piece.offset() + Long.BYTES)
+                .filter(leaf -> leaf.offset() >= piece.offset() && leaf.offset() < Math.min(end, piece.offset() + Long.BYTES))
                 .toList();
         if (type instanceof CType.Tagged
                 && !inside.isEmpty()

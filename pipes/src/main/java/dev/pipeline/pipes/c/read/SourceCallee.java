@@ -33,10 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ends of a function in readable C: its parameters become the registers that the IR expects, and its results the value that it returns. */
 final class SourceCallee implements Ends {
-    /** Where a {@code va_list} points to the stack arguments and to the saved registers. */
-    private static final int OVERFLOW_AREA = 8;
-
-    private static final int SAVE_AREA = 16;
+    
 
     private final IrFunction function;
     private final SourceSignature signature;
@@ -85,6 +82,9 @@ final class SourceCallee implements Ends {
                         unused -> new Pieces(
                                         build, program.types(), signature.type().result(), List.of())
                                 .variable()));
+        if (program.prototypeOf(program.entry()).roles().source().arguments().intersects(program.architecture().cpuState().setOf(convention.resultAddress()))) {
+            values.computeIfAbsent(convention.resultAddress(), register -> build.get(new Register(register, Basic.U64)));
+        }
         values.put("stack_arguments_size", build.constant(Basic.U64, placement.stackBytes()));
         if (signature.type().isVariadic()) {
             addUnnamed(build, values);
@@ -126,7 +126,7 @@ final class SourceCallee implements Ends {
             Node start = build.plus(top.get(), -(bytes + 2 * Long.BYTES & -2 * Long.BYTES) - 2 * Long.BYTES);
             build.call(
                     new SourceImports(program).standard("memcpy"),
-                    List.of(build.plus(start, Long.BYTES), area, build.constant(Basic.U64, bytes)));
+                    List.of(build.plus(start, program.architecture().returnAddressBytes()), area, build.constant(Basic.U64, bytes)));
             build.set(pointer, start);
         }
     }
@@ -147,8 +147,7 @@ final class SourceCallee implements Ends {
                         Optional.of(new Callee.Source(type, List.of("arguments"), "va_start", Map.of()))),
                 List.of(list));
         Node area = build.plus(
-                build.load(Basic.U64, build.plus(list, OVERFLOW_AREA)),
-                -signature.placement().stackBytes());
+                build.load(Basic.U64, build.plus(list, convention.listStack())), -Math.max(signature.placement().stackBytes(), convention.homeArea() > 0 ? (long) Long.BYTES * signature.type().parameters().size() : 0));
         values.put("stack_arguments", area);
         RegisterSignature.stackParametersOf(function).stream()
                 .filter(name -> name.matches("stack\\d+"))
@@ -159,13 +158,13 @@ final class SourceCallee implements Ends {
         if (signature.tail() == SourceSignature.Tail.STACK) {
             return;
         }
-        Node saved = build.load(Basic.U64, build.plus(list, SAVE_AREA));
-        long offset = 0;
-        for (String register : Stream.concat(convention.integers().stream(), convention.vectors().stream())
-                .toList()) {
-            CType carrier = convention.vectors().contains(register) ? new CType.Vector(Basic.U64, 2) : Basic.U64;
-            values.putIfAbsent(register, build.load(carrier, build.plus(saved, offset)));
-            offset += carrier.bits() / Byte.SIZE;
+        for (List<String> sort : List.of(convention.integers(), convention.vectors())) {
+            boolean isOfIntegers = sort.equals(convention.integers());
+            CType carrier = isOfIntegers ? Basic.U64 : new CType.Vector(Basic.U64, 2);
+            Optional<Node> first = (isOfIntegers ? convention.listIntegers() : convention.listVectors())
+                    .map(saved -> build.plus(build.load(Basic.U64, build.plus(list, saved.field())), saved.distance()))
+                    .or(() -> Optional.of(area).filter(unused -> isOfIntegers));
+            first.ifPresent(start -> sort.forEach(register -> values.computeIfAbsent(register, unused -> build.load(carrier, build.plus(start, (long) sort.indexOf(register) * carrier.bits() / Byte.SIZE)))));
         }
         values.put(
                 convention.vectorCount(),

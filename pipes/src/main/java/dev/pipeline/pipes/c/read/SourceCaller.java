@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.read;
 
+import dev.pipeline.pipes.c.graph.Register;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -115,6 +117,7 @@ final class SourceCaller {
                         .isEmpty();
         SourceSignature signature =
                 keepsChecks ? imports.of(Symbols.importOf(callee.name()).orElseThrow(), true) : plain;
+        passResultAddress(site, callee.name(), signature);
         Map<String, Node> results = signature.source().libraryName().equals("__errno_location")
                 ? Map.of(convention.maximal().returns().get(0), errno(signature.routine(), build))
                 : call(
@@ -134,12 +137,23 @@ final class SourceCaller {
                 .toList();
     }
 
+    /** No prototype that was guessed can say that a large result is wanted at an address, so the register is set by itself. */
+    private void passResultAddress(Site site, String symbol, SourceSignature signature) {
+        String register = convention.resultAddress();
+        boolean isTaken = entryOf(symbol)
+                .map(entry -> program.prototypeOf(entry).roles().source().arguments().intersects(program.architecture().cpuState().setOf(register)))
+                .orElseGet(() -> registers.isFresh(site.address, register));
+        if (isTaken && site.given.containsKey(register) && signature.placement().resultAddress().isEmpty()) {
+            site.build.set(new Register(register, Basic.U64), site.valueOf(new Piece(register, 0, 0)));
+        }
+    }
+
+    private Optional<Long> entryOf(String symbol) {
+        return Symbols.entryOf(symbol).or(() -> Symbols.importOf(symbol).flatMap(program::definitionOf));
+    }
+
     private SourceSignature signatureOf(String symbol) {
-        Optional<String> imported = Symbols.importOf(symbol);
-        return Symbols.entryOf(symbol)
-                .or(() -> imported.flatMap(program::definitionOf))
-                .map(program::signatureOf)
-                .or(() -> imported.map(imports::of))
+        return entryOf(symbol).map(program::signatureOf).or(() -> Symbols.importOf(symbol).map(imports::of))
                 .orElseGet(imports::indirect);
     }
 
@@ -193,7 +207,7 @@ final class SourceCaller {
                 program.guess("a large result comes back in memory");
             }
             build.store(address, node);
-            results.put(placement.result().get(0).register(), address);
+            placement.result().forEach(piece -> results.put(piece.register(), address));
         } else if (!placement.result().isEmpty()) {
             new Pieces(build, program.types(), plain.result(), placement.result())
                     .split(node)
@@ -211,12 +225,8 @@ final class SourceCaller {
                         signature.placement().resultAddress().stream(),
                         places.stream().flatMap(List::stream).map(Piece::register))
                 .toList());
-        List<String> integers = convention.integers().stream()
-                .filter(name -> !taken.contains(name))
-                .toList();
-        List<String> vectors = convention.vectors().stream()
-                .filter(name -> !taken.contains(name))
-                .toList();
+        List<String> integers = convention.left(convention.integers(), taken);
+        List<String> vectors = convention.left(convention.vectors(), taken);
         int set = (int) integers.stream()
                 .takeWhile(name -> registers.isSet(site.address, name) || isSecondResult(site, name))
                 .count();
@@ -229,7 +239,7 @@ final class SourceCaller {
         if (format.filter(asked -> signature.tail() != Tail.UNKNOWN || explains(site, asked, integers, set, vectors))
                 .isPresent()) {
             List<CType> all = new ArrayList<>(taken.stream()
-                    .filter(name -> !name.isEmpty())
+                    .filter(name -> !name.isEmpty() && !name.equals(convention.resultAddress()))
                     .<CType>map(name -> convention.vectors().contains(name) ? Basic.F64 : Basic.I64)
                     .toList());
             all.addAll(format.orElseThrow());
@@ -243,19 +253,18 @@ final class SourceCaller {
             places.addAll(placed.subList(all.size() - format.orElseThrow().size(), all.size()));
             return;
         }
+        long named = Math.max(convention.homeArea(), signature.placement().stackBytes());
         long words = signature.tail() == Tail.STACK
                         || (signature.tail() != Tail.ONE_WORD
                                 && (set == integers.size()
                                         || (keepsStack && signature.tail() == Tail.PRINTF)
                                         || site.pushes()
-                                        || site.stackBytes() > Long.BYTES
+                                        || site.stackBytes() > convention.homeArea() + Long.BYTES
                                         || realsAt(site, vectors) == vectors.size()))
                 ? Math.min(
                         MOST_STACK_WORDS,
                         ((keepsStack ? UNSEEN_STACK_BYTES : site.stackBytes())
-                                        - signature.placement().stackBytes())
-                                / Long.BYTES)
-                : 0;
+                                        - named) / Long.BYTES) : 0;
         int count = words > 0
                 ? integers.size()
                 : signature.tail() == Tail.STACK ? 0 : signature.tail() == Tail.ONE_WORD ? Math.min(1, set) : set;
@@ -278,7 +287,7 @@ final class SourceCaller {
         });
         for (long word = 0; word < words; word++) {
             types.add(Basic.I64);
-            places.add(List.of(new Piece("", signature.placement().stackBytes() + word * Long.BYTES, 0)));
+            places.add(List.of(new Piece("", named + word * Long.BYTES, 0)));
         }
         if (signature.tail() != Tail.ONE_WORD) {
             program.guess("a function whose prototype is unknown takes only the arguments that its call seems to set");

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 /** Writes calls. */
 record Calls(Expressions values, Variables variables, Constants constants, Needs needs) {
     Expr of(Node node, Callee.Routine routine) {
-        if (values.isReadable() && routine.name().matches("f\\d+_to_i\\d+")) {
-            return new Expr.Cast(routine.result().toSigned(), values.of(node.input(0)));
+        if (values.isReadable() && routine.name().matches("f\\d+_to_[iu]\\d+")) {
+            return new Expr.Cast(routine.name().contains("_i") ? routine.result().toSigned() : routine.result(), values.of(node.input(0)));
         }
         needs.add(routine.declarations());
         Expr call = routine.source()

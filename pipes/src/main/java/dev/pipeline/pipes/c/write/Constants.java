@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Writes a number by the name that an enum or the C library has for it. */
-record Constants(TypeTable types, Needs needs) {
+record Constants(TypeTable types, LibraryTypes library, Needs needs) {
     /** For a place of this type. */
     Expr of(Expr value, CType type) {
         return value instanceof Expr.Literal literal
@@ -59,7 +59,7 @@ record Constants(TypeTable types, Needs needs) {
     }
 
     private Optional<Expr> named(String family, long value) {
-        List<Map.Entry<String, Long>> members = LibraryTypes.constantsOf(family).entrySet().stream()
+        List<Map.Entry<String, Long>> members = library.constantsOf(family).entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue()
                         .thenComparing(each -> each.getKey().length()))
                 .toList();

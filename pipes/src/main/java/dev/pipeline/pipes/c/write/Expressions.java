@@ -44,7 +44,7 @@ final class Expressions {
         this.typing = typing;
         this.needs = needs;
         integers = program.isReadable() ? new SourceArithmetic(program.types()) : new Integers();
-        constants = new Constants(program.types(), needs);
+        constants = new Constants(program.types(), program.libraryTypes(), needs);
         calls = new Calls(this, variables, constants, needs);
         places = new Places(this, program, inlining, variables, typing, needs, integers);
     }

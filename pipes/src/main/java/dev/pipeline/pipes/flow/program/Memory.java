@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.flow.program;
 
+import java.util.stream.Collectors;
+import dev.pipeline.containers.image.Relocation;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -22,9 +26,12 @@ public final class Memory {
 
     private final Layout layout;
     private final Part[] parts;
+    private final int alignment;
     private final InstructionSet.Decoder nothing;
 
     Memory(Image image, Architecture architecture) {
+        alignment = architecture.instructionSet().alignment();
+        Set<Long> descriptors = image.relocations().stream().filter(each -> image.fillOf(each) == Relocation.Fill.DESCRIPTOR).map(Relocation::address).collect(Collectors.toSet());
         List<Part> found = new ArrayList<>();
         List<Range> code = new ArrayList<>();
         List<Range> readOnly = new ArrayList<>();
@@ -35,7 +42,7 @@ public final class Memory {
                 found.add(new Part(
                         range,
                         ByteBuffer.wrap(bytes),
-                        segment.isExecutable() ? architecture.instructionSet().decoder(bytes, range.start()) : null));
+                        segment.isExecutable() ? architecture.instructionSet().decoder(bytes, range.start(), descriptors::contains) : null));
                 if (segment.isExecutable()) {
                     code.add(range);
                 }
@@ -99,8 +106,8 @@ public final class Memory {
             Instruction instruction = decode(at);
             if (instruction.isPadding()) {
                 at = instruction.end();
-            } else if (holds(at, 1) && number(at, 1) == 0) {
-                at++;
+            } else if (holds(at, alignment) && number(at, alignment) == 0) {
+                at += alignment;
             } else {
                 return at;
             }

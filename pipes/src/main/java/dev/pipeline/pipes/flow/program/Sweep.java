@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.flow.program;
 
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.machine.Semantics;
+import dev.pipeline.pipes.track.State;
+
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.machine.Instruction;
 import java.util.function.LongFunction;
@@ -9,6 +13,7 @@ import java.util.function.LongFunction;
  * entries from the data after them. Code is swept on demand, and once.
  */
 public final class Sweep {
+    private final Architecture architecture;
     private final Memory memory;
     private final LongFunction<Range> around;
     private final AddressSet swept;
@@ -16,7 +21,8 @@ public final class Sweep {
     private final AddressSet referenced;
 
     /** @param around gives the stretch of code that an address is in, from a start that is known */
-    Sweep(Memory memory, LongFunction<Range> around) {
+    Sweep(Architecture architecture, Memory memory, LongFunction<Range> around) {
+        this.architecture = architecture;
         this.memory = memory;
         this.around = around;
         swept = memory.newCodeSet();
@@ -43,11 +49,17 @@ public final class Sweep {
 
     private void cover(Range range) {
         long at = range.start();
+        State state = State.onEntry(architecture);
+        boolean hasPages = false;
         while (at < range.end()) {
             Instruction instruction = memory.decode(at);
             starts.add(at);
-            referenced.add(instruction.relativeAddress());
-            at = instruction.isUnlikely() ? Math.max(at + 1, memory.skipPadding(at, range.end())) : instruction.end();
+            referenced.add(state.addressTakenBy(instruction));
+            hasPages |= instruction.has(Semantics.Trait.NAMES_PAGE);
+            if (hasPages) {
+                state.run(instruction);
+            }
+            at = instruction.isUnlikely() ? Math.max(at + architecture.instructionSet().alignment(), memory.skipPadding(at, range.end())) : instruction.end();
         }
         swept.add(range);
     }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.x86.semantics;
 
+import java.util.Set;
+
 import com.github.icedland.iced.x86.Code;
 import com.github.icedland.iced.x86.FlowControl;
 import com.github.icedland.iced.x86.Instruction;
@@ -57,12 +59,13 @@ final class Descriptions {
                 instruction.isInvalid() ? Transfers.Outcome.NONE : Rules.apply(new Step(cpu, instruction), null);
         cpu.flush(Flag.ALL);
         Flow flow = flowOf(instruction);
-        boolean isPadding = instruction.getMnemonic() == Mnemonic.NOP || instruction.getMnemonic() == Mnemonic.INT3;
+        Set<Semantics.Trait> traits = instruction.getMnemonic() == Mnemonic.NOP || instruction.getMnemonic() == Mnemonic.INT3
+                ? Set.of(Semantics.Trait.PADDING)
+                : isUnlikely(instruction, flow) ? Set.of(Semantics.Trait.UNLIKELY) : Set.of();
         return recorder.finish(
                 new Semantics.Form(
                         flow,
-                        isPadding,
-                        isUnlikely(instruction, flow),
+                        traits,
                         cpu.floats().need(),
                         cpu.floats().rise()),
                 outcome.condition(),

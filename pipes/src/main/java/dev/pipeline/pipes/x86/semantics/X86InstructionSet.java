@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.x86.semantics;
 
+import dev.pipeline.pipes.machine.Csv;
+import java.util.function.LongPredicate;
+import java.util.Optional;
+
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.pipes.machine.CpuState;
@@ -26,18 +30,23 @@ public final class X86InstructionSet implements InstructionSet {
     }
 
     @Override
-    public int returnAddressBytes() {
-        return Long.BYTES;
+    public int alignment() {
+        return 1;
     }
 
     @Override
-    public InstructionSet.Decoder decoder(byte[] code, long address) {
+    public Optional<Csv> linkRegister() {
+        return Optional.empty();
+    }
+
+    @Override
+    public InstructionSet.Decoder decoder(byte[] code, long address, LongPredicate isDescriptor) {
         return new X86Decoder(code, address);
     }
 
     @Override
     public Translator translator(Emitter out, Inputs inputs) {
-        inputs.count(X86Translator.OPAQUE_STATISTIC, 0);
+        inputs.count(Translator.OPAQUE_STATISTIC, 0);
         return new X86Translator(new Cpu(out), inputs);
     }
 
@@ -52,12 +61,7 @@ public final class X86InstructionSet implements InstructionSet {
     }
 
     @Override
-    public Helper takeStackedResult() {
-        return StackedResults.TAKE;
-    }
-
-    @Override
-    public Helper giveStackedResult() {
-        return StackedResults.GIVE;
+    public Optional<RegisterStack> registerStack() {
+        return Optional.of(new RegisterStack(StackedResults.TAKE, StackedResults.GIVE));
     }
 }

@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /** Decodes a block and applies each instruction's rule. */
 final class X86Translator implements Translator {
-    static final String OPAQUE_STATISTIC = "opaqueInstructions";
+    
 
     private final Cpu cpu;
     private final Inputs inputs;
@@ -85,10 +85,6 @@ final class X86Translator implements Translator {
     private void reportOpaque(Instruction instruction) {
         FastStringOutput text = new FastStringOutput();
         new FastFormatter().format(instruction, text);
-        String fate = RealInstruction.canRun(instruction)
-                ? " runs as inline assembly"
-                : " cannot be lifted, and traps if it is reached";
-        inputs.report(Diagnostic.warning("opaque-instruction", instruction.getIP(), text + fate));
-        inputs.count(OPAQUE_STATISTIC, 1);
+        Translator.reportOpaque(inputs, instruction.getIP(), text.toString(), RealInstruction.canRun(instruction));
     }
 }

@@ -1,11 +1,5 @@
-/* Part of crossings.S: from native code into lifted code.
- *
- * The host stacks form binary trees, and a call walks down one by the bits of its key until it finds a stack that is free.
- * The key is the caller's stack pointer. A longjmp or an exception may leave a call without a word to us, and its stack
- * then stays taken. But no two live calls have one stack pointer, so the next call with that key knows the stack is its own.
- *
- * The exception is a call that lifted code makes in place of its own caller. For those the key includes rbx, which
- * pipeline.call_out has pointed at the host frame that calls. */
+/* Part of crossings.S: from native code into lifted code. crossings.S says how a call finds its host stack. The register that
+ * pipeline.call_out has pointed at the calling host frame is rbx. */
 
 /* Runs the lifted function at the address in r11 for a native caller. */
 begin pipeline.gate

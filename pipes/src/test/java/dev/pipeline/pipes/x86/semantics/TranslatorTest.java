@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.RflagsBits;
 import com.github.icedland.iced.x86.enc.Encoder;
+import dev.pipeline.pipes.Findings;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrModule;

@@ -3,6 +3,7 @@ package dev.pipeline.pipes.x86.semantics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.icedland.iced.x86.Instruction;
+import dev.pipeline.pipes.Findings;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.TargetMachine;

@@ -1,4 +1,9 @@
-package dev.pipeline.pipes.x86.linux;
+package dev.pipeline.pipes.linux;
+
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.arch.Architectures;
+
+import dev.pipeline.pipes.aarch64.AArch64;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +13,7 @@ import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.pipes.Outside;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,9 +33,17 @@ class RuntimeLintTest {
     @ParameterizedTest
     @EnumSource(ObjectCode.Passing.class)
     void theRuntimeCompilesWithoutAWarning(ObjectCode.Passing passing) throws IOException, InterruptedException {
-        Platform.Glue glue = new Platform.Glue(
+        for (Architecture architecture : Architectures.all()) {
+            if (architecture.platform() instanceof Linkable platform) {
+                check(platform, passing);
+            }
+        }
+    }
+
+    private void check(Linkable platform, ObjectCode.Passing passing) throws IOException, InterruptedException {
+        Linkable.Glue glue = new Linkable.Glue(
                 passing,
-                List.of(Platform.Form.values())
+                List.of(Linkable.Form.values())
                         .get(List.of(ObjectCode.Passing.values()).indexOf(passing) % 4),
                 0x5000,
                 0x1000,
@@ -42,13 +55,13 @@ class RuntimeLintTest {
                 new TreeMap<>(Map.of(0x1000L, Symbols.function(0x1000))),
                 List.of(0x1000L),
                 List.of(),
-                List.of(new Platform.Binding("pipeline.bound.f", 0x1000)),
+                List.of(new Linkable.Binding("pipeline.bound.f", 0x1000)),
                 List.of(0x1800L),
-                new Platform.ThreadLocalRoom(64, 64, 8));
+                new Linkable.ThreadLocalRoom(64, 64, 8, platform.threadLocalsFollowPointer()));
         List<String> command =
-                new ArrayList<>(List.of("gcc", "-c", "-O2", "-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings"));
-        Map<String, byte[]> files = new Linux().runtimeFor(glue);
-        files.put("harness.c", new Linux().harnessDriver());
+                new ArrayList<>(List.of(platform.toolPrefix() + "-gcc", "-c", "-O2", "-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings"));
+        Map<String, byte[]> files = platform.runtimeFor(glue);
+        files.put("harness.c", platform.harnessDriver());
         for (Map.Entry<String, byte[]> file : files.entrySet()) {
             Files.write(folder.resolve(file.getKey()), file.getValue());
             if (file.getKey().matches(".*\\.[cS]")) {
@@ -59,8 +72,8 @@ class RuntimeLintTest {
                 .isEmpty();
     }
 
-    private static Platform.Slot slot(String name, long address) {
-        return new Platform.Slot(
+    private static Linkable.Slot slot(String name, long address) {
+        return new Linkable.Slot(
                 new Import(name, List.of(address), true, false, Signature.UNKNOWN, Optional.empty()), address);
     }
 }

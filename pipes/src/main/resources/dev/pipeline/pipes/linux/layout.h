@@ -1,6 +1,8 @@
 /* The records that the runtime's C and assembly share. docs/recompiling.md describes the two stacks. */
 
-/* A host stack ends at a multiple of 2 GiB, so code that runs on one finds its state by setting these bits of rsp. */
+#include "numbers.h"
+
+/* A host stack ends at a multiple of 2 GiB, so code that runs on one finds its state by setting these bits of its stack pointer. */
 #define STACK_MASK 0x7fffffff
 /* How far below that address the state starts. The frames lie below the state. */
 #define STATE_START 1023
@@ -12,11 +14,11 @@
 #define STACK_CHILDREN 24
 #define STACK_RESUME 48
 
-#define STATE_RSP 96
+#define STATE_SP 96
 #define ROOT_BITS 6
 
 /* The low bits of the address to which a library returns, in every recompiled file. */
-#define RETURN_MARK 0x3d7
+#define RETURN_MARK 0x3d4
 
 /* What a call that returns twice must bring back. */
 #define RECORD_HOST_SP 0
@@ -24,15 +26,9 @@
 #define RECORD_GUEST_SP 16
 #define RECORD_GUEST_RETURN 24
 #define RECORD_REGISTERS 32
-#define RECORD_CSVS 80
-#define RECORD_DIVERSION 128
-#define RECORD_SIZE 136
+#define RECORD_CSVS (RECORD_REGISTERS + 8 * PRESERVED_WORDS)
+#define RECORD_DIVERSION (RECORD_CSVS + 8 * PRESERVED_WORDS)
+#define RECORD_SIZE (RECORD_DIVERSION + 8)
 
 /* The first arguments of raise_exception_helper that the runtime passes itself. */
 #define UNKNOWN_CALLEE 7
-
-#define TRAP_SIGNAL 5
-#define TRAP_BYTE 0xcc
-
-/* The first bytes of the C library's return from a signal handler: mov $SYS_rt_sigreturn, %rax; syscall. */
-#define SIGNAL_RETURN 0x0f0000000fc0c748

@@ -15,7 +15,7 @@ enum reason {
     NOT_LIFTED,
     NORETURN_RETURNED,
 };
-_Static_assert(NOT_LIFTED == UNKNOWN_CALLEE && SIGTRAP == TRAP_SIGNAL, "see layout.h");
+_Static_assert(NOT_LIFTED == UNKNOWN_CALLEE, "see layout.h");
 
 static const char causes[][64] = {
     [BROKEN_RETURN] = "a function returned with the wrong stack height",
@@ -94,10 +94,10 @@ void raise_exception_helper(int reason, uint64_t source, uint64_t destination) {
     die(SIGABRT);
 }
 
-/* The original's code is all int3, so this is how a library's call of an address that was not lifted ends. */
+/* The original's code is all traps, so this is how a library's call of an address that was not lifted ends. */
 static void on_trap(int number, siginfo_t *info, void *context) {
-    uint64_t address = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] - 1 - (uintptr_t)pipeline_image;
-    if (info->si_code == SI_KERNEL && address >= pipeline_code.start && address < pipeline_code.end) {
+    uint64_t address = program_counter(context) - PAST_TRAP - (uintptr_t)pipeline_image;
+    if (info->si_code > 0 && address >= pipeline_code.start && address < pipeline_code.end) {
         raise_exception_helper(NOT_LIFTED, 0, address);
     }
     die(number);
@@ -107,14 +107,14 @@ static void on_trap(int number, siginfo_t *info, void *context) {
 void pipeline_watch_traps(void) {
     enum { HAS_RESTORER = 0x04000000 };
     struct action action = {0};
-    if (system_call(SYS_rt_sigaction, SIGTRAP, 0, (long)&action, sizeof action.mask) == 0 && !action.handler) {
+    if (system_call(SYS_rt_sigaction, TRAP_SIGNAL, 0, (long)&action, sizeof action.mask) == 0 && !action.handler) {
         action.handler = on_trap;
         action.flags = SA_SIGINFO | HAS_RESTORER;
-        watches_traps = system_call(SYS_rt_sigaction, SIGTRAP, (long)&action, 0, sizeof action.mask) == 0;
+        watches_traps = system_call(SYS_rt_sigaction, TRAP_SIGNAL, (long)&action, 0, sizeof action.mask) == 0;
     }
 }
 
 void pipeline_leave_traps(void) {
-    if (watches_traps) set_default(SIGTRAP);
+    if (watches_traps) set_default(TRAP_SIGNAL);
     watches_traps = 0;
 }

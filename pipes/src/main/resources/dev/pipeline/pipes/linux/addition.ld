@@ -32,7 +32,7 @@ SECTIONS {
     .rela.dyn : { *(.rela.dyn) *(.rela.got) *(.rela.data*) *(.rela.init_array*) *(.rela.tdata*) *(.rela.bss) }
     .rela.plt : { *(.rela.plt) *(.rela.iplt) }
 
-    . = ALIGN(4096);
+    . = ALIGN(pipeline_page);
     /* The linker takes each of these for a whole section when it writes their unwind entries. */
     .plt : { *(.plt) *(.iplt) } :code
     .plt.got : { *(.plt.got) }
@@ -43,7 +43,7 @@ SECTIONS {
         HIDDEN(pipeline_text_end = .);
     } :code
 
-    . = ALIGN(4096);
+    . = ALIGN(pipeline_page);
     .tdata : {
         *(.pipeline.leading_tls)
         *(.tdata .tdata.*) *(.tbss .tbss.*) *(.tcommon)

@@ -1,7 +1,6 @@
 /* Host stacks. This code runs in signal handlers, on their small stacks, and before the C library is initialised. */
 #include "runtime.h"
 
-#include <cpuid.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -22,7 +21,7 @@ enum {
 /* They grow up from the end of the state. */
 struct record {
     uintptr_t host_sp, host_return, guest_sp, guest_return;
-    uintptr_t registers[6], csvs[6];
+    uintptr_t registers[PRESERVED_WORDS], csvs[PRESERVED_WORDS];
     struct diversion *diversion;
 };
 _Static_assert(sizeof(struct record) == RECORD_SIZE && offsetof(struct record, csvs) == RECORD_CSVS, "see layout.h");
@@ -36,16 +35,6 @@ extern const unsigned char pipeline_wanted_width;
 #pragma GCC visibility pop
 
 static unsigned places_tried;
-
-/* A program may use wide vectors only on a CPU that has them. The width counts 1 for ymm and 2 for zmm. */
-static void limit_vector_width(void) {
-    enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6 };
-    unsigned features = 0, enabled = 0, unused;
-    __get_cpuid(1, &unused, &unused, &features, &unused);
-    if (features & bit_OSXSAVE) __asm__("xgetbv" : "=a"(enabled), "=d"(unused) : "c"(0));
-    int has = ((enabled & YMM_STATE) == YMM_STATE) + ((enabled & ZMM_STATE) == ZMM_STATE);
-    pipeline_vector_width = has < pipeline_wanted_width ? has : pipeline_wanted_width;
-}
 
 static size_t wanted_size(void) {
     struct rlimit limit = {0, 0};
@@ -90,7 +79,7 @@ static struct stack *map_stack(void) {
 /* If another thread has filled the place meanwhile, the new stack goes further down the tree. */
 void pipeline_add_stack(struct stack **place) {
     if (!pipeline_table) {
-        if (pipeline_wanted_width) limit_vector_width();
+        if (pipeline_wanted_width) pipeline_vector_width = vector_width_up_to(pipeline_wanted_width);
         __atomic_store_n(&pipeline_table, pipeline_destinations, __ATOMIC_RELEASE);
     }
     struct stack *stack = map_stack(), *found;
@@ -99,14 +88,13 @@ void pipeline_add_stack(struct stack **place) {
 
 /* Where C runs on the real stack, a thread has one host stack, for its state and for frames of an unknown size. */
 uintptr_t pipeline_thread_state(void) {
-    uintptr_t thread;
-    __asm__("mov %%fs:0, %0" : "=r"(thread));
+    uintptr_t thread = thread_pointer();
     struct stack **place = pipeline_roots;
     for (uintptr_t turns = thread / 4096;; turns /= 2) {
         if (!*place) pipeline_add_stack(place);
         struct stack *stack = *place;
         if (!stack->key && __sync_bool_compare_and_swap(&stack->key, 0, thread)) {
-            *(uintptr_t *)((char *)stack + STATE_RSP) = (uintptr_t)stack - 4096 - 8;
+            *(uintptr_t *)((char *)stack + STATE_SP) = (uintptr_t)stack - 4096 - RETURN_SLOT;
         }
         if (stack->key == thread) return (uintptr_t)stack + STATE_START;
         place = &stack->children[turns % 2];
@@ -138,11 +126,12 @@ struct record *pipeline_record(const uintptr_t *host_sp, uintptr_t guest, uintpt
     return end;
 }
 
-/* Whether lifted code filled the buffer, in a frame that this one has called. Its first word is rbx, which is then a record. */
+/* Whether lifted code filled the buffer, in a frame that this one has called. Its first word is then a record. */
 int pipeline_is_set_deeper(const uintptr_t *jump_buffer, uintptr_t host_sp) {
     const struct record *record = (const struct record *)word_at(jump_buffer);
     uintptr_t place = (uintptr_t)record / (STACK_MASK + 1ul);
     if (place - FIRST_PLACE >= PLACES || word_at(&record->host_sp) / (STACK_MASK + 1ul) != place - 1) return 0;
     const struct stack *stack = stack_at(host_sp);
-    return stack_at(record->host_sp) == stack ? record->host_sp + 8 < host_sp : record->guest_sp + 8 < stack->caller_sp;
+    return stack_at(record->host_sp) == stack ? record->host_sp + HOST_RETURN_ROOM < host_sp
+                                              : record->guest_sp + RETURN_SLOT < stack->caller_sp;
 }

@@ -1,4 +1,4 @@
-package dev.pipeline.pipes.x86.semantics;
+package dev.pipeline.pipes;
 
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 
 /** Keeps what a translator reports and counts. A translator may do nothing else with its inputs. */
-final class Findings implements Inputs {
-    final List<Diagnostic> diagnostics = new ArrayList<>();
-    final Map<String, Long> statistics = new HashMap<>();
+public final class Findings implements Inputs {
+    public final List<Diagnostic> diagnostics = new ArrayList<>();
+    public final Map<String, Long> statistics = new HashMap<>();
 
     @Override
     public void report(Diagnostic diagnostic) {

@@ -25,8 +25,7 @@ struct places {
 };
 
 /* Of GCC's unwinder, and of LLVM's. Only the first tells a frame that a signal interrupted, by the top bit of a word. */
-static const struct places unwinders[] = {{18, 19, 20, 23}, {9, 18, 25, 23}};
-enum { GCC_FLAGS = 24 };
+static const struct places unwinders[] = {GCC_PLACES, LLVM_PLACES};
 
 #pragma GCC visibility push(hidden)
 extern const struct call_site pipeline_call_sites[], pipeline_call_sites_end[];
@@ -74,7 +73,7 @@ _Unwind_Reason_Code pipeline_personality(
     int version, _Unwind_Action actions, _Unwind_Exception_Class class, struct _Unwind_Exception *exception, uintptr_t *context) {
     const struct places *places = places_in(context);
     uintptr_t address = context[places->address], start = context[places->start];
-    if (places == unwinders && context[GCC_FLAGS] >> 63) {
+    if (places == unwinders && context[places->start + 1] >> 63) {
         if (actions & _UA_FORCE_UNWIND) return _URC_CONTINUE_UNWIND;
         pipeline_stop("a signal handler throws an exception into a function that has handlers");
     }

@@ -1,4 +1,4 @@
-package dev.pipeline.pipes.x86.linux;
+package dev.pipeline.pipes.linux;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,7 +9,7 @@ import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.containers.object.ObjectSymbols;
-import dev.pipeline.pipes.arch.Platform;
+import dev.pipeline.pipes.arch.Linkable;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class ProgramAssembly {
 
     private ProgramAssembly() {}
 
-    static String of(Platform.Glue glue) {
+    static String of(Linkable.Glue glue) {
         ProgramAssembly assembly = new ProgramAssembly();
         assembly.crossings(glue);
         assembly.destinations(glue.destinations());
@@ -39,13 +39,14 @@ final class ProgramAssembly {
         return assembly.text.toString();
     }
 
-    static String constantsOf(Platform.Glue glue) {
+    static String constantsOf(Linkable.Glue glue, StateLayout state) {
         ProgramAssembly assembly = new ProgramAssembly();
+        state.offsets.forEach((name, offset) -> assembly.line(".set", "state." + name, offset.toString()));
         assembly.constants(glue);
         return assembly.text.toString();
     }
 
-    private void constants(Platform.Glue glue) {
+    private void constants(Linkable.Glue glue) {
         line(".set", "PASSING", glue.passing().name());
         line(".set", "BASE", Addresses.hex(glue.base()));
         line(".set", "ENTRY", Addresses.hex(glue.entryPoint()));
@@ -54,10 +55,11 @@ final class ProgramAssembly {
         line(".set", "ORIGINAL_TLS_SIZE", Addresses.hex(glue.threadLocals().size()));
         line(".set", "ORIGINAL_TLS_ALIGNMENT", Addresses.hex(glue.threadLocals().alignment()));
         line(".set", "ORIGINAL_TLS_DISTANCE", Addresses.hex(glue.threadLocals().distance()));
-        line(".set", "IS_LIBRARY", flag(glue.form() == Platform.Form.LIBRARY));
-        line(".set", "HAS_HARNESS", flag(glue.form() == Platform.Form.HARNESS));
+        line(".set", "ORIGINAL_TLS_LEADS", flag(glue.threadLocals().leads()));
+        line(".set", "IS_LIBRARY", flag(glue.form() == Linkable.Form.LIBRARY));
+        line(".set", "HAS_HARNESS", flag(glue.form() == Linkable.Form.HARNESS));
         // The program must ask its C library about the signal, or we could not take the handler away in time.
-        line(".set", "WATCHES_TRAPS", flag(glue.form() != Platform.Form.STATIC_PROGRAM));
+        line(".set", "WATCHES_TRAPS", flag(glue.form() != Linkable.Form.STATIC_PROGRAM));
         line(
                 ".set",
                 "CHECKS_JUMPS",
@@ -65,12 +67,13 @@ final class ProgramAssembly {
                         && glue.slots().stream()
                                 .anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
         line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
-        StateLayout.OFFSETS.forEach((name, offset) -> line(".set", "state." + name, offset.toString()));
+        line(".set", "HASH_BITS", Integer.toString(hashBitsFor(glue.destinations())));
+        
         line(".set", "PLT_GOT", Addresses.hex(glue.pltGot()));
         line(".set", "VECTOR_WIDTH", Integer.toString(glue.vectorWidth()));
     }
 
-    private void crossings(Platform.Glue glue) {
+    private void crossings(Linkable.Glue glue) {
         line(".text");
         // Each of these only jumps, so one rule unwinds them all.
         line(".cfi_startproc");
@@ -89,14 +92,10 @@ final class ProgramAssembly {
         glue.slots().stream()
                 .filter(unused -> !glue.patched().isEmpty())
                 .forEach(slot -> line(
-                        "forward",
-                        ObjectSymbols.direct(slot.imported().name()),
-                        slot.imported().slots().isEmpty()
-                                ? "pipeline.image+" + Addresses.hex(slot.address())
-                                : "*pipeline.image+" + Addresses.hex(slot.address()) + "(%rip)"));
+                        "forward_import", ObjectSymbols.direct(slot.imported().name()), flag(!slot.imported().slots().isEmpty()), Addresses.hex(slot.address())));
         line(".cfi_endproc");
 
-        glue.lazySlots().keySet().forEach(row -> line("bind_lazily", ObjectSymbols.binder(row), row.toString()));
+        glue.lazySlots().forEach((row, slot) -> line("bind_lazily", ObjectSymbols.binder(row), row.toString(), Addresses.hex(slot)));
         line(".macro if_returns_twice label");
         glue.slots().stream()
                 .filter(slot -> crossingFor(slot).equals("twice")
@@ -105,12 +104,12 @@ final class ProgramAssembly {
         line(".endm");
     }
 
-    private void importOf(Platform.Slot slot, Platform.Glue glue) {
+    private void importOf(Linkable.Slot slot, Linkable.Glue glue) {
         Import imported = slot.imported();
         boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
         List<String> operands = new ArrayList<>(List.of(
                 ObjectSymbols.imported(imported.name()),
-                imported.slots().isEmpty() ? "lea" : "mov",
+                flag(!imported.slots().isEmpty()),
                 Addresses.hex(slot.address()),
                 "pipeline.call_"
                         + (isNatural && !NATURAL_CROSSINGS.contains(crossingFor(slot)) ? "out" : crossingFor(slot))));
@@ -124,7 +123,7 @@ final class ProgramAssembly {
         line("import", operands.toArray(String[]::new));
     }
 
-    private static String crossingFor(Platform.Slot slot) {
+    private static String crossingFor(Linkable.Slot slot) {
         LibraryFunction known = LibraryTable.of(slot.imported());
         return known.has(LibraryFunction.Trait.RETURNS_TWICE)
                 ? "twice"
@@ -146,14 +145,17 @@ final class ProgramAssembly {
         line("shared", "pipeline_handlers_end");
     }
 
+    private static int hashBitsFor(SortedMap<Long, String> destinations) {
+        return 2 + Integer.SIZE - 1 - Integer.numberOfLeadingZeros(Math.max(1, destinations.size()));
+    }
+
     private static String flag(boolean holds) {
         return holds ? "1" : "0";
     }
 
     /** A hash table, at most half full, with linear probing that runs on past its end and does not wrap. */
     private void destinations(SortedMap<Long, String> destinations) {
-        int bits = 2 + Integer.SIZE - 1 - Integer.numberOfLeadingZeros(Math.max(1, destinations.size()));
-        line(".set", "HASH_BITS", Integer.toString(bits));
+        int bits = hashBitsFor(destinations);
         NavigableMap<Integer, Long> rows = new TreeMap<>();
         for (long address : destinations.keySet()) {
             int row = ((int) address * HASH_FACTOR) >>> (Integer.SIZE - bits);

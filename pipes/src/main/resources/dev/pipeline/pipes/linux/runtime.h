@@ -59,14 +59,7 @@ _Noreturn void raise_exception_helper(int reason, uint64_t source, uint64_t dest
 
 #pragma GCC visibility pop
 
-static inline long system_call(long number, long first, long second, long third, long fourth) {
-    register long r10 __asm__("r10") = fourth, r8 __asm__("r8") = -1, r9 __asm__("r9") = 0;
-    __asm__ volatile("syscall"
-                     : "+a"(number)
-                     : "D"(first), "S"(second), "d"(third), "r"(r10), "r"(r8), "r"(r9)
-                     : "rcx", "r11", "memory");
-    return number;
-}
+#include "machine.h"
 
 /* A word that may not be readable, or else 0. A wait on it for no time lets the kernel try first. */
 static inline uintptr_t word_at(const uintptr_t *address) {

@@ -31,12 +31,8 @@ static int holds(const stack_t *stack, const void *address) {
 /* The kernel refuses this while the stack pointer is in the old stack, so for one instruction there is none. */
 static void set_alternate_stack(const stack_t *stack) {
     uint64_t all = -1, before;
-    long number = SYS_sigaltstack;
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, (long)&all, (long)&before, sizeof all);
-    __asm__ volatile("mov %%rsp, %%rdx; xor %%esp, %%esp; syscall; mov %%rdx, %%rsp"
-                     : "+a"(number)
-                     : "D"(stack), "S"(0L)
-                     : "rcx", "rdx", "r11", "cc", "memory");
+    call_without_stack(SYS_sigaltstack, (long)stack);
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, (long)&before, 0, sizeof before);
 }
 
@@ -94,16 +90,13 @@ int pipeline_sigaltstack(const stack_t *wanted, stack_t *old, int (*library)(con
 /* Of the general and vector registers. The float environment is the thread's real one, so a handler may change that. */
 static uint64_t digest_of(const mcontext_t *registers) {
     uint64_t digest = 0;
-    for (int i = 0; i <= REG_EFL; i++) digest = (digest ^ digest >> 29) * 0x9e3779b97f4a7c15u + registers->gregs[i];
-    for (int i = 0; registers->fpregs && i < 16 * 4; i++) {
-        digest = (digest ^ digest >> 29) * 0x9e3779b97f4a7c15u + registers->fpregs->_xmm[i / 4].element[i % 4];
-    }
+    for (int i = 0; i < SAVED_WORDS; i++) digest = (digest ^ digest >> 29) * 0x9e3779b97f4a7c15u + saved_word(registers, i);
     return digest;
 }
 
 void pipeline_handle_signal(int number, siginfo_t *info, ucontext_t *context, uint64_t entry) {
     struct diversion *before = diversion_to(&context->uc_stack);
-    const char *interrupted = (const char *)context->uc_mcontext.gregs[REG_RIP];
+    const char *interrupted = (const char *)program_counter(context);
     int interrupts_lifted_code = interrupted >= pipeline_text && interrupted < pipeline_text_end;
     pipeline_has_handled_signal = 1;
     uint64_t digest = digest_of(&context->uc_mcontext);

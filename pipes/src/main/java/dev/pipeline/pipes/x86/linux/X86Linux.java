@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.x86.linux;
 
+import dev.pipeline.pipes.machine.CpuState;
+import dev.pipeline.pipes.library.LibraryTypes;
+import dev.pipeline.pipes.linux.Linux;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.image.Frame;
@@ -22,8 +26,8 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Linux with glibc, on x86-64. */
-public final class Linux implements Platform {
+/** Linux on x86-64. */
+public final class X86Linux extends Linux {
     private static final int DWARF_RSP = 7;
     private static final int SYS_RT_SIGRETURN = 15;
     private static final int SYS_CLONE = 56;
@@ -41,30 +45,37 @@ public final class Linux implements Platform {
     private static final int NEAR_JUMP = 5;
     private static final int SHORT_JUMP = 2;
     private static final int SLOT_JUMP = 6;
-    /** See unwinding.c. pipeline.h has the same for C. */
-    private static final String CALL_SITE_MARK = """
-.cfi_personality 0x1b, pipeline_personality
-.cfi_lsda 0x1b, pipeline_call_sites
-1: .pushsection .pipeline.call_sites, "a"
-.long 1b - ., %d
-.popsection""";
+    
 
     private static final Pattern WIDE_ARGUMENT = Pattern.compile("([yz])mm[0-7]h");
-    private static final List<String> RUNTIME_FILES = List.of(
-            "addition.ld",
-            "builtins.inc",
-            "calls.inc",
-            "crossings.S",
-            "dispatcher.inc",
-            "gate.inc",
-            "layout.h",
-            "runtime.h",
-            "signals.c",
-            "stacks.c",
-            "start.c",
-            "start.inc",
-            "stops.c",
-            "unwinding.c");
+    public X86Linux(CpuState cpu) {
+        super(cpu);
+    }
+
+    @Override
+    public LibraryTypes libraryTypes() {
+        return LibraryTypes.of("types.txt");
+    }
+
+    @Override
+    public String debianName() {
+        return "amd64";
+    }
+
+    @Override
+    public List<String> compilerFlags() {
+        return List.of("-fcf-protection=none");
+    }
+
+    @Override
+    public int pageSize() {
+        return 4096;
+    }
+
+    @Override
+    public boolean threadLocalsFollowPointer() {
+        return false;
+    }
 
     @Override
     public String triple() {
@@ -87,8 +98,8 @@ public final class Linux implements Platform {
     }
 
     @Override
-    public boolean isThreadLocalDescriptor(Relocation relocation) {
-        return relocation.rawType() == R_X86_64_TLSDESC;
+    public boolean callsDescriptorsPlainly() {
+        return true;
     }
 
     @Override
@@ -104,28 +115,15 @@ public final class Linux implements Platform {
                 : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
     }
 
-    @Override
-    public long stateMask() {
-        return StateLayout.MASK;
-    }
-
-    @Override
-    public int stateOffset(String name) {
-        return StateLayout.offsetOf(name);
-    }
-
-    @Override
-    public IrValue callSiteMark(IrContext context, long call) {
-        return context.inlineAssembly(context.voidType().function(List.of()), CALL_SITE_MARK.formatted(call), "");
-    }
+    
 
     /** The runtime has left two long doubles, in case the call had such results. */
     @Override
-    public IrValue landingCode(IrContext context) {
-        return context.inlineAssembly(
+    public Optional<IrValue> landingCode(IrContext context) {
+        return Optional.of(context.inlineAssembly(
                 context.voidType().function(List.of()),
                 "emms",
-                "~{st},~{st(1)},~{st(2)},~{st(3)},~{st(4)},~{st(5)},~{st(6)},~{st(7)}");
+                "~{st},~{st(1)},~{st(2)},~{st(3)},~{st(4)},~{st(5)},~{st(6)},~{st(7)}"));
     }
 
     @Override
@@ -182,7 +180,7 @@ public final class Linux implements Platform {
                     : Optional.empty();
         }
         return distance == (int) distance
-                ? Optional.of(instruction(NEAR_JUMP)
+                ? Optional.of(code(NEAR_JUMP)
                         .put((byte) 0xe9)
                         .putInt((int) distance)
                         .array())
@@ -191,34 +189,11 @@ public final class Linux implements Platform {
 
     @Override
     public byte[] jumpThrough(long from, long slot) {
-        return instruction(SLOT_JUMP)
+        return code(SLOT_JUMP)
                 .putShort((short) 0x25ff)
                 .putInt(Math.toIntExact(slot - from - SLOT_JUMP))
                 .array();
     }
 
-    @Override
-    public SortedMap<String, byte[]> runtime() {
-        SortedMap<String, byte[]> files = new TreeMap<>();
-        RUNTIME_FILES.forEach(name -> files.put(name, Resources.bytes(Linux.class, name)));
-        return files;
-    }
-
-    @Override
-    public SortedMap<String, byte[]> runtimeFor(Glue glue) {
-        SortedMap<String, byte[]> files = runtime();
-        files.put("constants.s", ProgramAssembly.constantsOf(glue).getBytes(UTF_8));
-        files.put("program.s", ProgramAssembly.of(glue).getBytes(UTF_8));
-        files.put("program.ld", (". = " + Addresses.hex(glue.base()) + ";\n").getBytes(UTF_8));
-        return files;
-    }
-
-    @Override
-    public byte[] harnessDriver() {
-        return Resources.bytes(Linux.class, "harness.c");
-    }
-
-    private static ByteBuffer instruction(int length) {
-        return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
-    }
+    
 }

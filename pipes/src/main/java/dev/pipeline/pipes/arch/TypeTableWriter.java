@@ -1,0 +1,26 @@
+package dev.pipeline.pipes.arch;
+
+import java.util.ArrayList;
+import dev.pipeline.containers.llvm.CSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.pipeline.containers.types.TypeRows;
+
+/** Run by {@code scripts/libc-types}: prints the rows of a platform's table of types. */
+public final class TypeTableWriter {
+    private TypeTableWriter() {}
+
+    /** Takes a file of C, the platform's triple, and any more flags for Clang. */
+    public static void main(String[] arguments) throws IOException {
+        List<String> flags = new ArrayList<>(Architectures.of(arguments[1]).platform().headerFlags());
+        flags.addAll(List.of(arguments).subList(2, arguments.length));
+        Path file = Path.of(arguments[0]);
+        CSource source = CSource.parse(Files.readString(file), file.resolveSibling("."), flags);
+        if (!source.errors().isEmpty()) {
+            throw new IOException(source.errors().toString());
+        }
+        System.out.print(TypeRows.write(source.declarations()));
+    }
+}
