@@ -18,6 +18,8 @@ int exported(int n) { return n * 3; }
 /* Functions with no room for a jump between them, and a table among the code. */
 int only_returns(void), gives_zero(void), gives_argument(int);
 __asm__(".text\n"
+        ".globl only_returns, gives_zero, gives_argument\n"
+        ".hidden only_returns, gives_zero, gives_argument\n"
         "only_returns: ret\n"
         BY_CPU("gives_zero: xor %eax, %eax; ret\n"
                "gives_argument: mov %edi, %eax; ret\n"

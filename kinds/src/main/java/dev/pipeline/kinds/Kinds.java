@@ -1,10 +1,12 @@
 package dev.pipeline.kinds;
 
+import dev.pipeline.containers.format.ImageFormats;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.elf.DebugInfo;
-import dev.pipeline.containers.elf.ElfFile;
+
 import dev.pipeline.containers.graph.ScopeGraph;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.llvm.Ir;
@@ -29,7 +31,7 @@ import java.util.function.Consumer;
 
 /** The built-in kinds. */
 public final class Kinds implements KindProvider {
-    public static final Kind<Image> BINARY = DefinedKind.supplied("Binary", "the program", ElfFile.CONTAINER);
+    public static final Kind<Image> BINARY = DefinedKind.supplied("Binary", "the program", ImageFormats.CONTAINER);
 
     public static final Kind<UserModel> USER_MODEL =
             DefinedKind.supplied("UserModel", "what the model file says", UserModel.CONTAINER);
@@ -137,7 +139,7 @@ public final class Kinds implements KindProvider {
             DefinedKind.of("Patch", "the user's C for a function, compiled", Rank.FUNCTION, Patch.CONTAINER);
 
     public static final Kind<Image> EXECUTABLE = DefinedKind.of(
-                    "Executable", "the recompiled program", Rank.WHOLE, ElfFile.CONTAINER)
+                    "Executable", "the recompiled program", Rank.WHOLE, ImageFormats.CONTAINER)
             .exportedBy(kind -> new ProgramExporter());
 
     private static Kind<Ir> ir(String name, String description, Rank rank, Consumer<IrModule> invariant) {

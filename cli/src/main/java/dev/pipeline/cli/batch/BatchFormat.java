@@ -1,5 +1,7 @@
 package dev.pipeline.cli.batch;
 
+import dev.pipeline.containers.format.ImageFormats;
+
 import dev.pipeline.cli.project.Input;
 import dev.pipeline.cli.project.IrInput;
 import dev.pipeline.cli.project.Program;
@@ -17,18 +19,13 @@ enum BatchFormat {
     PROGRAM {
         @Override
         Optional<String> mismatch(UserFile file) throws IOException {
-            byte[] elf = {0x7f, 'E', 'L', 'F'};
+            
             try (InputStream in = Files.newInputStream(file.path())) {
-                return Arrays.equals(in.readNBytes(elf.length), elf)
-                        ? Optional.empty()
-                        : Optional.of("not an ELF file");
+                return ImageFormats.mismatch(in.readNBytes(ImageFormats.SIGNATURE_BYTES));
             }
         }
 
-        @Override
-        Input load(UserFile file, Optional<UserFile> model) {
-            return Program.load(file, model);
-        }
+        
     },
     IR {
         @Override
@@ -36,10 +33,7 @@ enum BatchFormat {
             return IrInput.isNamedLikeIr(file) ? Optional.empty() : Optional.of("not a .ll or .bc file");
         }
 
-        @Override
-        Input load(UserFile file, Optional<UserFile> model) {
-            return Input.load(file, model);
-        }
+        
     };
 
     static BatchFormat of(Plan plan) {
@@ -49,5 +43,5 @@ enum BatchFormat {
     /** Why the file is not of this format, as far as a glance tells. */
     abstract Optional<String> mismatch(UserFile file) throws IOException;
 
-    abstract Input load(UserFile file, Optional<UserFile> model);
+    
 }

@@ -1,5 +1,7 @@
 package dev.pipeline.cli.batch;
 
+import dev.pipeline.cli.terminal.Terminal;
+
 import dev.pipeline.cli.batch.BatchResult.Status;
 import dev.pipeline.cli.project.EngineOptions;
 import dev.pipeline.cli.project.FunctionNames;
@@ -53,19 +55,23 @@ final class BatchLifter {
         if (!Files.isReadable(input.path())) {
             return BatchResult.without(Status.FAILED, "its worker cannot read it");
         }
-        BatchFormat format = BatchFormat.of(plan);
+        
+        Optional<UserFile> model = modelOf(job.name(), invocation.terminal());
         Input program;
         try {
-            program = format.load(input, Optional.empty());
+            program = Input.bare(input, model);
         } catch (BadInput e) {
             return BatchResult.without(Status.SKIPPED, firstLine(e.getMessage()).replace(input.name() + ": ", ""));
         }
         try {
-            UserFile model = invocation.terminal().file(job.name() + ".model.yml");
-            return produce(model.exists() ? format.load(input, Optional.of(model)) : program, job);
+            return produce(model.isPresent() ? Input.load(input, model) : program, job);
         } catch (BadInput e) {
             return BatchResult.without(Status.FAILED, firstLine(e.getMessage()));
         }
+    }
+
+    static Optional<UserFile> modelOf(String name, Terminal terminal) {
+        return Optional.of(terminal.file(name + ".model.yml")).filter(UserFile::exists);
     }
 
     static String firstLine(@Nullable String message) {

@@ -1,5 +1,7 @@
 package dev.pipeline.cli.batch;
 
+import java.util.function.Predicate;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -33,14 +35,15 @@ final class BatchTriage {
      * The jobs, largest first so that no long one starts when the other workers are nearly done.
      *
      * @param reserved the names that the batch itself uses in the output folder
+     * @param hasModel whether there is a model for a file's name, which may say how to load a file of no known format
      * @param others hears of each input that gets no job
      */
     static List<BatchJob> jobs(
-            List<Found> inputs, BatchFormat format, Set<String> reserved, BiConsumer<UserFile, BatchResult> others) {
+            List<Found> inputs, BatchFormat format, Set<String> reserved, Predicate<String> hasModel, BiConsumer<UserFile, BatchResult> others) {
         Map<Path, String> originals = originals(inputs);
         List<Found> programs = new ArrayList<>();
         for (Found input : inputs) {
-            refusal(input.file(), format, originals)
+            refusal(input.file(), Optional.of(format).filter(unused -> format == BatchFormat.IR || !hasModel.test(fileName(input))), originals)
                     .ifPresentOrElse(result -> others.accept(input.file(), result), () -> programs.add(input));
         }
         List<BatchJob> jobs = named(programs, reserved);
@@ -65,7 +68,7 @@ final class BatchTriage {
         return originals;
     }
 
-    private static Optional<BatchResult> refusal(UserFile file, BatchFormat format, Map<Path, String> originals) {
+    private static Optional<BatchResult> refusal(UserFile file, Optional<BatchFormat> format, Map<Path, String> originals) {
         try {
             return reasonToSkip(file, format, originals).map(cause -> BatchResult.without(Status.SKIPPED, cause));
         } catch (IOException e) {
@@ -73,7 +76,7 @@ final class BatchTriage {
         }
     }
 
-    private static Optional<String> reasonToSkip(UserFile input, BatchFormat format, Map<Path, String> originals)
+    private static Optional<String> reasonToSkip(UserFile input, Optional<BatchFormat> format, Map<Path, String> originals)
             throws IOException {
         Path file = input.path();
         if (Files.isSymbolicLink(file)) {
@@ -92,7 +95,7 @@ final class BatchTriage {
         if (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file)) {
             return Optional.of("not a regular file");
         }
-        return format.mismatch(input);
+        return format.isPresent() ? format.get().mismatch(input) : Optional.empty();
     }
 
     private static List<BatchJob> named(List<Found> programs, Set<String> reserved) {

@@ -88,7 +88,7 @@ public final class DiffCommand implements Action {
         });
         Project project = new Project(options, invocation);
         Program old = Input.programOf(project.program(terminal.file(older)));
-        Program bare = Input.programOf(Input.load(terminal.file(newer), Optional.empty()));
+        Program bare = old.loadLikewise(terminal.file(newer));
         Wiring wiring = project.wiringWith(MATCHING);
         Optional<Analysed> before = ask(wiring, Kinds.FINGERPRINTS, old, invocation, session -> analysed(old, session));
         Optional<Comparison> compared = before.flatMap(first -> ask(

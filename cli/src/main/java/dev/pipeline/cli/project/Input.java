@@ -22,6 +22,11 @@ public sealed interface Input permits Program, IrInput {
         return IrInput.load(file);
     }
 
+    /** Without its model, which is read only if a program cannot be loaded without. */
+    static Input bare(UserFile file, Optional<UserFile> model) {
+        return IrInput.isNamedLikeIr(file) ? IrInput.load(file) : Program.bare(file, model).with(Optional.empty(), unused -> {});
+    }
+
     /** For a command that reads machine code. */
     static Program programOf(Input input) {
         if (input instanceof Program program) {

@@ -47,7 +47,7 @@ public final class LiveProject {
     public synchronized Input bareProgram(Project of) {
         UserFile input = input(of);
         if (bare == null || !bare.files().get(0).equals(input)) {
-            bare = Input.load(input, Optional.empty());
+            bare = Input.bare(input, Optional.of(of.model(input)).filter(UserFile::exists));
         }
         return bare;
     }

@@ -1,7 +1,10 @@
 package dev.pipeline.cli.project;
 
+import dev.pipeline.engine.yaml.Node;
+import dev.pipeline.containers.format.RawImage;
+
 import dev.pipeline.cli.terminal.UserFile;
-import dev.pipeline.containers.elf.MalformedElf;
+import dev.pipeline.containers.image.MalformedImage;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.matching.Fingerprints;
 import dev.pipeline.containers.model.UserModel;
@@ -33,46 +36,37 @@ import java.util.stream.Stream;
 
 /**
  * The user's program and model, read once and checked.
+ * @param raw how the model has had it loaded, if it has no header
  *
  * @param image the program for the engine, with its digest
  * @param baseline those of an older build, if it is compared with one
  * @param files where they came from, the program first
  */
 public record Program(
-        Image binary, Supplied image, Machine machine, ModelFile facts, List<UserFile> files, Fingerprints baseline)
+        Image binary, Optional<RawImage> raw, Supplied image, Machine machine, ModelFile facts, List<UserFile> files, Fingerprints baseline)
         implements Input {
-    private static final int MAX_BYTES = 1 << 30;
-    private static final Map<Integer, String> OTHER_MACHINES = Map.of(
-            3,
-            "i386",
-            8,
-            "MIPS",
-            21,
-            "PowerPC64",
-            22,
-            "S/390",
-            40,
-            "Arm",
-            43,
-            "SPARC",
-            183,
-            "AArch64",
-            243,
-            "RISC-V",
-            258,
-            "LoongArch");
+    
 
     public static Program load(UserFile input, Optional<UserFile> model) {
-        Image binary = parse(input);
-        Machine machine = machine(Architectures.forMachine(binary.machine()).orElseThrow());
-        return new Program(
-                        binary,
-                        Supplied.of(Kinds.BINARY, binary),
-                        machine,
-                        ModelFile.NONE,
-                        List.of(input),
-                        Fingerprints.NONE)
-                .with(model, unused -> {});
+        return bare(input, model).with(model, unused -> {});
+    }
+
+    /** Without its model, which is read only if the file cannot be loaded by itself. */
+    static Program bare(UserFile input, Optional<UserFile> model) {
+        try {
+            return of(input, Optional.empty());
+        } catch (BadInput refusal) {
+            return of(input, Optional.of(model.map(Program::documentOf).flatMap(Binaries::rawIn).orElseThrow(() -> refusal)));
+        }
+    }
+
+    private static Program of(UserFile input, Optional<RawImage> raw) {
+        Image binary = Binaries.read(input, raw);
+        return new Program(binary, raw, Supplied.of(Kinds.BINARY, binary), machine(Architectures.of(binary)), ModelFile.NONE, List.of(input), Fingerprints.NONE);
+    }
+
+    private static Node documentOf(UserFile model) {
+        return Yaml.parse(model.name(), model.read("a model file", Yaml.MAX_BYTES));
     }
 
     /** The same program, with a model that is read now.
@@ -80,36 +74,42 @@ public record Program(
      * @param reads hears of each header and debug file, even if the model is then refused
      */
     Program with(Optional<UserFile> model, Consumer<Path> reads) {
+        Optional<Node> document = model.map(Program::documentOf);
+        Optional<RawImage> wanted = document.map(Binaries::rawIn).orElse(raw);
+        return (wanted.equals(raw) ? this : of(files.get(0), wanted).comparedWith(baseline)).with(model, document, reads);
+    }
+
+    private Program with(Optional<UserFile> model, Optional<Node> document, Consumer<Path> reads) {
         Set<UserFile> all = new LinkedHashSet<>(files.subList(0, 1));
         model.ifPresent(all::add);
         Surroundings around = surroundingsOf(
                 model.orElse(files.get(0)), reads.andThen(path -> all.add(new UserFile(path.toString(), path))));
-        ModelFile read = model.map(file ->
-                        ModelFile.read(file.name(), file.read("a model file", Yaml.MAX_BYTES), binary, machine, around))
+        ModelFile read = document.map(parsed -> ModelFile.read(parsed, binary, machine, around))
                 .orElseGet(() -> ModelFile.absent(binary, around));
-        return new Program(
-                binary,
-                image,
+        return new Program(binary, raw, image,
                 machine,
                 read,
                 all.stream().filter(UserFile::exists).toList(),
                 baseline);
     }
 
+    /** Another build, without a model. It has no header if this one has none. */
+    public Program loadLikewise(UserFile other) {
+        return raw.isPresent() ? of(other, raw) : Input.programOf(Input.load(other, Optional.empty()));
+    }
+
     /** Without even the debug information that is found when there is no model. */
     public Program withoutFacts() {
-        return new Program(binary, image, machine, ModelFile.NONE, files, baseline);
+        return new Program(binary, raw, image, machine, ModelFile.NONE, files, baseline);
     }
 
     public Program comparedWith(Fingerprints older) {
-        return new Program(binary, image, machine, facts, files, older);
+        return new Program(binary, raw, image, machine, facts, files, older);
     }
 
     /** With a model that is in no file yet. */
     public Program withModel(UserFile place, byte[] model) {
-        return new Program(
-                binary,
-                image,
+        return new Program(binary, raw, image,
                 machine,
                 ModelFile.read(place.name(), model, binary, machine, surroundingsOf(place, unused -> {})),
                 files,
@@ -171,11 +171,7 @@ public record Program(
     private static Machine machine(Architecture architecture) {
         CallingConvention convention = architecture.convention();
         return new Machine(
-                "Code_"
-                        + architecture
-                                .platform()
-                                .triple()
-                                .substring(0, architecture.platform().triple().indexOf('-')),
+                "Code_" + Binaries.cpuOf(architecture),
                 usualFirst(convention.maximal().arguments(), convention.argumentRegisters()),
                 usualFirst(convention.maximal().returns(), convention.resultRegisters()),
                 (function, types) ->
@@ -187,31 +183,5 @@ public record Program(
         return Stream.concat(usual.stream(), allowed.stream()).distinct().toList();
     }
 
-    private static Image parse(UserFile input) {
-        try {
-            Image binary = Kinds.BINARY.container().decode(input.read("a program", MAX_BYTES));
-            if (Architectures.forMachine(binary.machine()).isEmpty()) {
-                String machine = OTHER_MACHINES.getOrDefault(binary.machine(), "ELF machine " + binary.machine());
-                throw refusal(input, "a program for another architecture, " + machine);
-            }
-            if (binary.segments().stream().noneMatch(segment -> binary.isCode(segment.address()))) {
-                throw refusal(input, "holds no code, like a library of data or a file of debug information");
-            }
-            // Read now, so that damage in the loader's tables is bad input and not a failed target.
-            binary.relocations();
-            binary.roots();
-            binary.isLibrary();
-            return binary;
-        } catch (MalformedElf e) {
-            throw refusal(input, String.valueOf(e.getMessage()));
-        }
-    }
-
-    private static BadInput refusal(UserFile input, String cause) {
-        String supported = Architectures.all().stream()
-                .map(each -> each.instructionSet().name())
-                .collect(Collectors.joining(" or "));
-        return new BadInput(
-                input.name(), cause, "pass --input a complete, linked ELF program or shared library for " + supported);
-    }
+    
 }

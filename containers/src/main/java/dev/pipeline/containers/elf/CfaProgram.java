@@ -1,5 +1,7 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+
 import dev.pipeline.containers.image.Frame;
 import java.util.ArrayDeque;
 import java.util.Deque;

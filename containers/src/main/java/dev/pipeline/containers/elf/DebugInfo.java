@@ -1,5 +1,8 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Container;
@@ -36,7 +39,11 @@ public record DebugInfo(List<byte[]> files) {
      */
     public static DebugInfo find(Image program, Path place, Optional<Path> named, Consumer<Path> reads) {
         try {
-            byte[] own = program.bytes();
+            Optional<byte[]> inside = program.debugFile();
+            if (inside.isEmpty() && named.isEmpty()) {
+                return NONE;
+            }
+            byte[] own = inside.orElse(new byte[0]);
             Optional<Path> separate = named.or(() ->
                     new DebugSections(own).has(".debug_info") ? Optional.empty() : separateFile(program, own, place));
             byte[] main = separate.map(file -> read(file, reads)).orElse(own);
@@ -54,7 +61,7 @@ public record DebugInfo(List<byte[]> files) {
                         .map(found -> read(found, reads));
             }
             return new DebugInfo(Stream.concat(Stream.of(main), shared.stream()).toList());
-        } catch (MalformedElf | InvalidPathException damaged) {
+        } catch (MalformedImage | InvalidPathException damaged) {
             // Reading it again says what is wrong.
             return named.map(file -> new DebugInfo(List.of(read(file, reads)))).orElse(NONE);
         }
@@ -69,7 +76,7 @@ public record DebugInfo(List<byte[]> files) {
                 DebugSections own = new DebugSections(files.get(0));
                 new DwarfDeclarations(found, own.machine).addAll(new Dwarf(own, shared));
             }
-        } catch (MalformedElf damaged) {
+        } catch (MalformedImage damaged) {
             damage.accept(String.valueOf(damaged.getMessage()));
         }
         return found;

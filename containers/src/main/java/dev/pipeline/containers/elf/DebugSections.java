@@ -1,5 +1,8 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,7 +61,7 @@ final class DebugSections {
 
     private static Cursor inflated(Cursor in, String name) {
         if (in.i32() != ZLIB) {
-            throw new MalformedElf(
+            throw new MalformedImage(
                     name + " is compressed, but not by zlib; objcopy --decompress-debug-sections undoes that");
         }
         long size = in.skip(4).i64();
@@ -67,7 +70,7 @@ final class DebugSections {
             byte[] bytes = stream.readNBytes((int) Math.max(0, Math.min(size, MAX_BYTES)));
             return new Cursor(bytes, 0, bytes.length, name);
         } catch (IOException damaged) {
-            MalformedElf failure = new MalformedElf("damaged: " + name + " cannot be unpacked");
+            MalformedImage failure = new MalformedImage("damaged: " + name + " cannot be unpacked");
             failure.initCause(damaged);
             throw failure;
         }

@@ -1,5 +1,8 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -75,7 +78,7 @@ final class Dwarf {
                     abbreviation.fields.add(new Field(attribute, form, form == IMPLICIT_CONSTANT ? in.sleb() : 0));
                 }
                 if (abbreviation.fields.size() > Byte.MAX_VALUE) {
-                    throw new MalformedElf("damaged: an entry has too many attributes");
+                    throw new MalformedImage("damaged: an entry has too many attributes");
                 }
                 table.put(code, abbreviation);
             }
@@ -122,7 +125,7 @@ final class Dwarf {
                     continue;
                 }
                 Abbreviation abbreviation = Optional.ofNullable(table.get(code))
-                        .orElseThrow(() -> new MalformedElf("damaged: an entry has no abbreviation"));
+                        .orElseThrow(() -> new MalformedImage("damaged: an entry has no abbreviation"));
                 Entry entry = new Entry(
                         this,
                         abbreviation,
@@ -165,7 +168,7 @@ final class Dwarf {
                                 case 0x0e, 0x17, 0x1d, 0x1f, 0x1f20, 0x1f21 -> in.unsigned(width);
                                 case 0x19 -> 1;
                                 case IMPLICIT_CONSTANT -> constant;
-                                default -> throw new MalformedElf("damaged: unknown form " + form);
+                                default -> throw new MalformedImage("damaged: unknown form " + form);
                             },
                             null);
             };
@@ -291,7 +294,7 @@ final class Dwarf {
 
         private Dwarf sharedFile() {
             return Optional.ofNullable(shared)
-                    .orElseThrow(() -> new MalformedElf("the file that its .gnu_debugaltlink names is missing"));
+                    .orElseThrow(() -> new MalformedImage("the file that its .gnu_debugaltlink names is missing"));
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+
 import dev.pipeline.containers.elf.Dwarf.Entry;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
@@ -210,7 +213,7 @@ final class DwarfDeclarations {
         CType type = types.get(entry);
         if (type == null) {
             if (++depth > MAX_DEPTH) {
-                throw new MalformedElf("damaged: a type is made of itself");
+                throw new MalformedImage("damaged: a type is made of itself");
             }
             type = read(entry, typedef);
             depth--;

@@ -1,5 +1,9 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.image.StringTable;
+
 import dev.pipeline.containers.image.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,7 +91,7 @@ final class DynamicSymbols {
     /** Refusing a second definition also bounds the walk over chains that share their links. */
     private void define(int index, long name) {
         if (versions.put(index & VERSION_INDEX_MASK, names.at(name)) != null) {
-            throw new MalformedElf("damaged: two symbol versions have the number " + index);
+            throw new MalformedImage("damaged: two symbol versions have the number " + index);
         }
     }
 

@@ -1,5 +1,10 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Lazy;
+
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.Segments;
+
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Relocation;
@@ -20,30 +25,13 @@ import java.util.stream.Stream;
 
 /**
  * A 64-bit little-endian ELF program or library, seen as its loader sees it: section headers are optional. Immutable.
- * Tables are read on first use, so any method that reads one the loader needs may throw {@link MalformedElf}.
+ * Tables are read on first use, so any method that reads one the loader needs may throw {@link MalformedImage}.
  */
 public final class ElfFile implements Image {
     public static final int TYPE_EXECUTABLE = 2;
     public static final int TYPE_SHARED = 3;
 
     private static final Pattern SYSTEM_VERSION = Pattern.compile("(GLIBC|GLIBCXX|CXXABI|GCC)_.*");
-
-    public static final Container<Image> CONTAINER = new Container<>() {
-        @Override
-        public byte[] encode(Image value) {
-            return value.bytes();
-        }
-
-        @Override
-        public Image decode(byte[] bytes) {
-            return parse(bytes);
-        }
-
-        @Override
-        public List<Selector<Image, ?>> selectors() {
-            return List.of(BYTES, VARIABLE);
-        }
-    };
 
     private final byte[] file;
     private final Header header;
@@ -53,7 +41,7 @@ public final class ElfFile implements Image {
     private final Lazy<List<Section>> sections;
     private final Lazy<List<Symbol>> symbols;
     private final Lazy<List<Symbol>> dynamicSymbols;
-    private final Lazy<Map<Long, String>> variables = new Lazy<>(this::variableNames);
+    private final Lazy<Map<Long, String>> variables = new Lazy<>(() -> Image.variablesOf(dynamicSymbols(), symbols()));
     private final Lazy<Boolean> hasLibcVersions = new Lazy<>(() -> dynamicSymbols().stream()
             .flatMap(symbol -> symbol.version().stream())
             .anyMatch(version -> version.startsWith("GLIBC_")));
@@ -64,7 +52,7 @@ public final class ElfFile implements Image {
         this.file = file;
         header = Header.read(file);
         programHeaders = header.programHeaders(file);
-        loaded = new Segments(file, programHeaders);
+        loaded = new Segments(file, programHeaders.stream().filter(each -> each.type() == ProgramHeader.LOAD).map(each -> new Segment(each.address(), each.fileOffset(), each.fileSize(), each.memorySize(), each.flags())).toList());
         dynamic = new Lazy<>(() -> new DynamicTable(loaded, programHeader(ProgramHeader.DYNAMIC)));
         sections = new Lazy<>(() -> SectionTable.sections(file, header, loaded));
         symbols = new Lazy<>(() -> SectionTable.symbols(file, sections()));
@@ -74,7 +62,12 @@ public final class ElfFile implements Image {
                 () -> FrameTable.read(loaded, programHeader(ProgramHeader.GNU_EH_FRAME), section(".eh_frame")));
     }
 
-    /** Checks the file header and the segments, and throws {@link MalformedElf} with the cause if they are bad. */
+    /** A program, a library or an object file. */
+    public static Image read(byte[] bytes) {
+        return Header.read(bytes).type() == Header.TYPE_OBJECT ? ObjectLinker.link(bytes.clone()) : parse(bytes);
+    }
+
+    /** Checks the file header and the segments, and throws {@link MalformedImage} with the cause if they are bad. */
     public static ElfFile parse(byte[] bytes) {
         return new ElfFile(bytes.clone());
     }
@@ -165,6 +158,11 @@ public final class ElfFile implements Image {
     }
 
     @Override
+    public Optional<byte[]> debugFile() {
+        return Optional.of(bytes());
+    }
+
+    @Override
     public int headersSize() {
         return 64 + 56 * programHeaders.size();
     }
@@ -227,8 +225,7 @@ public final class ElfFile implements Image {
 
     @Override
     public byte[] bytesAt(long address, int length) {
-        Cursor in = loaded.from(address, "a segment");
-        return in.bytes(Math.max(0, Math.min(length, in.remaining())));
+        return loaded.bytesAt(address, length);
     }
 
     /** In table order; empty if the headers are missing or damaged. No executable one runs past its segment. */
@@ -298,16 +295,6 @@ public final class ElfFile implements Image {
     @Override
     public List<Frame> frames() {
         return frames.get();
-    }
-
-    /** Of a variable's aliases, the shortest is the one that sources use. */
-    private Map<Long, String> variableNames() {
-        return Stream.concat(dynamicSymbols().stream(), symbols().stream())
-                .filter(symbol -> symbol.isDefined() && symbol.type() == Symbol.Type.OBJECT && symbol.size() > 0)
-                .collect(Collectors.toMap(
-                        Symbol::value,
-                        Symbol::name,
-                        (first, second) -> second.length() < first.length() ? second : first));
     }
 
     private List<Range> rangesOf(Predicate<Section> test) {

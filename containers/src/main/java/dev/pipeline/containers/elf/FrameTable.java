@@ -1,5 +1,10 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.HandlerTables;
+import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.image.Segments;
+
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.model.Range;
 import java.util.ArrayList;
@@ -11,10 +16,7 @@ import java.util.Optional;
 
 /** Reads {@code .eh_frame}. It only guides analysis, so damage ends the list and is no error. */
 final class FrameTable {
-    private static final int OMITTED = 0xff;
-    private static final int FORMAT_MASK = 0x0f;
-    private static final int BASE_MASK = 0x70;
-    private static final int PC_RELATIVE = 0x10;
+    
     private static final int INDIRECT = 0x80;
     private static final long EXTENDED_LENGTH = 0xffff_ffffL;
 
@@ -22,12 +24,11 @@ final class FrameTable {
     private final Map<Long, Cie> cies = new HashMap<>();
     private final List<Frame> frames = new ArrayList<>();
 
-    /** Any number of frames may name one table, so the rows are counted against the size of the file. */
-    private int callSitesLeft;
+    private final HandlerTables handlerTables;
 
     private FrameTable(Segments image) {
         this.image = image;
-        callSitesLeft = image.fileSize();
+        handlerTables = new HandlerTables(image);
     }
 
     static List<Frame> read(Segments image, Optional<ProgramHeader> index, Optional<Section> section) {
@@ -45,7 +46,7 @@ final class FrameTable {
     private static void untilDamaged(Runnable reading) {
         try {
             reading.run();
-        } catch (MalformedElf damaged) {
+        } catch (MalformedImage damaged) {
             // What was read before the damage stands.
         }
     }
@@ -54,9 +55,9 @@ final class FrameTable {
         Cursor index = image.from(address, ".eh_frame_hdr").skip(1);
         int startEncoding = index.u8();
         int countEncoding = index.u8();
-        long start = pointer(index.skip(1), startEncoding, address);
+        long start = HandlerTables.pointer(index.skip(1), startEncoding, address);
         // The count matters where the table has no terminator and other data follows it.
-        long count = countEncoding == OMITTED ? Long.MAX_VALUE : number(index, countEncoding);
+        long count = countEncoding == HandlerTables.OMITTED ? Long.MAX_VALUE : HandlerTables.number(index, countEncoding);
         readRecords(image.from(start, ".eh_frame"), start, count);
     }
 
@@ -104,7 +105,7 @@ final class FrameTable {
         long personality = 0;
         boolean isIndirect = false;
         int addressEncoding = 0;
-        int lsdaEncoding = OMITTED;
+        int lsdaEncoding = HandlerTables.OMITTED;
         for (int i = 1; augmented && i < augmentation.length(); i++) {
             switch (augmentation.charAt(i)) {
                 case 'R' -> addressEncoding = data.u8();
@@ -112,7 +113,7 @@ final class FrameTable {
                 case 'P' -> {
                     int encoding = data.u8();
                     isIndirect = (encoding & INDIRECT) != 0;
-                    personality = pointer(data, encoding, dataAddress);
+                    personality = HandlerTables.pointer(data, encoding, dataAddress);
                 }
                 default -> {}
             }
@@ -131,74 +132,28 @@ final class FrameTable {
     }
 
     private Frame readFrame(Cursor in, long address, long bodyAddress, Cie cie) {
-        long start = pointer(in, cie.addressEncoding(), bodyAddress);
-        long size = number(in, cie.addressEncoding());
+        long start = HandlerTables.pointer(in, cie.addressEncoding(), bodyAddress);
+        long size = HandlerTables.number(in, cie.addressEncoding());
         long dataSize = cie.augmented() ? in.uleb() : 0;
         long dataAddress = bodyAddress + in.position();
         Cursor data = in.take(dataSize);
-        boolean hasLsda = cie.lsdaEncoding() != OMITTED && number(data.at(0), cie.lsdaEncoding()) != 0;
+        boolean hasLsda = cie.lsdaEncoding() != HandlerTables.OMITTED && HandlerTables.number(data.at(0), cie.lsdaEncoding()) != 0;
         Optional<Frame.Handlers> handlers = Optional.empty();
         if (hasLsda && cie.personality() != 0) {
-            long table = pointer(data, cie.lsdaEncoding(), dataAddress);
-            List<Frame.CallSite> callSites = new ArrayList<>();
-            untilDamaged(() -> readCallSites(table, start, callSites));
+            long table = HandlerTables.pointer(data, cie.lsdaEncoding(), dataAddress);
+            
             handlers = Optional.of(new Frame.Handlers(
                     table,
                     cie.personality(),
                     cie.isIndirect(),
-                    List.copyOf(callSites),
+                    handlerTables.callSites(table, start),
                     CfaProgram.pushedArguments(in.at(in.position()), start, cie.codeAlignment())));
         }
         Frame.Cfa cfa = CfaProgram.atStart(in, cie.cfa(), cie.dataAlignment());
         return new Frame(start, start + size, address, handlers, cie.signal(), cfa);
     }
 
-    /** The language-specific data area has one layout in GCC, Clang and rustc: a header, then a row for each run of calls. */
-    private void readCallSites(long address, long start, List<Frame.CallSite> found) {
-        Cursor in = image.from(address, "a table of handlers");
-        int baseEncoding = in.u8();
-        long base = baseEncoding == OMITTED ? start : pointer(in, baseEncoding, address);
-        if (in.u8() != OMITTED) {
-            in.uleb(); // the distance to the table of types
-        }
-        int encoding = in.u8();
-        Cursor rows = in.take(in.uleb());
-        while (rows.remaining() > 0 && callSitesLeft-- > 0) {
-            long from = start + number(rows, encoding);
-            long size = number(rows, encoding);
-            long pad = number(rows, encoding);
-            rows.uleb(); // the action
-            if (pad != 0) {
-                found.add(new Frame.CallSite(new Range(from, from + size), base + pad));
-            }
-        }
-    }
-
-    private static long pointer(Cursor in, int encoding, long windowAddress) {
-        long here = windowAddress + in.position();
-        return switch (encoding & BASE_MASK) {
-            case 0 -> number(in, encoding);
-            case PC_RELATIVE -> here + number(in, encoding);
-            default -> throw unknown(encoding);
-        };
-    }
-
-    private static long number(Cursor in, int encoding) {
-        return switch (encoding & FORMAT_MASK) {
-            case 0x0, 0x4, 0xc -> in.i64();
-            case 0x1 -> in.uleb();
-            case 0x2 -> in.u16();
-            case 0x3 -> in.u32();
-            case 0x9 -> in.sleb();
-            case 0xa -> (short) in.u16();
-            case 0xb -> in.i32();
-            default -> throw unknown(encoding);
-        };
-    }
-
-    private static MalformedElf unknown(int encoding) {
-        return new MalformedElf("damaged: unknown pointer encoding " + encoding);
-    }
+    
 
     /** What the frames that refer to one common information entry share. */
     private record Cie(

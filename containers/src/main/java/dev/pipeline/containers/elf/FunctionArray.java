@@ -1,5 +1,7 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
 import java.util.ArrayList;

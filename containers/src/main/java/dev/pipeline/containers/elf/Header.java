@@ -1,10 +1,14 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MachineNames;
+import dev.pipeline.containers.image.MalformedImage;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The file header, checked to be that of a 64-bit little-endian program or library. */
+/** The file header, checked to be that of a 64-bit little-endian program, library or object file. */
 record Header(
         int type,
         int machine,
@@ -14,6 +18,8 @@ record Header(
         long sectionOffset,
         int sectionCount,
         int sectionNamesIndex) {
+    static final int TYPE_OBJECT = 1;
+
     private static final byte[] MAGIC = {0x7f, 'E', 'L', 'F'};
     private static final int SIZE = 64;
     private static final int PROGRAM_HEADER_SIZE = 56;
@@ -32,8 +38,8 @@ record Header(
         int programCount = in.u16();
         int sectionCount = in.skip(2).u16();
         checkType(type);
-        if (programHeaderSize != PROGRAM_HEADER_SIZE || programCount > MAX_PROGRAM_HEADERS) {
-            throw new MalformedElf(
+        if (type != TYPE_OBJECT && (programHeaderSize != PROGRAM_HEADER_SIZE || programCount > MAX_PROGRAM_HEADERS)) {
+            throw new MalformedImage(
                     "damaged: %d program headers of %d bytes".formatted(programCount, programHeaderSize));
         }
         return new Header(type, machine, entry, programOffset, programCount, sectionOffset, sectionCount, in.u16());
@@ -50,33 +56,24 @@ record Header(
     }
 
     private static void checkIdentity(byte[] file) {
-        if (file.length == 0) {
-            throw new MalformedElf("the file is empty");
+        Cursor identity = new Cursor(file, 0, 20, "the ELF header");
+        if (!Arrays.equals(identity.bytes(MAGIC.length), MAGIC)) {
+            throw new MalformedImage("not an ELF file");
         }
-        int compared = Math.min(file.length, MAGIC.length);
-        if (!Arrays.equals(file, 0, compared, MAGIC, 0, compared)) {
-            boolean script = file.length > 1 && file[0] == '#' && file[1] == '!';
-            throw new MalformedElf(script ? "not an ELF file, but a script" : "not an ELF file");
-        }
-        Cursor identity = new Cursor(file, MAGIC.length, 2, "the ELF header");
+        int machine = identity.at(18).u16();
         int wordSize = identity.u8();
         if (wordSize != 2) {
-            throw new MalformedElf(wordSize == 1 ? "a 32-bit ELF file" : "damaged: unknown ELF class " + wordSize);
+            throw new MalformedImage(wordSize == 1 ? "a program for 32-bit " + MachineNames.of(identity.at(5).u8() == 2 ? Character.reverseBytes((char) machine) : machine).replace("32-bit ", "") : "damaged: unknown ELF class " + wordSize);
         }
         int order = identity.u8();
         if (order != 1) {
-            throw new MalformedElf(order == 2 ? "a big-endian ELF file" : "damaged: unknown byte order " + order);
+            throw new MalformedImage(order == 2 ? "a program for big-endian " + MachineNames.of(Character.reverseBytes((char) machine)) : "damaged: unknown byte order " + order);
         }
     }
 
     private static void checkType(int type) {
-        if (type != ElfFile.TYPE_EXECUTABLE && type != ElfFile.TYPE_SHARED) {
-            throw new MalformedElf(
-                    switch (type) {
-                        case 1 -> "an object file, not a linked program";
-                        case 4 -> "a core dump, not a program";
-                        default -> "damaged: unknown ELF type " + type;
-                    });
+        if (type != TYPE_OBJECT && type != ElfFile.TYPE_EXECUTABLE && type != ElfFile.TYPE_SHARED) {
+            throw new MalformedImage(type == 4 ? "a core dump, not a program" : "damaged: unknown ELF type " + type);
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -30,7 +33,7 @@ final class Notes {
                 in.skip(-in.position() & mask);
             }
             return Optional.empty();
-        } catch (MalformedElf damaged) {
+        } catch (MalformedImage damaged) {
             return Optional.empty();
         }
     }

@@ -1,5 +1,9 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.image.Segments;
+
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
 import java.util.ArrayList;
@@ -46,7 +50,7 @@ final class Relocations {
         List<Relocation> relocations = new ArrayList<>();
         for (Row row : distinct(rows(dynamic))) {
             if (row.symbol() != 0 && row.symbol() >= symbols.size()) {
-                throw new MalformedElf("damaged: the relocation at 0x%x has no symbol table".formatted(row.address()));
+                throw new MalformedImage("damaged: the relocation at 0x%x has no symbol table".formatted(row.address()));
             }
             Optional<Symbol> symbol =
                     row.symbol() == 0 ? Optional.empty() : Optional.of(symbols.get((int) row.symbol()));
@@ -97,7 +101,7 @@ final class Relocations {
                 next += (Long.SIZE - 1) * WORD;
             }
             if (relocations.size() > image.fileSize() / WORD) {
-                throw new MalformedElf("damaged: the RELR table lists more words than the file has");
+                throw new MalformedImage("damaged: the RELR table lists more words than the file has");
             }
         }
         return relocations;

@@ -44,6 +44,10 @@ public record Section(
                 : new Section(name, type, flags, address, fileOffset, most, link, info, alignment, entrySize);
     }
 
+    Section at(long other) {
+        return new Section(name, type, flags, other, fileOffset, size, link, info, alignment, entrySize);
+    }
+
     public Section named(String other) {
         return new Section(other, type, flags, address, fileOffset, size, link, info, alignment, entrySize);
     }

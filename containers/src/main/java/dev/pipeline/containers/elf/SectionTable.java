@@ -1,5 +1,10 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.image.Segments;
+import dev.pipeline.containers.image.StringTable;
+
 import dev.pipeline.containers.image.Symbol;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +20,7 @@ final class SectionTable {
     static List<Section> sections(byte[] file, Header header, Segments image) {
         try {
             return header.sectionOffset() == 0 ? List.of() : withinImage(read(file, header), image);
-        } catch (MalformedElf damaged) {
+        } catch (MalformedImage damaged) {
             return List.of();
         }
     }
@@ -29,7 +34,7 @@ final class SectionTable {
                         : section)
                 .toList();
         if (cut.stream().filter(Section::isExecutable).mapToLong(Section::size).sum() > image.fileSize()) {
-            throw new MalformedElf("damaged: the executable sections overlap");
+            throw new MalformedImage("damaged: the executable sections overlap");
         }
         return cut;
     }
@@ -45,12 +50,12 @@ final class SectionTable {
                             new StringTable(contents(file, sections.get(table.link()))),
                             index -> Optional.empty()))
                     .orElse(List.of());
-        } catch (MalformedElf damaged) {
+        } catch (MalformedImage damaged) {
             return List.of();
         }
     }
 
-    private static List<Section> read(byte[] file, Header header) {
+    static List<Section> read(byte[] file, Header header) {
         // Numbers too large for the file header are kept in the first section header.
         Cursor first = new Cursor(file, header.sectionOffset(), HEADER_SIZE, "the section headers");
         long count = header.sectionCount() == 0 ? first.at(32).u32() : header.sectionCount();
@@ -77,7 +82,7 @@ final class SectionTable {
         return sections;
     }
 
-    private static Cursor contents(byte[] file, Section section) {
+    static Cursor contents(byte[] file, Section section) {
         return new Cursor(file, section.fileOffset(), section.size(), "a section");
     }
 }

@@ -1,5 +1,9 @@
 package dev.pipeline.containers.image;
 
+import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.stream.Stream;
+
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.engine.Inputs;
@@ -33,7 +37,10 @@ public interface Image {
     /** A copy of the whole file. */
     byte[] bytes();
 
-    /** The instruction set, by its number in ELF. */
+    /** The file in which to look for DWARF, with any relocations applied. It is empty unless that is in ELF. */
+    Optional<byte[]> debugFile();
+
+    /** The instruction set and the system, by the file format's number for the machine. */
     int machine();
 
     boolean isPositionIndependent();
@@ -88,6 +95,13 @@ public interface Image {
     boolean isFromSystem(Symbol imported);
 
     Optional<String> variableAt(long address);
+
+    /** For that. Of a variable's aliases, the shortest is the one that sources use. */
+    static Map<Long, String> variablesOf(List<Symbol> dynamicSymbols, List<Symbol> symbols) {
+        return Stream.concat(dynamicSymbols.stream(), symbols.stream())
+                .filter(symbol -> symbol.isDefined() && symbol.type() == Symbol.Type.OBJECT && symbol.size() > 0)
+                .collect(Collectors.toMap(Symbol::value, Symbol::name, (first, second) -> second.length() < first.length() ? second : first));
+    }
 
     List<Relocation> relocations();
 

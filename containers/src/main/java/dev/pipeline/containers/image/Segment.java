@@ -2,12 +2,15 @@ package dev.pipeline.containers.image;
 
 /** A loaded range: {@code fileSize} bytes from the file, then zeros up to {@code memorySize}. */
 public record Segment(long address, long fileOffset, long fileSize, long memorySize, int flags) {
+    public static final int EXECUTABLE = 1;
+    public static final int WRITABLE = 2;
+
     public boolean isExecutable() {
-        return (flags & 1) != 0;
+        return (flags & EXECUTABLE) != 0;
     }
 
     public boolean isWritable() {
-        return (flags & 2) != 0;
+        return (flags & WRITABLE) != 0;
     }
 
     public long end() {

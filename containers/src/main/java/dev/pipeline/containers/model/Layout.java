@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * Where a program lies in memory. Every function's IR depends on all of it, so it holds nothing that an ordinary edit changes.
  *
- * @param machine the instruction set, by its number in ELF
+ * @param machine the instruction set and the system, by the file format's number for the machine
  * @param code the file-backed parts of executable segments
  * @param readOnly the file-backed parts of segments that are never written
  */

@@ -1,5 +1,7 @@
 package dev.pipeline.containers.modelfile;
 
+import dev.pipeline.containers.format.RawImage;
+
 import static dev.pipeline.containers.model.Addresses.hex;
 import static dev.pipeline.engine.yaml.Suggestions.quote;
 
@@ -57,8 +59,7 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
             "debugInfo",
             "headers",
             "types",
-            "globals",
-            "comments");
+            "globals", "comments", "raw");
     private static final List<String> FUNCTION_KEYS = List.of(
             "entry",
             "name",
@@ -79,7 +80,36 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
     }
 
     public static ModelFile read(String file, byte[] bytes, Image program, Machine machine, Surroundings surroundings) {
-        Node document = Yaml.parse(file, bytes);
+        return read(Yaml.parse(file, bytes), program, machine, surroundings);
+    }
+
+    /**
+     * How to load a program that has no header, if the model says that.
+     *
+     * @param machines the number of each machine, by the names that a model may use for it
+     */
+    public static Optional<RawImage> rawIn(Node document, SortedMap<String, Integer> machines) {
+        checkVersion(document);
+        Fields model = document.fields("the model", KEYS);
+        return model.optional("raw").map(node -> {
+            Fields raw = node.fields("raw", List.of("architecture", "base"));
+            Node named = raw.required("architecture", "aarch64");
+            String name = named.text("architecture").toLowerCase(Locale.ROOT).replace('-', '_');
+            Integer machine = machines.get(name);
+            if (machine == null) {
+                throw named.error("there is no architecture " + quote(name), "write " + String.join(" or ", machines.keySet()));
+            }
+            Machine words = new Machine("Code_" + name, List.of(), List.of());
+            Node written = raw.required("base", "0x80000");
+            long base = AddressText.parse(written, "base", words);
+            if (base < 0 || base > Long.MAX_VALUE / 2) {
+                throw written.error("base " + hex(base) + " is above the limit of 2^62", "clear its highest bits");
+            }
+            return new RawImage(machine, base, model.optional("entryPoint").map(entry -> AddressText.parse(entry, "entryPoint", words)).orElse(base));
+        });
+    }
+
+    public static ModelFile read(Node document, Image program, Machine machine, Surroundings surroundings) {
         checkVersion(document);
         Fields fields = document.fields("the model", KEYS);
         fields.optional("buildId").ifPresent(id -> checkBuildId(id, program));

@@ -1,5 +1,9 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.image.StringTable;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -111,7 +115,7 @@ class ElfFileTest {
         byte[] names = ("short\0" + "x".repeat(100_000) + "\0").getBytes(StandardCharsets.UTF_8);
         StringTable table = new StringTable(new Cursor(names, 0, names.length, "the names"));
         assertThatThrownBy(() -> IntStream.range(0, 100).forEach(row -> table.at(6)))
-                .isInstanceOf(MalformedElf.class);
+                .isInstanceOf(MalformedImage.class);
         StringTable other = new StringTable(new Cursor(names, 0, 6, "the names"));
         assertThat(IntStream.range(0, 10_000).mapToObj(row -> other.at(0))).containsOnly("short");
     }
@@ -140,7 +144,7 @@ class ElfFileTest {
             }
             try {
                 assertThat(everythingIn(ElfFile.parse(bytes))).doesNotContainNull();
-            } catch (MalformedElf expected) {
+            } catch (MalformedImage expected) {
                 refused++;
             }
         }
@@ -164,7 +168,7 @@ class ElfFileTest {
 
     private static void refuses(byte[] bytes, String cause) {
         assertThatThrownBy(() -> ElfFile.parse(bytes))
-                .isInstanceOf(MalformedElf.class)
+                .isInstanceOf(MalformedImage.class)
                 .hasMessageContaining(cause);
     }
 }

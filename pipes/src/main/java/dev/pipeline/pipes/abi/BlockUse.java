@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.abi;
 
+import java.util.Set;
+
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.Effect;
@@ -26,8 +28,9 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
         return new BlockUse(effect, RegisterSet.NONE, RegisterSet.NONE, RegisterSet.NONE, RegisterSet.NONE);
     }
 
-    /** @param savable the registers that a move to the frame may only save. Compilers push any register, to align the stack */
-    static BlockUse of(DecodedBlock block, RegisterClasses classes, RegisterSet savable) {
+    /** @param savable the registers that a move to the frame may only save. Compilers push any register, to align the stack
+     * @param inFrame the instructions that are known to access the frame, through whichever register */
+    static BlockUse of(DecodedBlock block, RegisterClasses classes, RegisterSet savable, Set<Long> inFrame) {
         Effect sum = Effect.NONE;
         RegisterSet stored = RegisterSet.NONE;
         RegisterSet reloaded = RegisterSet.NONE;
@@ -40,7 +43,7 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
             leftover = leftover.minus(effect.writes()).or(leftoverOf(instruction, classes));
             for (Access access : instruction.semantics().accesses()) {
                 boolean isPushed = access.place().use() == Place.Use.STACK;
-                if (!isPushed && !isInFrame(access, classes)) {
+                if (!isPushed && !isInFrame(access, classes) && !(inFrame.contains(instruction.address()) && access.sum().isPresent())) {
                     continue;
                 }
                 RegisterSet candidates = isPushed ? RegisterSet.ALL : savable;

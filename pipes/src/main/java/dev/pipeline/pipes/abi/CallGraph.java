@@ -46,10 +46,10 @@ final class CallGraph {
         inputs = classes.inputs.or(classes.cpu.setOf(extras.arguments()));
         conventionalArguments = classes.cpu.setOf(indirect.arguments()).and(inputs.or(classes.vectorCount));
         conventionalResults = classes.cpu.setOf(indirect.returns());
-        model.imports().forEach((name, imported) -> imports.put(name, external(classes.effectOf(imported, extras))));
+        model.imports().forEach((name, imported) -> imports.put(name, external(classes.effectOf(imported, extras), classes.filledBy(imported))));
         model.imports()
                 .forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> definitions.put(name, entry)));
-        unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults));
+        unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults), RegisterSet.ALL.minus(classes.longDoubleHalves));
     }
 
     static CallGraph of(Model model, Map<Long, Summary> summaries, Architecture architecture, Prototype.Extras extras) {
@@ -106,8 +106,10 @@ final class CallGraph {
                         .map(imported -> imports.get(imported.name())));
     }
 
-    private Routine external(Effect effect) {
-        return Routine.external(effect, classes.scratch);
+    private Routine external(Effect effect, RegisterSet filled) {
+        Routine routine = Routine.external(effect, classes.scratch);
+        routine.fills = routine.fills.and(filled);
+        return routine;
     }
 
     /** Gives a function its code, and finds what that calls. */

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.abi;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.containers.model.StackArguments;
 import dev.pipeline.pipes.arch.Architecture;
@@ -44,12 +47,17 @@ final class FrameUse implements Tracker.Observer {
     /** By offset, the rarely saved registers that the first block stores. */
     private final Map<Long, Csv> saves = new HashMap<>();
 
+    /** The instructions that access a known place of the stack. */
+    final Set<Long> inFrame = new HashSet<>();
+
     private RegisterSet disturbed = RegisterSet.NONE;
     private long bytes;
     private boolean unbounded;
     private boolean takesArgumentAddress;
     private boolean readsReturnAddress;
     private boolean walksFrames;
+    private boolean spillsLastInteger;
+    private boolean takesAddressInHome;
 
     private FrameUse(long entry, Architecture architecture) {
         this.entry = entry;
@@ -66,8 +74,18 @@ final class FrameUse implements Tracker.Observer {
         return use;
     }
 
-    boolean takesArgumentAddress() {
-        return takesArgumentAddress;
+    /**
+     * An address in the home area may be a variable's, and without a return address the first argument's is also the frame's end.
+     *
+     * @param fillsRegisters whether it reads the last argument register of a sort, and so may have arguments beyond
+     */
+    boolean takesArgumentAddress(boolean fillsRegisters) {
+        return takesArgumentAddress || (takesAddressInHome && (classes.convention.homeArea() > 0 ? spillsLastInteger : fillsRegisters));
+    }
+
+    /** Whether it stores the argument registers right below the stack arguments, and takes an address there, as for a {@code va_list}. */
+    boolean continuesStackArguments() {
+        return spillsLastInteger && takesAddressInHome;
     }
 
     /** It counts as exposed if it follows the chain of frame pointers, or lets the start of that out of sight. */
@@ -92,6 +110,7 @@ final class FrameUse implements Tracker.Observer {
         if (instruction.flow() == Semantics.Flow.RETURN) {
             return;
         }
+        inFrame.remove(instruction.address());
         for (Access access : instruction.semantics().accesses()) {
             if (access.isOrdinary() || (access.place().use() == Place.Use.STACK && !instruction.isCall())) {
                 note(access, instruction, state, block);
@@ -107,7 +126,8 @@ final class FrameUse implements Tracker.Observer {
             if (value instanceof Fact.Stack stack) {
                 boolean isArgument = architecture.isAboveFrame(stack.offset()) && assignment.register().role() == Csv.Role.GENERAL;
                 unbounded |= isArgument || stack.offset() > 0;
-                takesArgumentAddress |= isArgument;
+                takesAddressInHome |= isArgument && stack.offset() <= classes.convention.homeArea();
+                takesArgumentAddress |= isArgument && stack.offset() > classes.convention.homeArea();
                 if (assignment.register().role() == Csv.Role.GENERAL) {
                     disturb(stack.offset(), RegisterSet.NONE);
                 }
@@ -124,7 +144,10 @@ final class FrameUse implements Tracker.Observer {
         if (!(address instanceof Fact.Stack slot)) {
             return;
         }
-        bytes = Math.max(bytes, slot.offset() + Math.max(1, access.bytes()) - architecture.returnAddressBytes());
+        inFrame.add(instruction.address());
+        long end = slot.offset() + Math.max(1, access.bytes()) - architecture.returnAddressBytes();
+        bytes = end > classes.convention.homeArea() ? Math.max(bytes, end) : bytes;
+        spillsLastInteger |= end == classes.convention.homeArea() && block.start == entry && access.storedRegister().equals(Optional.of(integers.get(integers.size() - 1)));
         if (access.writes()) {
             // A stack address that is spilled goes out of sight, and may be indexed when it comes back.
             Fact stored = access.stored()

@@ -240,7 +240,7 @@ final class Intentions {
         // Of a vector, the upper half counts only if a caller reads it, or the function takes whole vectors.
         RegisterSet uppers = classes.upperLanes;
         return results.or(seconds)
-                .minus(function.pointedTo && function.needs.intersects(uppers) ? RegisterSet.NONE : uppers)
+                .minus(function.pointedTo && function.needs.intersects(uppers) ? RegisterSet.NONE : uppers.minus(function.fills))
                 .minus(classes.tops.minus(function.fills));
     }
 

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.abi;
 
+import java.util.stream.Stream;
+
 import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.library.LibraryFunction;
@@ -51,6 +53,12 @@ final class RegisterClasses {
     /** What only a variadic function reads all of. */
     final RegisterSet variadicMark;
 
+    /** Of each sort, the last register that passes an argument. */
+    final RegisterSet lastArguments;
+
+    /** Where a long double is a vector: the upper halves of the result registers, which any narrower number clears. */
+    final RegisterSet longDoubleHalves;
+
     /** The general and vector registers in which the convention passes nothing. */
     final RegisterSet unconventional;
 
@@ -88,6 +96,7 @@ final class RegisterClasses {
         vectorCount = cpu.partsAt(List.of(convention.vectorCount()), 0);
         variadicMark = vectorCount.or(cpu.partsAt(
                 List.of(convention.vectors().get(convention.vectors().size() - 1)), vectorCount.isEmpty() ? Long.BYTES : 0));
+        lastArguments = cpu.setOf(Stream.of(convention.integers(), convention.vectors()).map(sort -> sort.get(sort.size() - 1)).toList());
         unconventional =
                 cpu.setOf(Csv.Role.GENERAL).or(cpu.setOf(Csv.Role.VECTOR)).minus(inputs);
         List<String> results = convention.maximal().returns();
@@ -95,6 +104,7 @@ final class RegisterClasses {
                 results.stream().filter(name -> cpu.csv(name).isGeneral()).toList(), 0);
         secondResults = cpu.setOf(results.stream().filter(name -> convention.resultsUpTo(name).size() > 1).toList());
         upperLanes = cpu.partsAt(cpu.namesOf(cpu.setOf(Csv.Role.VECTOR)), Long.BYTES);
+        longDoubleHalves = convention.isVector(LibraryFunction.Sort.LONG_DOUBLE) ? cpu.partsAt(convention.vectorResults(), Long.BYTES) : RegisterSet.NONE;
         tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
     }
 
@@ -119,6 +129,11 @@ final class RegisterClasses {
 
     private boolean isWhole(Csv csv, Access access) {
         return access.bytes() >= (calleeSaved.intersects(cpu.setOf(csv.name())) ? convention.preservedBytes(csv) : csv.shape().bytes());
+    }
+
+    /** What an import may leave other than zero. */
+    RegisterSet filledBy(Import imported) {
+        return RegisterSet.ALL.minus(LibraryTable.of(imported).type().filter(type -> type.results().contains(LibraryFunction.Sort.LONG_DOUBLE)).isPresent() ? RegisterSet.NONE : longDoubleHalves);
     }
 
     /** Every register but those of a sequence that come after its first few. */

@@ -33,8 +33,7 @@ import java.util.Optional;
 
 /** Makes a function's {@link Summary}: finds the paths that return, the registers that are saved and restored, and what each call can pass. */
 final class Summarizer {
-    /** A longer format string counts as unknown. */
-    private static final int FORMAT_BYTES = 256;
+    
 
     private final Inputs inputs;
     private final Layout layout;
@@ -56,7 +55,7 @@ final class Summarizer {
         RegisterSet savable = classes.calleeSaved.or(frame.privatelySaved().minus(classes.integers));
         sketches = Sketch.of(
                 cfg,
-                block -> BlockUse.of(requireNonNull(blocks.get(block.start())), classes, savable),
+                block -> BlockUse.of(requireNonNull(blocks.get(block.start())), classes, savable, frame.inFrame),
                 BlockUse.of(Effect.of(
                         RegisterSet.NONE, RegisterSet.NONE, classes.cpu.setOf(classes.convention.exception()))));
     }
@@ -144,6 +143,7 @@ final class Summarizer {
                     sketch,
                     Effect.of(sketch.leadsToReturn ? stored.and(used) : RegisterSet.NONE, stored, RegisterSet.NONE)));
         }
+        boolean isVariadic = readOnEntry.containsAll(classes.variadicMark) || frame.continuesStackArguments();
         return new Summary(
                 nodes,
                 saved,
@@ -151,75 +151,32 @@ final class Summarizer {
                 classes.calleeSaved.or(kept),
                 forwarded,
                 nodes.get(0).effect().reads(),
-                readOnEntry.containsAll(classes.variadicMark),
-                readOnEntry.containsAll(classes.variadicMark)
+                isVariadic, isVariadic
                         ? Prologue.savedSideBySide(cfg.entry(), blocks, architecture)
                         : RegisterSet.NONE,
                 Prologue.isUnoptimized(cfg.entry(), blocks, architecture),
                 blocks.values().stream().anyMatch(block -> BlockUse.usesLanes(block, classes)),
                 stackedResults(),
-                StackSummary.of(cfg, frame.stackArguments(), frame.takesArgumentAddress(), this::leavesRegisters));
+                StackSummary.of(cfg, frame.stackArguments(), frame.takesArgumentAddress(readOnEntry.intersects(classes.lastArguments)), (callee, site) -> variadicCall(callee, site).leavesRegisters(classes)));
     }
 
     private Summary.Node node(Sketch sketch, Effect saving) {
         Summary.Fate fate = sketch.returns
                 ? Summary.Fate.RETURNS
                 : sketch.leadsToReturn ? Summary.Fate.LEADS_TO_RETURN : Summary.Fate.NEVER_RETURNS;
+        VariadicCall call = sketch.callee == null ? VariadicCall.UNKNOWN : variadicCall(sketch.callee, sketch.site);
         return new Summary.Node(
-                saving.then(sketch.use.effect()),
+                saving.then(sketch.use.effect()).then(Effect.of(call.read(), RegisterSet.NONE, RegisterSet.NONE)),
                 Optional.ofNullable(sketch.callee),
-                sketch.callee == null ? RegisterSet.ALL : offered(sketch.callee, sketch.site),
+                call.offered(),
                 sketch.use.fresh(),
                 sketch.use.leftover(),
                 sketch.successorIndexes(),
                 fate);
     }
 
-    /** Whether a variadic call is known to leave argument registers of both sorts unused, and so passes nothing on the stack. */
-    private boolean leavesRegisters(Callee callee, long site) {
-        RegisterSet offered = offered(callee, site);
-        return !offered.containsAll(classes.integers) && !offered.containsAll(classes.vectors.minus(classes.upperLanes));
-    }
-
-    /** Before a callee that is not known to be variadic, a constant in the count's register may be chance. */
-    private RegisterSet offered(Callee callee, long site) {
-        Optional<FrameUse.Call> call = frame.callAt(site);
-        Optional<LibraryFunction.Type> type = callee instanceof Callee.Imported imported
-                        && LibraryTable.named(imported.name())
-                                .type()
-                                .filter(LibraryFunction.Type::isVariadic)
-                                .isPresent()
-                ? inputs.read(Kinds.MODEL, Key.WHOLE, Model.IMPORT, imported.name())
-                        .flatMap(found -> LibraryTable.of(found).type())
-                : Optional.empty();
-        if (call.isEmpty() || (type.isEmpty() && !(callee instanceof Callee.Local))) {
-            return RegisterSet.ALL;
-        }
-        Fact count = call.get().vectorCount();
-        long vectors = count instanceof Fact.Constant known
-                ? known.number() & 0xff
-                : count instanceof Fact.Bounded bounded ? bounded.max() : Long.MAX_VALUE;
-        RegisterSet offered = vectors < classes.convention.vectors().size()
-                ? classes.upTo(classes.convention.vectors(), vectors)
-                : RegisterSet.ALL;
-        return type.filter(LibraryFunction.Type::hasFormat).flatMap(known -> askedBy(known, call.get())).map(offered::and).orElse(offered);
-    }
-
-    /** The registers that a plain format may ask for. It has no long double. */
-    private Optional<RegisterSet> askedBy(LibraryFunction.Type type, FrameUse.Call call) {
-        if (type.integers() > call.integers().size() || !(call.integers().get(type.integers() - 1) instanceof Fact.Constant format) || !layout.isReadOnly(format.number())) {
-            return Optional.empty();
-        }
-        byte[] text = Image.read(inputs, Kinds.BINARY, format.number(), FORMAT_BYTES);
-        CallingConvention convention = classes.convention;
-        return type.integersFor(text).map(integers -> {
-            long reals = FormatString.argumentsOf(new String(text, ISO_8859_1).replaceFirst("(?s)\\x00.*", ""), type.tail() == LibraryFunction.Tail.SCANF)
-                    .map(types -> types.stream().filter(CType::isReal).count())
-                    .orElse((long) convention.vectors().size());
-            return classes.upTo(convention.integers(), type.integers() + integers + (convention.positional() ? reals : 0))
-                    .and(classes.upTo(convention.vectors(), reals))
-                    .minus(classes.upperLanes);
-        });
+    private VariadicCall variadicCall(Callee callee, long site) {
+        return frame.callAt(site).map(call -> VariadicCall.of(callee, call, classes, layout, inputs)).orElse(VariadicCall.UNKNOWN);
     }
 
     /** The count that all returns agree on. Without one, the results stay on the CPU's stack, which is right too. */

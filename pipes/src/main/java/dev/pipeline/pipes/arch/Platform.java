@@ -29,6 +29,11 @@ public interface Platform {
         return List.of();
     }
 
+    /** Whether its programs commonly keep text in UTF-16. */
+    default boolean hasWideStrings() {
+        return false;
+    }
+
     /** The register that holds a system call's number. */
     String systemCallRegister();
 

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.arch;
 
+import dev.pipeline.containers.types.Declarations;
+
 import java.util.ArrayList;
 import dev.pipeline.containers.llvm.CSource;
 import java.nio.file.Files;
@@ -21,6 +23,12 @@ public final class TypeTableWriter {
         if (!source.errors().isEmpty()) {
             throw new IOException(source.errors().toString());
         }
-        System.out.print(TypeRows.write(source.declarations()));
+        Declarations all = source.declarations();
+        // Where the file declares something itself, the rest of its headers is not wanted.
+        if (!source.inText().isEmpty()) {
+            all.named().keySet().retainAll(source.inText().stream().map(placed -> placed.declared().name()).toList());
+            all = all.trimmed(List.of());
+        }
+        System.out.print(TypeRows.write(all));
     }
 }

@@ -1,5 +1,10 @@
 package dev.pipeline.pipes.flow;
 
+import java.util.stream.Collectors;
+import dev.pipeline.pipes.library.LibraryFunction;
+import dev.pipeline.pipes.library.LibraryTable;
+import dev.pipeline.pipes.library.LibraryTypes;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -154,9 +159,10 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                             signatures.getOrDefault(entry, Signature.UNKNOWN)));
         }
         NavigableMap<String, Import> imports = new TreeMap<>(found.imports());
-        for (UserModel.ImportFacts facts : user.imports()) {
-            imports.computeIfPresent(facts.name(), (name, old) -> old.with(facts.signature()));
-        }
+        Map<String, Signature> stated = user.imports().stream().collect(Collectors.toMap(UserModel.ImportFacts::name, UserModel.ImportFacts::signature));
+        imports.replaceAll((name, imported) -> imported.with(Optional.ofNullable(stated.get(name))
+                .filter(signature -> !signature.equals(Signature.UNKNOWN))
+                .orElseGet(() -> declaredSignature(imported, Architectures.of(found.layout())))));
         user.patches()
                 .keySet()
                 .forEach(entry -> imports.put(
@@ -177,6 +183,17 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                 declarations,
                 demangled,
                 namedByPatches(user, names, demangled));
+    }
+
+    /** The table of functions has none that conventions pass in different ways, and none of Windows. Their prototypes give the registers. */
+    private static Signature declaredSignature(Import imported, Architecture architecture) {
+        LibraryTypes library = architecture.platform().libraryTypes();
+        return library.declarationOf(imported.name())
+                .filter(unused -> imported.standard() && LibraryTable.of(imported).equals(LibraryFunction.UNKNOWN))
+                .flatMap(Declarations.Declared::function)
+                .filter(type -> !type.isVariadic())
+                .map(type -> Placement.of(type, library.rows, architecture.convention()).signature(false, architecture.convention()))
+                .orElse(imported.signature());
     }
 
     /** In C a function goes by its name, by what that means, or by a word that ends in its address. */

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.containers.cfg.Block;
+import dev.pipeline.pipes.machine.Semantics;
+
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
@@ -91,8 +94,26 @@ final class OriginalCode {
                 .forEach(function -> function.code().forEach(range -> mark(kept, range.start(), range.end())));
         functions.stream()
                 .filter(function -> keepsEntryPoint && function.entry() == model.entryPoint())
-                .forEach(function -> markBlocks(kept, function));
+                .forEach(this::keepWithStubs);
         erased.andNot(kept);
+    }
+
+    private void keepWithStubs(Cfg function) {
+        markBlocks(kept, function);
+        for (Block block : function.blocks().values()) {
+            Instruction last = decode(block.last());
+            if (last.flow() == Semantics.Flow.CALL && block.exit().edges().get(0).called().orElse(null) instanceof Callee.Imported) {
+                Instruction jump = decode(last.relative());
+                while (jump.flow() == Semantics.Flow.NEXT) {
+                    jump = decode(jump.end());
+                }
+                mark(kept, last.relative(), jump.end());
+            }
+        }
+    }
+
+    private Instruction decode(long address) {
+        return architecture.instructionSet().decoder(original.bytesAt(address, 2 * Long.BYTES), address).decode(address);
     }
 
     /** The unwind entries of the machine code that still runs. */

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.references;
 
+import dev.pipeline.pipes.arch.Architectures;
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.image.Image;
@@ -59,7 +62,32 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
                 }
             }
         }
+        if (Architectures.of(image).platform().hasWideStrings()) {
+            image.dataSections().forEach(range -> addWide(image.bytesAt(range.start(), (int) range.size()), range.start(), references, tableUsers, found));
+        }
         return new Strings(found);
+    }
+
+    /** Each takes the place of the single letters that it seemed to be. */
+    private static void addWide(byte[] bytes, long start, CrossReferences references, Map<Long, List<Long>> tableUsers, NavigableMap<Long, Strings.Text> found) {
+        for (int at = 0; at < bytes.length; at += Character.BYTES) {
+            // One starts after a zero, or where something refers to it.
+            Optional<String> text = at == 0 || (bytes[at - 1] == 0 && (bytes[at - 2] == 0 || !references.to(start + at, 1).isEmpty())) ? Strings.wideAt(bytes, at) : Optional.empty();
+            if (text.isPresent()) {
+                Strings.Text wide = new Strings.Text(text.get(), true, usersOf(references.to(start + at, 1), tableUsers));
+                found.subMap(start + at, start + at + wide.size()).clear();
+                found.put(start + at, wide);
+                at += Character.BYTES * text.get().length();
+            }
+        }
+    }
+
+    private static List<Long> usersOf(List<Reference> uses, Map<Long, List<Long>> tableUsers) {
+        return uses.stream()
+                .flatMap(each -> each.function().map(List::of).orElseGet(() -> tableUsers.getOrDefault(each.at(), List.of())).stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** @param end the address of the zero after the run */
@@ -88,16 +116,7 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
                 found.put(
                         at,
                         new Strings.Text(
-                                tail,
-                                uses.stream()
-                                        .flatMap(each -> each
-                                                .function()
-                                                .map(List::of)
-                                                .orElseGet(() -> tableUsers.getOrDefault(each.at(), List.of()))
-                                                .stream())
-                                        .distinct()
-                                        .sorted()
-                                        .toList()));
+                                tail, false, usersOf(uses, tableUsers)));
             }
         }
     }

@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.stack;
 
+import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.kinds.Kinds;
+
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrType;
@@ -31,6 +34,9 @@ final class FrameVariables {
     private final long word;
     private final long returnSlot;
 
+    /** The least offset of an escaping address that is not the frame's. */
+    private long firstArgument = 1;
+
     /** Takes the instruction that stands for the stack pointer on entry. It is dead afterwards. */
     FrameVariables(Callable own, IrInstruction base, Architecture architecture, Variables variables) {
         this.own = own;
@@ -46,6 +52,12 @@ final class FrameVariables {
         StackOffsets offsets = new StackOffsets(base, StackOffsets.Rounding.ALIGNED, architecture);
         StackUses uses = StackUses.of(offsets, own.function().module(), Set.of());
         List<Access> accesses = new ArrayList<>(uses.accesses());
+        // Where the frame's end is also the first argument's address, the two lie together and either will do. Readable C parts them.
+        if (architecture.isAboveFrame(0)
+                && uses.escapes().stream().anyMatch(escape -> escape.offset() == 0)
+                && inputs.read(Kinds.PROTOTYPE, Addresses.key(Symbols.entryOf(own.function().name()).orElseThrow())).roles().source().usesArgumentArea()) {
+            firstArgument = 0;
+        }
         // After a second return, a local would have the value that it had at the first.
         if (!uses.escapes().isEmpty()
                 || ReturningTwice.mayBeCalledIn(own.function().module(), inputs)) {
@@ -84,7 +96,7 @@ final class FrameVariables {
             }
         }
         uses.escapes().stream()
-                .filter(escape -> !architecture.isAboveFrame(escape.offset()))
+                .filter(escape -> escape.offset() < firstArgument)
                 .forEach(escape -> redirect(escape, address, size));
     }
 
@@ -108,7 +120,7 @@ final class FrameVariables {
             }
         }
         uses.escapes().stream()
-                .filter(escape -> architecture.isAboveFrame(escape.offset()))
+                .filter(escape -> escape.offset() >= firstArgument)
                 .forEach(escape -> redirect(escape, own.argumentsAddress(), -returnSlot));
     }
 

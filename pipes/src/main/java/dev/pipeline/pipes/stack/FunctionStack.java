@@ -80,7 +80,7 @@ final class FunctionStack {
                             && incoming.readsReturnAddress())) {
                 return Optional.of("it works on its return address");
             }
-            if (access.end() > returnSlot + incoming.bytes() && !incoming.unbounded()) {
+            if (access.end() > returnSlot + Math.max(incoming.bytes(), architecture.convention().homeArea()) && !incoming.unbounded()) {
                 return Optional.of("it reads more stack arguments than its prototype has");
             }
         }

@@ -166,7 +166,7 @@ final class Copies {
             boolean isAlone = between.stream()
                     .allMatch(each -> range.contains(each)
                             || (each.is(Op.LOAD)
-                                    && (range.contains(users.get(each.id()).get(0))
+                                    && (users.get(each.id()).stream().limit(1).anyMatch(range::contains)
                                             || places.getOrDefault(each, 0) < places.getOrDefault(inOrder.get(0), 0))));
             if (!isAlone || !(readsFirst || areApart || isPrivate(from) || isPrivate(first.input(0)))) {
                 if (range.size() > 1) {

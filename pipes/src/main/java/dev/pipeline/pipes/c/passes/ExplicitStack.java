@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.passes;
 
+import dev.pipeline.pipes.arch.Architecture;
+
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.types.Basic;
@@ -62,7 +64,7 @@ final class ExplicitStack {
                                 && node.input(0).base().is(Op.SLOT)));
         if (graph.nodes().stream().anyMatch(node -> stack.isOfStack(node, Op.GET))) {
             stack.dropReturnAddresses(program.cfgOf(program.entry()));
-            if (stack.findPointers() && stack.measure()) {
+            if (stack.findPointers() && stack.measure(program.architecture())) {
                 stack.rewrite(program);
             }
             Simplification.apply(graph);
@@ -140,8 +142,8 @@ final class ExplicitStack {
         return seen.contains(start);
     }
 
-    /** Tells whether the depths are bounded, and nothing is used at or above the return address. */
-    private boolean measure() {
+    /** Tells whether the depths are bounded, and nothing is used above the frame but the home area. */
+    private boolean measure(Architecture architecture) {
         List<Node> nodes = graph.nodes();
         for (int round = 0; round < MOST_ROUNDS; round++) {
             boolean changed = false;
@@ -157,7 +159,7 @@ final class ExplicitStack {
                         .flatMap(node -> node.is(Op.LOAD) || node.is(Op.STORE) || node.is(Op.CALL)
                                 ? node.inputs().stream()
                                 : Stream.empty())
-                        .noneMatch(used -> belowEntry.getOrDefault(used, 1L) <= 0);
+                        .noneMatch(used -> belowEntry.getOrDefault(used, 1L) <= -aboveEntry(architecture));
             }
         }
         return false;
@@ -193,7 +195,7 @@ final class ExplicitStack {
                 Set.of(),
                 List.of(),
                 Optional.of(new Callee.Source(type, List.of("size"), "alloca", Map.of())));
-        Node frame = new Builder(graph, graph.entry()).slot(new Slot(Slot.Role.FRAME, size, ALIGNMENT, Basic.NONE));
+        Node frame = new Builder(graph, graph.entry()).slot(new Slot(Slot.Role.FRAME, size + aboveEntry(program.architecture()), ALIGNMENT, Basic.NONE));
         graph.rewrite((build, node) -> {
             if (!pointers.contains(node)) {
                 return node;
@@ -210,6 +212,12 @@ final class ExplicitStack {
                 ? build.plus(frame, node.input(0).offset() & -ALIGNMENT)
                 : node);
         program.guess("each address that it takes of its stack stays in its own frame");
+    }
+
+    /** The bytes from the stack pointer on entry up that are the function's own. Without a return address there, that is the frame's end. */
+    private static long aboveEntry(Architecture architecture) {
+        int home = architecture.convention().homeArea();
+        return home > 0 ? home + 2L * architecture.returnAddressBytes() : architecture.isAboveFrame(0) ? ALIGNMENT : 0;
     }
 
     private long deepest(Map<Node, Long> depths) {

@@ -210,7 +210,7 @@ public final class Program {
 
     /** The text at an address that nothing writes, without the zero that ends it. */
     public Optional<byte[]> stringAt(long address) {
-        for (int size : layout.isReadOnly(address) ? STRING_READS : List.<Integer>of()) {
+        for (int size : layout.isReadOnly(address) && wideStringAt(address).isEmpty() ? STRING_READS : List.<Integer>of()) {
             byte[] bytes = bytesAt(address, size);
             for (int i = 0; i < bytes.length; i++) {
                 if (bytes[i] == 0) {
@@ -219,6 +219,13 @@ public final class Program {
             }
         }
         return Optional.empty();
+    }
+
+    /** Likewise in UTF-16. */
+    public Optional<String> wideStringAt(long address) {
+        return architecture.platform().hasWideStrings() && layout.isReadOnly(address)
+                ? STRING_READS.stream().flatMap(size -> Strings.wideAt(bytesAt(address, size), 0).stream()).findFirst()
+                : Optional.empty();
     }
 
     /** The bits of a number of up to 8 bytes that nothing writes. */

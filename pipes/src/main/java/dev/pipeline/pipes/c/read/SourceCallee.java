@@ -90,7 +90,7 @@ final class SourceCallee implements Ends {
             addUnnamed(build, values);
         } else if (RegisterSignature.stackParametersOf(function).contains("stack_arguments")) {
             Node area = build.slot(new Slot(
-                    Slot.Role.ARGUMENTS, placement.stackBytes(), 2 * Long.BYTES, Basic.NONE, Slot.OWN_ARGUMENTS, 0));
+                    Slot.Role.ARGUMENTS, Math.max(convention.homeArea(), placement.stackBytes()), 2 * Long.BYTES, Basic.NONE, Slot.OWN_ARGUMENTS, 0));
             words.forEach((offset, value) -> build.store(build.plus(area, offset), build.fitted(value, Basic.U64)));
             values.put("stack_arguments", area);
         }

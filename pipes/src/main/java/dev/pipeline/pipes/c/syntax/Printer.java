@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.syntax;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction.Line;
@@ -56,6 +58,16 @@ public final class Printer {
             previous = each;
         }
         return text.append('"').toString();
+    }
+
+    /** A literal in UTF-16. */
+    public static String quotedWide(String text) {
+        StringBuilder literal = new StringBuilder("u\"");
+        for (String run : text.split("(?=[^\\x00-\\x9f])|(?<=[^\\x00-\\x9f])", -1)) {
+            String narrow = quoted(run.getBytes(ISO_8859_1));
+            literal.append(run.isEmpty() || run.charAt(0) < 0xa0 ? narrow.substring(1, narrow.length() - 1) : "\\U%08x".formatted(run.codePointAt(0)));
+        }
+        return literal.append('"').toString();
     }
 
     private void body(List<Stmt> statements) {

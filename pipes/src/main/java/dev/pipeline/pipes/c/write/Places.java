@@ -130,6 +130,10 @@ record Places(
         if (text.isPresent()) {
             return new Expr.Symbol(Marks.original(Printer.quoted(text.get()), address), Basic.STRING);
         }
+        Optional<String> wide = program.wideStringAt(address);
+        if (wide.isPresent()) {
+            return new Expr.Symbol(Marks.original(Printer.quotedWide(wide.get()), address), new CType.Pointer(Basic.U16));
+        }
         Globals.Global global = new Globals(program).at(address);
         Expr whole = needs.global(global);
         return within(() -> whole, global.type(), new Step(Optional.empty(), 1, address - global.address()), Basic.NONE)

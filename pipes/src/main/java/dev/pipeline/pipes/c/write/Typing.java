@@ -257,6 +257,9 @@ final class Typing {
         if (program.mention(value.number()).isPresent()) {
             return new CType.Pointer(Basic.CODE);
         }
+        if (program.wideStringAt(value.number()).isPresent()) {
+            return new CType.Pointer(Basic.U16);
+        }
         Globals.Global global = new Globals(program).at(value.number());
         return stringAt(value.number(), List.of()).isPresent()
                 ? Basic.STRING

@@ -1,18 +1,18 @@
-package dev.pipeline.containers.elf;
+package dev.pipeline.containers.image;
 
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value computed on first use, once, by whichever thread asks first. */
-final class Lazy<T> {
+public final class Lazy<T> {
     private final Supplier<T> compute;
     private volatile @Nullable T value;
 
-    Lazy(Supplier<T> compute) {
+    public Lazy(Supplier<T> compute) {
         this.compute = compute;
     }
 
-    T get() {
+    public T get() {
         T known = value;
         return known != null ? known : computeOnce();
     }

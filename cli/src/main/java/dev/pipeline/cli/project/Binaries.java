@@ -1,0 +1,58 @@
+package dev.pipeline.cli.project;
+
+import dev.pipeline.engine.yaml.Node;
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.engine.BadInput;
+import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.format.ImageFormats;
+import dev.pipeline.containers.image.MachineNames;
+import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.modelfile.ModelFile;
+import java.util.Optional;
+import dev.pipeline.containers.format.RawImage;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import dev.pipeline.cli.terminal.UserFile;
+
+/** Reads a user's program, or refuses it by the name of its format or machine. */
+final class Binaries {
+    private static final int MAX_BYTES = 1 << 30;
+
+    private Binaries() {}
+
+    /** A model's {@code raw} wins over any header, since a kernel's image may start like a Windows program. */
+    static Image read(UserFile input, Optional<RawImage> raw) {
+        byte[] bytes = input.read("a program", MAX_BYTES);
+        try {
+            Image binary = raw.map(facts -> facts.of(bytes)).orElseGet(() -> ImageFormats.read(bytes));
+            if (Architectures.forMachine(binary.machine()).isEmpty()) {
+                throw refusal(input, "a program for " + MachineNames.of(binary.machine()));
+            }
+            if (binary.segments().stream().noneMatch(segment -> binary.isCode(segment.address()))) {
+                throw refusal(input, "holds no code, like a library of data or a file of debug information");
+            }
+            // Read now, so that damage in the loader's tables is bad input and not a failed target.
+            binary.relocations();
+            binary.roots();
+            binary.isLibrary();
+            return binary;
+        } catch (MalformedImage e) {
+            throw refusal(input, String.valueOf(e.getMessage()));
+        }
+    }
+
+    static Optional<RawImage> rawIn(Node model) {
+        SortedMap<String, Integer> machines = new TreeMap<>();
+        Architectures.all().forEach(each -> machines.putIfAbsent(cpuOf(each), each.machine()));
+        return ModelFile.rawIn(model, machines);
+    }
+
+    static String cpuOf(Architecture architecture) {
+        return architecture.platform().triple().replaceFirst("-.*", "");
+    }
+
+    private static BadInput refusal(UserFile input, String cause) {
+        return new BadInput(input.name(), cause, "pass --input a complete ELF file for x86-64 or AArch64, or a PE file for x86-64; for code without a header, give the model a `raw`");
+    }
+}
