@@ -8,6 +8,7 @@ public final class Basic {
     public static final CType.Int BOOL = new CType.Int(1, false);
     public static final CType.Int CHAR = new CType.Int(8, true);
     public static final CType.Int U8 = new CType.Int(8, false);
+    public static final CType.Int U16 = new CType.Int(16, false);
     public static final CType.Int U32 = new CType.Int(32, false);
     public static final CType.Int I32 = new CType.Int(32, true);
     public static final CType.Int U64 = new CType.Int(64, false);

@@ -228,6 +228,10 @@ final class Intentions {
                     ? handedBack
                     : integer.isEmpty() && function.needs.intersects(classes.vectors) ? valid.and(firsts) : integer;
         }
+        // A number that its last call gives, and that a caller hands on to a function of unknown prototype.
+        if (results.isEmpty() && function.neededResults.isEmpty()) {
+            results = cpu.whole(state.alwaysUnread.and(lowest).and(function.passedResults)).and(valid).and(firsts).and(classes.vectors);
+        }
         // Where both sorts are left unread, one that is so on every path is the result.
         if (!results.minus(classes.vectors).isEmpty()
                 && results.intersects(classes.vectors)

@@ -1,5 +1,6 @@
 package dev.pipeline.pipes.matching;
 
+import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Exit;
@@ -31,11 +32,14 @@ final class Fingerprinter {
     private static final Pattern NUMBER = Pattern.compile("\\b(?:0x\\p{XDigit}+|\\d+)\\b");
     private static final Pattern WORD = Pattern.compile("\\b[a-z]\\w*");
     private static final int WIDEST_ROW = 24;
+    private static final int PAGE = 4096;
 
     private final Image image;
     private final Strings strings;
     private final CrossReferences references;
     private final InstructionSet set;
+    private final String stackPointer;
+    private final Pattern inFrame;
     private final InstructionSet.Disassembler disassembler;
     private final Map<Long, List<Reference>> byPlace;
     private final Map<Long, String> symbols = new HashMap<>();
@@ -47,7 +51,10 @@ final class Fingerprinter {
         this.image = image;
         this.references = references;
         this.strings = strings;
-        set = Architectures.forMachine(image.machine()).orElseThrow().instructionSet();
+        Architecture architecture = Architectures.of(image);
+        set = architecture.instructionSet();
+        stackPointer = architecture.cpuState().stackPointer().name();
+        inFrame = Pattern.compile("\\[(%s|%s)\\b[^]]*]".formatted(stackPointer, architecture.convention().framePointer()));
         disassembler = set.disassembler();
         byPlace = references.all().stream().collect(Collectors.groupingBy(Reference::at));
         Stream.concat(image.dynamicSymbols().stream(), image.symbols().stream())
@@ -70,7 +77,7 @@ final class Fingerprinter {
         for (int i = 0; i < lines.size(); i++) {
             InstructionSet.Disassembler.Line line = lines.get(i);
             String text = masked(line);
-            featuresOfText.computeIfAbsent(text, Fingerprinter::featuresOf).forEach(note::accept);
+            featuresOfText.computeIfAbsent(text, this::featuresOf).forEach(note::accept);
             note.accept(Feature.SEQUENCE.of((i == 0 ? "" : lines.get(i - 1).mnemonic()) + " " + line.mnemonic()));
             long hash = Hashes.of(text);
             long jumps = 0;
@@ -134,7 +141,7 @@ final class Fingerprinter {
     private String masked(InstructionSet.Disassembler.Line line) {
         String operands = line.mentions().isPresent()
                 ? line.operands().replace(Addresses.hex(line.mentions().getAsLong()), "@")
-                : line.operands();
+                : withoutPageOffset(line);
         return line.mnemonic() + " "
                 + (image.isPositionIndependent()
                         ? operands
@@ -147,16 +154,26 @@ final class Fingerprinter {
                                         : number.group()));
     }
 
+    /** Where an address takes two instructions, the second has only its low bits. */
+    private String withoutPageOffset(InstructionSet.Disassembler.Line line) {
+        String operands = line.operands();
+        for (Reference reference : byPlace.getOrDefault(line.address(), List.of())) {
+            long offset = reference.target() % PAGE;
+            operands = operands.replaceAll(", #(%d|0x%x)\\b".formatted(offset, offset), "");
+        }
+        return operands;
+    }
+
     /** Offsets in the frame change with any variable, and registers with any edit. */
-    private static List<Long> featuresOf(String text) {
+    private List<Long> featuresOf(String text) {
         String mnemonic = text.substring(0, text.indexOf(' '));
-        String operands = text.substring(mnemonic.length()).replaceAll("\\[[re][sb]p\\b[^]]*]", "[frame]");
+        String operands = inFrame.matcher(text.substring(mnemonic.length())).replaceAll("[frame]");
         return Stream.concat(
                         Stream.of(Feature.OPERATION.of(mnemonic
                                 + WORD.matcher(operands)
                                         .replaceAll(word ->
                                                 word.group().matches(".*word|byte|frame") ? word.group() : "r"))),
-                        NUMBER.matcher(operands.matches(" [re]sp,.*") ? "" : operands)
+                        NUMBER.matcher(operands.startsWith(" " + stackPointer + ",") ? "" : operands)
                                 .results()
                                 .map(number -> Feature.CONSTANT.of(number.group())))
                 .toList();

@@ -54,7 +54,7 @@ final class FrameVariables {
         List<Access> accesses = new ArrayList<>(uses.accesses());
         // Where the frame's end is also the first argument's address, the two lie together and either will do. Readable C parts them.
         if (architecture.isAboveFrame(0)
-                && uses.escapes().stream().anyMatch(escape -> escape.offset() == 0)
+                && uses.escapes().stream().anyMatch(escape -> escape.offset() == 0 && !escape.user().is(Opcode.ICMP))
                 && inputs.read(Kinds.PROTOTYPE, Addresses.key(Symbols.entryOf(own.function().name()).orElseThrow())).roles().source().usesArgumentArea()) {
             firstArgument = 0;
         }

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.link;
 
+import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.arch.Linkable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AflRuntimeTest {
+    private static final Linkable LINUX = Architectures.forMachine(62).orElseThrow().linkable();
+
     @TempDir
     Path folder;
 
@@ -26,8 +30,8 @@ class AflRuntimeTest {
 
         AflRuntime installed = AflRuntime.in(Map.of("PATH", links.toString()));
         AflRuntime chosen = AflRuntime.in(Map.of("PATH", links.toString(), "AFL_PATH", built.toString()));
-        assertThat(installed.read()).asString().isEqualTo("installed");
-        assertThat(chosen.read()).asString().isEqualTo("built");
+        assertThat(installed.read(62, LINUX)).asString().isEqualTo("installed");
+        assertThat(chosen.read(62, LINUX)).asString().isEqualTo("built");
         assertThat(installed.digest()).isNotEqualTo(chosen.digest());
     }
 
@@ -35,7 +39,7 @@ class AflRuntimeTest {
     void namesThePackageWhenThereIsNone() {
         AflRuntime missing = AflRuntime.in(Map.of("PATH", folder.toString()));
         assertThat(missing.digest()).isEmpty();
-        assertThatThrownBy(missing::read).isInstanceOf(BadInput.class).hasMessageEndingWith("apt install afl++");
+        assertThatThrownBy(() -> missing.read(62, LINUX)).isInstanceOf(BadInput.class).hasMessageEndingWith("apt install afl++");
     }
 
     private Path write(String name, String content) throws IOException {

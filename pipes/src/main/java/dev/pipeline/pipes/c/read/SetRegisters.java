@@ -78,7 +78,7 @@ final class SetRegisters {
         return unread.getOrDefault(call, RegisterSet.NONE).intersects(cpu.setOf(register));
     }
 
-    /** An unknown function is taken to return a floating-point number only if it has just been given one. */
+    /** An unknown function is taken to return a word, and a floating-point number only if it seems to have been given one. */
     private RegisterSet after(Callee callee, RegisterSet set, Block block) {
         CallingConvention convention = program.architecture().convention();
         Optional<Long> own =
@@ -96,7 +96,9 @@ final class SetRegisters {
                         .filter(each -> !each.type().equals(Basic.CODE))
                 : Optional.empty();
         return known.map(each -> setOf(each.placement().result()))
-                .orElse(cpu.setOf(convention.vectors().get(0)).and(block.unread()));
+                .orElse(cpu.setOf(convention.vectors().get(0))
+                        .and(callee instanceof Callee.Imported ? block.unread() : set)
+                        .or(cpu.setOf(convention.maximal().returns().get(0))));
     }
 
     private RegisterSet setOf(List<Placement.Piece> pieces) {

@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /** The program's bytes by address, as instructions and as numbers. */
@@ -49,7 +50,11 @@ public final class Memory {
                 if (!segment.isWritable()) {
                     // The file's headers are not the same in a recompiled program.
                     long headers = segment.fileOffset() == 0 ? image.headersSize() : 0;
-                    readOnly.add(new Range(Math.min(range.end(), range.start() + headers), range.end()));
+                    Range rest = new Range(Math.min(range.end(), range.start() + headers), range.end());
+                    // A Windows program has the slots of its imports among its constants, and the loader fills them.
+                    LongSummaryStatistics slots = image.relocations().stream().filter(each -> each.symbol().isPresent()).mapToLong(Relocation::address).filter(rest::contains).summaryStatistics();
+                    readOnly.addAll(slots.getCount() == 0 ? List.of(rest)
+                            : List.of(new Range(rest.start(), slots.getMin()), new Range(Math.min(rest.end(), slots.getMax() + Long.BYTES), rest.end())));
                 }
             }
         }
