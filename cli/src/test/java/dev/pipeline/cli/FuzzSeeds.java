@@ -1,5 +1,6 @@
 package dev.pipeline.cli;
 
+import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -74,6 +75,10 @@ record FuzzSeeds(Path folder) {
         compile(seeds.bare(), "-s -fno-pie -no-pie -fno-asynchronous-unwind-tables");
         compile(seeds.library(), "-s -fPIC -shared -Wl,--hash-style=sysv,-z,pack-relative-relocs,--default-symver");
         compile(seeds.withDebugInfo(), "-gdwarf-5");
+        compile(folder.resolve("x86.o"), "-c -fPIC -g");
+        Gcc.buildWith("aarch64-linux-gnu-gcc", SOURCE, folder.resolve("arm.o"), "-O2", "-c", "-fPIC");
+        Gcc.buildWith("aarch64-linux-gnu-gcc", SOURCE, folder.resolve("arm"), (COMPACT + "-s").split(" "));
+        TargetsTest.buildDll(folder);
         return seeds;
     }
 
@@ -102,6 +107,14 @@ record FuzzSeeds(Path folder) {
         Arrays.fill(sectionless, SECTION_TABLE_OFFSET, SECTION_TABLE_OFFSET + Long.BYTES, (byte) 0);
         return List.of(
                 Files.readAllBytes(plain()), Files.readAllBytes(bare()), Files.readAllBytes(library()), sectionless);
+    }
+
+    List<byte[]> otherTargets() throws IOException {
+        List<byte[]> files = new ArrayList<>();
+        for (String name : List.of("windows.dll", "x86.o", "arm.o", "arm")) {
+            files.add(Files.readAllBytes(folder.resolve(name)));
+        }
+        return files;
     }
 
     List<byte[]> models() throws IOException {

@@ -34,6 +34,19 @@ enum FuzzTarget {
         }
     },
 
+    /** A Windows DLL, an object file or a program for AArch64, through the analyses. */
+    TARGETS('t') {
+        @Override
+        List<byte[]> seeds(FuzzSeeds seeds) throws IOException {
+            return seeds.otherTargets();
+        }
+
+        @Override
+        Reader reader(FuzzSeeds seeds) throws IOException {
+            return ELF.reader(seeds);
+        }
+    },
+
     /** The unwind tables of a sound program, through the analyses. */
     FRAMES('f') {
         @Override

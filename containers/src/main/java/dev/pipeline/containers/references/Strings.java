@@ -36,7 +36,7 @@ public record Strings(NavigableMap<Long, Text> byAddress) {
     public static Optional<String> wideAt(byte[] bytes, int start) {
         int end = start;
         while (end + 1 < bytes.length && (bytes[end] != 0 || bytes[end + 1] != 0)) {
-            if (end < start + LEAST_WIDE * Character.BYTES && (bytes[end + 1] != 0 || !isPrintable(bytes[end]))) {
+            if (end < start + LEAST_WIDE * Character.BYTES && (bytes[end + 1] != 0 || !isPrintable(bytes[end] & 0xff))) {
                 return Optional.empty();
             }
             end += Character.BYTES;

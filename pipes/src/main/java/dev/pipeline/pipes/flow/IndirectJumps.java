@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.pipes.machine.Access;
+import dev.pipeline.containers.llvm.Opcode;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -49,7 +52,7 @@ final class IndirectJumps {
             return Optional.of(byAddress(inside, inside.size() < stated.get().size() ? tailCall() : Optional.empty()));
         }
         Fact destination = state.destinationOf(node.last());
-        if (destination instanceof Fact.Scaled code && !tables.strides(code).isEmpty()) {
+        if (destination instanceof Fact.Scaled code && narrowEntryIn(node) == 0 && !tables.strides(code).isEmpty()) {
             return Optional.of(byAddress(tables.strides(code), Optional.empty()));
         }
         if (!(destination instanceof Fact.Entry load)
@@ -90,6 +93,9 @@ final class IndirectJumps {
         SortedSet<Long> targets = new TreeSet<>();
         if (destination instanceof Fact.Entry load) {
             targets.addAll(targets(tables.cases(load)));
+        }
+        if (destination instanceof Fact.Scaled code) {
+            targets.addAll(scaledTargets(code, narrowEntryIn(node)));
         }
         if (isOffset || destination == Fact.Opaque.SOME_SUM) {
             targets.addAll(offsetTargets());
@@ -193,6 +199,24 @@ final class IndirectJumps {
             }
         }
         return offsetTargets;
+    }
+
+    /** The width of the byte or halfword that a block last reads from a table, or else 0. */
+    private static int narrowEntryIn(DecodedBlock node) {
+        return node.instructions.stream()
+                .flatMap(instruction -> instruction.semantics().accesses().stream())
+                .filter(access -> !access.writes() && access.bytes() <= Short.BYTES && access.place().address().is(Opcode.ADD))
+                .mapToInt(Access::bytes)
+                .reduce(0, (earlier, later) -> later);
+    }
+
+    /** The address of the table has been lost, as on the stack, so every address that the function computes is tried. */
+    private List<Long> scaledTargets(Fact.Scaled code, int width) {
+        return width == 0 ? List.of() : graph.references.stream()
+                .filter(program.memory.layout()::isReadOnly)
+                .flatMap(table -> Stream.of(true, false).map(signed -> new Fact.Entry(unbounded(table, width, signed, 0).table(), width, signed, code.stride(), code.base())))
+                .flatMap(load -> targets(tables.cases(load)).stream())
+                .toList();
     }
 
     private boolean isBlock(long target) {

@@ -72,7 +72,7 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
     private static void addWide(byte[] bytes, long start, CrossReferences references, Map<Long, List<Long>> tableUsers, NavigableMap<Long, Strings.Text> found) {
         for (int at = 0; at < bytes.length; at += Character.BYTES) {
             // One starts after a zero, or where something refers to it.
-            Optional<String> text = at == 0 || (bytes[at - 1] == 0 && (bytes[at - 2] == 0 || !references.to(start + at, 1).isEmpty())) ? Strings.wideAt(bytes, at) : Optional.empty();
+            Optional<String> text = at == 0 || (bytes[at - 1] == 0 && bytes[at - 2] == 0) || !references.to(start + at, 1).isEmpty() ? Strings.wideAt(bytes, at) : Optional.empty();
             if (text.isPresent()) {
                 Strings.Text wide = new Strings.Text(text.get(), true, usersOf(references.to(start + at, 1), tableUsers));
                 found.subMap(start + at, start + at + wide.size()).clear();
