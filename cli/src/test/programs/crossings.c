@@ -114,7 +114,8 @@ int main(void) {
     SHOW(through_library(gives_argument, (void *)9));
     SHOW(from_table());
 
-    int pair[] = {HIDE(3000), HIDE(3000)};
+    /* An emulator takes long to map each stack. */
+    int pair[] = {HIDE(BY_CPU(3000, 200)), HIDE(BY_CPU(3000, 200))};
     qsort(pair, 2, sizeof *pair, nested);
     SHOW(exported_count);
 

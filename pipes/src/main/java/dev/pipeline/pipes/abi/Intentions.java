@@ -47,7 +47,7 @@ final class Intentions {
         this.graph = graph;
         classes = graph.classes;
         cpu = classes.cpu;
-        lowest = cpu.partsAt(classes.convention.maximal().arguments(), 0);
+        lowest = cpu.partsAt(classes.convention.maximal().arguments(), 0).or(cpu.partsAt(classes.convention.maximal().returns(), 0));
     }
 
     /** Sets each function's {@link Routine#source}, and adds those registers to the ones that it hands on. */

@@ -100,6 +100,9 @@ final class IndirectJumps {
         if (isOffset || destination == Fact.Opaque.SOME_SUM) {
             targets.addAll(offsetTargets());
         }
+        if (isOffset && targets.isEmpty()) {
+            graph.references.forEach(table -> targets.addAll(tables.selfRelative(table)));
+        }
         // Without an extent, the pointers after the entry are more likely to name the functions that follow.
         if (program.extents.at(entry) != null
                 || isOffset

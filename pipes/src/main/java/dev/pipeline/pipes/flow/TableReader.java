@@ -69,6 +69,20 @@ final class TableReader {
         return targets;
     }
 
+    /** Where a table leads if each word is a distance from that word, as in some assembly. An unused first one is 0. */
+    List<Long> selfRelative(long table) {
+        List<Long> targets = new ArrayList<>();
+        for (long at = table; program.memory.holds(at, Integer.BYTES); at += Integer.BYTES) {
+            long target = at + (int) program.memory.number(at, Integer.BYTES);
+            if (isLabel(target)) {
+                targets.add(target);
+            } else if (target != table) {
+                break;
+            }
+        }
+        return targets;
+    }
+
     /** An index with no bound may be negative, where a table of labels is addressed from its middle. */
     boolean mayStartEarlier(Fact.Entry load) {
         long before = load.table().base() - load.table().stride();

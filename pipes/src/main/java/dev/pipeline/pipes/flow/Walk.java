@@ -93,7 +93,12 @@ final class Walk {
 
     private void decide(Instruction last, State state, DecodedBlock node) {
         switch (last.flow()) {
-            case NEXT -> graph.refer(graph.pages.isEmpty() ? Instruction.NONE : state.addressTakenBy(last));
+            case NEXT -> {
+                graph.refer(graph.pages.isEmpty() ? Instruction.NONE : state.addressTakenBy(last));
+                if (last.isPadding() && last.end() == node.end() && runsOffWithFrame(node, state)) {
+                    redirect(node, new Exit.Always(Edge.Abnormal.UNREACHABLE));
+                }
+            }
             case INDIRECT_JUMP -> decideIndirectJump(node, state);
             case JUMP, CONDITIONAL_JUMP -> decideJump(node, state);
             case SYSTEM_CALL -> {
@@ -119,6 +124,12 @@ final class Walk {
             }
             default -> {}
         }
+    }
+
+    /** A linker may leave a no-op where a function ended by calling an absent one that does not return. */
+    private boolean runsOffWithFrame(DecodedBlock node, State state) {
+        return node.exit.edges().get(0) instanceof Edge.TailCall && program.extents.isFramed(entry) && program.extents.isFramed(node.end())
+                && state.stackPointer() instanceof Fact.Stack stack && stack.offset() < 0;
     }
 
     private Fact valueOf(String register, State state) {

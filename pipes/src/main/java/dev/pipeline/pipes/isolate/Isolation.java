@@ -181,12 +181,16 @@ final class Isolation {
     private void unwindTo(long pad, IrInstruction call, long popped) {
         IrGlobal stackPointer = architecture.cpuState().stackPointer().in(module);
         IrValue top = builder.before(call).load(stackPointer);
+        // The unwinder restores these, even where the analyses could not show that the callee does.
+        Map<IrGlobal, IrValue> preserved = new LinkedHashMap<>();
+        architecture.cpuState().namesOf(architecture.convention().preserved()).stream().map(architecture.cpuState()::csv).map(csv -> csv.in(module)).filter(csv -> !csv.equals(stackPointer)).forEach(csv -> preserved.put(csv, builder.load(csv)));
         IrValue unwinds = builder.after(call)
                 .call(module.declare(Symbols.UNWINDING, context.integer(1).function(List.of())));
         IrBlock landing = builder.block().newBlockAfter("unwind");
         IrBlock onward = builder.block().newBlockAfter("");
         builder.branch(unwinds, landing, onward);
         builder.atEnd(landing);
+        preserved.forEach((csv, value) -> builder.store(value, csv));
         builder.store(builder.add(top, context.i64(architecture.returnAddressBytes() + popped)), stackPointer);
         for (int i = 0; i < CAUGHT.size(); i++) {
             builder.store(
