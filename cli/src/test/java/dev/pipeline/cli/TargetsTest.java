@@ -1,18 +1,19 @@
 package dev.pipeline.cli;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Programs other than linked ELF files for x86-64. The differential suite runs those for AArch64. */
 class TargetsTest {
@@ -40,9 +41,18 @@ class TargetsTest {
         for (String name : List.of("user32", "kernel32", "own", "late")) {
             Tools.outputOf(folder, "lld-link", "/machine:x64", "/def:" + name + ".def", "/out:" + name + ".lib");
         }
-        Gcc.buildWith("clang", SOURCES.resolve("windows.c"), folder.resolve("windows.obj"), "--target=x86_64-pc-windows-msvc", "-O2", "-c");
-        Tools.outputOf(folder, ("lld-link /dll /noentry /nodefaultlib /timestamp:1 /base:0x10000000 /export:leaf_table /delayload:late.dll"
-                + " windows.obj user32.lib kernel32.lib own.lib late.lib").split(" "));
+        Gcc.buildWith(
+                "clang",
+                SOURCES.resolve("windows.c"),
+                folder.resolve("windows.obj"),
+                "--target=x86_64-pc-windows-msvc",
+                "-O2",
+                "-c");
+        Tools.outputOf(
+                folder,
+                ("lld-link /dll /noentry /nodefaultlib /timestamp:1 /base:0x10000000 /export:leaf_table /delayload:late.dll"
+                                + " windows.obj user32.lib kernel32.lib own.lib late.lib")
+                        .split(" "));
         return folder.resolve("windows.dll");
     }
 
@@ -62,12 +72,27 @@ class TargetsTest {
     void theLeavesOfADllComputeWhatTheOriginalsDo() throws Exception {
         String source = output("run --target ReadableC --input windows.dll -o -");
         shell.write("lifted.c", source);
-        List<String> leaves = LEAF.matcher(source).results().map(leaf -> "PAIR(" + leaf.group(1) + ")").toList();
-        Stream<String> flags = Stream.of(folder.resolve("lifted.c").toString(), "-DPAIRS=" + String.join(" ", leaves), "-w", "-fwrapv", "-fno-strict-aliasing",
-                "-no-pie", "-ffunction-sections", "-Wl,--gc-sections");
-        Stream<String> globals = GLOBAL.matcher(source).results().map(global -> "-Wl,--defsym=" + global.group(1) + "=" + global.group(2));
+        List<String> leaves = LEAF.matcher(source)
+                .results()
+                .map(leaf -> "PAIR(" + leaf.group(1) + ")")
+                .toList();
+        Stream<String> flags = Stream.of(
+                folder.resolve("lifted.c").toString(),
+                "-DPAIRS=" + String.join(" ", leaves),
+                "-w",
+                "-fwrapv",
+                "-fno-strict-aliasing",
+                "-no-pie",
+                "-ffunction-sections",
+                "-Wl,--gc-sections");
+        Stream<String> globals = GLOBAL.matcher(source)
+                .results()
+                .map(global -> "-Wl,--defsym=" + global.group(1) + "=" + global.group(2));
 
-        Path host = Gcc.build(SOURCES.resolve("windows_host.c"), folder.resolve("host"), Stream.concat(flags, globals).toArray(String[]::new));
+        Path host = Gcc.build(
+                SOURCES.resolve("windows_host.c"),
+                folder.resolve("host"),
+                Stream.concat(flags, globals).toArray(String[]::new));
 
         assertThat(Tools.outputOf(folder, host.toString(), "windows.dll")).isEqualTo("agrees\n".repeat(5));
     }
@@ -76,7 +101,8 @@ class TargetsTest {
     void aTableWhoseAddressIsKeptOnTheStackIsStillRead() throws Exception {
         Gcc.buildWith("aarch64-linux-gnu-gcc", SOURCES.resolve("spilled_table.s"), folder.resolve("spilled"));
 
-        assertThat(output("run --target ReadableC --input spilled --function main -o -")).contains("111", "222", "333");
+        assertThat(output("run --target ReadableC --input spilled --function main -o -"))
+                .contains("111", "222", "333");
     }
 
     @Test
@@ -88,15 +114,21 @@ class TargetsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "gcc -g",
-        "gcc -fPIC",
-        "gcc -fno-pic -mcmodel=kernel -pg -mfentry -mfunction-return=thunk-extern -ffunction-sections",
-        "aarch64-linux-gnu-gcc -fno-pic",
-        "aarch64-linux-gnu-gcc -fPIC -g"
-    })
+    @ValueSource(
+            strings = {
+                "gcc -g",
+                "gcc -fPIC",
+                "gcc -fno-pic -mcmodel=kernel -pg -mfentry -mfunction-return=thunk-extern -ffunction-sections",
+                "aarch64-linux-gnu-gcc -fno-pic",
+                "aarch64-linux-gnu-gcc -fPIC -g"
+            })
     void anObjectFileHasItsRelocationsNamed(String compiler) throws Exception {
-        Tools.outputOf(folder, Stream.concat(Stream.of((compiler + " -O2 -c -o object.o").split(" ")), Stream.of(SOURCES.resolve("object.c").toString())).toArray(String[]::new));
+        Tools.outputOf(
+                folder,
+                Stream.concat(
+                                Stream.of((compiler + " -O2 -c -o object.o").split(" ")),
+                                Stream.of(SOURCES.resolve("object.c").toString()))
+                        .toArray(String[]::new));
 
         String source = output("run --target ReadableC --input object.o -o -");
 
@@ -108,16 +140,29 @@ class TargetsTest {
     @ParameterizedTest
     @CsvSource({"aarch64, aarch64-linux-gnu-", "x86_64, ''"})
     void aRawImageIsReadAsTheModelSays(String architecture, String prefix) throws Exception {
-        Gcc.buildWith(prefix + "gcc", SOURCES.resolve("firmware.c"), folder.resolve("firmware"), "-O2", "-nostdlib", "-static", "-Wl,-Ttext=0x80000,-e,reset");
+        Gcc.buildWith(
+                prefix + "gcc",
+                SOURCES.resolve("firmware.c"),
+                folder.resolve("firmware"),
+                "-O2",
+                "-nostdlib",
+                "-static",
+                "-Wl,-Ttext=0x80000,-e,reset");
         Tools.outputOf(folder, prefix + "objcopy", "-O", "binary", "-j", ".text", "firmware", "firmware.bin");
         shell.write("raw.yml", "raw: {architecture: " + architecture + ", base: 0x80000}\nentryPoint: 0x80000\n");
 
-        assertThat(output("run --target ReadableC --input firmware.bin --model raw.yml -o -")).contains("fn_80000(", "* 1234");
+        assertThat(output("run --target ReadableC --input firmware.bin --model raw.yml -o -"))
+                .contains("fn_80000(", "* 1234");
         shell.run("functions --input firmware.bin").refused("firmware.bin", "not an ELF or PE file", "`raw`");
     }
 
     @ParameterizedTest
-    @CsvSource({"armv7-linux-gnueabihf, 32-bit ARM", "riscv64-linux-gnu, RISC-V", "x86_64-apple-macos11, Mach-O", "x86_64-pc-windows-msvc, COFF"})
+    @CsvSource({
+        "armv7-linux-gnueabihf, 32-bit ARM",
+        "riscv64-linux-gnu, RISC-V",
+        "x86_64-apple-macos11, Mach-O",
+        "x86_64-pc-windows-msvc, COFF"
+    })
     void anythingElseIsRefusedByItsName(String triple, String name) throws Exception {
         Gcc.buildWith("clang", SOURCES.resolve("object.c"), folder.resolve("other.o"), "--target=" + triple, "-c");
 
@@ -131,9 +176,19 @@ class TargetsTest {
         Gcc.build(SOURCES.resolve("object.c"), inputs.resolve("module.ko"), "-c");
         Path program = Shell.REPOSITORY.resolve("examples/sample.c");
         Gcc.buildWith("aarch64-linux-gnu-gcc", program, inputs.resolve("old"), "-O2", "-s", "-lm");
-        Gcc.buildWith("aarch64-linux-gnu-gcc", program, folder.resolve("moved"), "-O2", "-s", "-lm", "-Wl,--section-start=.rodata=0x7128");
+        Gcc.buildWith(
+                "aarch64-linux-gnu-gcc",
+                program,
+                folder.resolve("moved"),
+                "-O2",
+                "-s",
+                "-lm",
+                "-Wl,--section-start=.rodata=0x7128");
 
-        assertThat(shell.run("batch --target CSVsPromoted --inputs inputs -o lifted").succeeded().err()).contains("3 inputs: 3 ok");
+        assertThat(shell.run("batch --target CSVsPromoted --inputs inputs -o lifted")
+                        .succeeded()
+                        .err())
+                .contains("3 inputs: 3 ok");
         assertThat(shell.run("diff inputs/old moved").succeeded().out()).contains("0 changed");
     }
 

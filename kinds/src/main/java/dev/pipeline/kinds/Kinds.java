@@ -1,12 +1,10 @@
 package dev.pipeline.kinds;
 
-import dev.pipeline.containers.format.ImageFormats;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.elf.DebugInfo;
-
+import dev.pipeline.containers.format.ImageFormats;
 import dev.pipeline.containers.graph.ScopeGraph;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.llvm.Ir;

@@ -114,7 +114,8 @@ public final class BatchCommand implements Action {
         List<BatchJob> jobs = BatchTriage.jobs(
                 BatchInputs.find(given("--inputs", inputs, terminal), List.of(outputs, cache), terminal),
                 BatchFormat.of(plan),
-                Set.of(BatchSummary.FILE, SparkScheduler.LOG), name -> BatchLifter.modelOf(name, terminal).isPresent(),
+                Set.of(BatchSummary.FILE, SparkScheduler.LOG),
+                name -> BatchLifter.modelOf(name, terminal).isPresent(),
                 (input, result) -> rows.add(new BatchSummary.Row(input.name(), null, result, 0)));
         UserFile summaryFile = outputs.child(BatchSummary.FILE);
         Scheduler scheduler = scheduler(jobs.size(), terminal);

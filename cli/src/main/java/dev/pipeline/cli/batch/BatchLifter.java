@@ -1,7 +1,5 @@
 package dev.pipeline.cli.batch;
 
-import dev.pipeline.cli.terminal.Terminal;
-
 import dev.pipeline.cli.batch.BatchResult.Status;
 import dev.pipeline.cli.project.EngineOptions;
 import dev.pipeline.cli.project.FunctionNames;
@@ -9,6 +7,7 @@ import dev.pipeline.cli.project.Input;
 import dev.pipeline.cli.project.Project;
 import dev.pipeline.cli.project.RemoteOptions;
 import dev.pipeline.cli.terminal.Invocation;
+import dev.pipeline.cli.terminal.Terminal;
 import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Diagnostic;
@@ -55,7 +54,7 @@ final class BatchLifter {
         if (!Files.isReadable(input.path())) {
             return BatchResult.without(Status.FAILED, "its worker cannot read it");
         }
-        
+
         Optional<UserFile> model = modelOf(job.name(), invocation.terminal());
         Input program;
         try {

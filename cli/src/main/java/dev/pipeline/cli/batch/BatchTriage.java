@@ -1,7 +1,5 @@
 package dev.pipeline.cli.batch;
 
-import java.util.function.Predicate;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -23,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** Picks the inputs that are worth a worker, and names their outputs. Most files of a system are not. */
 final class BatchTriage {
@@ -39,11 +38,19 @@ final class BatchTriage {
      * @param others hears of each input that gets no job
      */
     static List<BatchJob> jobs(
-            List<Found> inputs, BatchFormat format, Set<String> reserved, Predicate<String> hasModel, BiConsumer<UserFile, BatchResult> others) {
+            List<Found> inputs,
+            BatchFormat format,
+            Set<String> reserved,
+            Predicate<String> hasModel,
+            BiConsumer<UserFile, BatchResult> others) {
         Map<Path, String> originals = originals(inputs);
         List<Found> programs = new ArrayList<>();
         for (Found input : inputs) {
-            refusal(input.file(), Optional.of(format).filter(unused -> format == BatchFormat.IR || !hasModel.test(fileName(input))), originals)
+            refusal(
+                            input.file(),
+                            Optional.of(format)
+                                    .filter(unused -> format == BatchFormat.IR || !hasModel.test(fileName(input))),
+                            originals)
                     .ifPresentOrElse(result -> others.accept(input.file(), result), () -> programs.add(input));
         }
         List<BatchJob> jobs = named(programs, reserved);
@@ -68,7 +75,8 @@ final class BatchTriage {
         return originals;
     }
 
-    private static Optional<BatchResult> refusal(UserFile file, Optional<BatchFormat> format, Map<Path, String> originals) {
+    private static Optional<BatchResult> refusal(
+            UserFile file, Optional<BatchFormat> format, Map<Path, String> originals) {
         try {
             return reasonToSkip(file, format, originals).map(cause -> BatchResult.without(Status.SKIPPED, cause));
         } catch (IOException e) {
@@ -76,8 +84,8 @@ final class BatchTriage {
         }
     }
 
-    private static Optional<String> reasonToSkip(UserFile input, Optional<BatchFormat> format, Map<Path, String> originals)
-            throws IOException {
+    private static Optional<String> reasonToSkip(
+            UserFile input, Optional<BatchFormat> format, Map<Path, String> originals) throws IOException {
         Path file = input.path();
         if (Files.isSymbolicLink(file)) {
             if (!Files.exists(file)) {

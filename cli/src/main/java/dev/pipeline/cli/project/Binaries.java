@@ -1,19 +1,19 @@
 package dev.pipeline.cli.project;
 
-import dev.pipeline.engine.yaml.Node;
-import dev.pipeline.pipes.arch.Architecture;
-import dev.pipeline.pipes.arch.Architectures;
-import dev.pipeline.engine.BadInput;
-import dev.pipeline.containers.image.Image;
+import dev.pipeline.cli.terminal.UserFile;
 import dev.pipeline.containers.format.ImageFormats;
+import dev.pipeline.containers.format.RawImage;
+import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.MachineNames;
 import dev.pipeline.containers.image.MalformedImage;
 import dev.pipeline.containers.modelfile.ModelFile;
+import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.yaml.Node;
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.arch.Architectures;
 import java.util.Optional;
-import dev.pipeline.containers.format.RawImage;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.pipeline.cli.terminal.UserFile;
 
 /** Reads a user's program, or refuses it by the name of its format or machine. */
 final class Binaries {
@@ -53,6 +53,9 @@ final class Binaries {
     }
 
     private static BadInput refusal(UserFile input, String cause) {
-        return new BadInput(input.name(), cause, "pass --input a complete ELF file for x86-64 or AArch64, or a PE file for x86-64; for code without a header, give the model a `raw`");
+        return new BadInput(
+                input.name(),
+                cause,
+                "pass --input a complete ELF file for x86-64 or AArch64, or a PE file for x86-64; for code without a header, give the model a `raw`");
     }
 }

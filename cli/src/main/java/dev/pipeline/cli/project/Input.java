@@ -24,7 +24,9 @@ public sealed interface Input permits Program, IrInput {
 
     /** Without its model, which is read only if a program cannot be loaded without. */
     static Input bare(UserFile file, Optional<UserFile> model) {
-        return IrInput.isNamedLikeIr(file) ? IrInput.load(file) : Program.bare(file, model).with(Optional.empty(), unused -> {});
+        return IrInput.isNamedLikeIr(file)
+                ? IrInput.load(file)
+                : Program.bare(file, model).with(Optional.empty(), unused -> {});
     }
 
     /** For a command that reads machine code. */

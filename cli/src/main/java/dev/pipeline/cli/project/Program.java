@@ -1,10 +1,7 @@
 package dev.pipeline.cli.project;
 
-import dev.pipeline.engine.yaml.Node;
-import dev.pipeline.containers.format.RawImage;
-
 import dev.pipeline.cli.terminal.UserFile;
-import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.format.RawImage;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.matching.Fingerprints;
 import dev.pipeline.containers.model.UserModel;
@@ -16,22 +13,20 @@ import dev.pipeline.engine.graph.Supplied;
 import dev.pipeline.engine.plan.Plan;
 import dev.pipeline.engine.plan.Stage;
 import dev.pipeline.engine.run.Report;
+import dev.pipeline.engine.yaml.Node;
 import dev.pipeline.engine.yaml.Yaml;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
-import dev.pipeline.pipes.library.LibraryTypes;
 import dev.pipeline.pipes.link.Linking;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -43,9 +38,14 @@ import java.util.stream.Stream;
  * @param files where they came from, the program first
  */
 public record Program(
-        Image binary, Optional<RawImage> raw, Supplied image, Machine machine, ModelFile facts, List<UserFile> files, Fingerprints baseline)
+        Image binary,
+        Optional<RawImage> raw,
+        Supplied image,
+        Machine machine,
+        ModelFile facts,
+        List<UserFile> files,
+        Fingerprints baseline)
         implements Input {
-    
 
     public static Program load(UserFile input, Optional<UserFile> model) {
         return bare(input, model).with(model, unused -> {});
@@ -56,13 +56,24 @@ public record Program(
         try {
             return of(input, Optional.empty());
         } catch (BadInput refusal) {
-            return of(input, Optional.of(model.map(Program::documentOf).flatMap(Binaries::rawIn).orElseThrow(() -> refusal)));
+            return of(
+                    input,
+                    Optional.of(model.map(Program::documentOf)
+                            .flatMap(Binaries::rawIn)
+                            .orElseThrow(() -> refusal)));
         }
     }
 
     private static Program of(UserFile input, Optional<RawImage> raw) {
         Image binary = Binaries.read(input, raw);
-        return new Program(binary, raw, Supplied.of(Kinds.BINARY, binary), machine(Architectures.of(binary)), ModelFile.NONE, List.of(input), Fingerprints.NONE);
+        return new Program(
+                binary,
+                raw,
+                Supplied.of(Kinds.BINARY, binary),
+                machine(Architectures.of(binary)),
+                ModelFile.NONE,
+                List.of(input),
+                Fingerprints.NONE);
     }
 
     private static Node documentOf(UserFile model) {
@@ -76,7 +87,8 @@ public record Program(
     Program with(Optional<UserFile> model, Consumer<Path> reads) {
         Optional<Node> document = model.map(Program::documentOf);
         Optional<RawImage> wanted = document.map(Binaries::rawIn).orElse(raw);
-        return (wanted.equals(raw) ? this : of(files.get(0), wanted).comparedWith(baseline)).with(model, document, reads);
+        return (wanted.equals(raw) ? this : of(files.get(0), wanted).comparedWith(baseline))
+                .with(model, document, reads);
     }
 
     private Program with(Optional<UserFile> model, Optional<Node> document, Consumer<Path> reads) {
@@ -86,7 +98,10 @@ public record Program(
                 model.orElse(files.get(0)), reads.andThen(path -> all.add(new UserFile(path.toString(), path))));
         ModelFile read = document.map(parsed -> ModelFile.read(parsed, binary, machine, around))
                 .orElseGet(() -> ModelFile.absent(binary, around));
-        return new Program(binary, raw, image,
+        return new Program(
+                binary,
+                raw,
+                image,
                 machine,
                 read,
                 all.stream().filter(UserFile::exists).toList(),
@@ -109,7 +124,10 @@ public record Program(
 
     /** With a model that is in no file yet. */
     public Program withModel(UserFile place, byte[] model) {
-        return new Program(binary, raw, image,
+        return new Program(
+                binary,
+                raw,
+                image,
                 machine,
                 ModelFile.read(place.name(), model, binary, machine, surroundingsOf(place, unused -> {})),
                 files,
@@ -118,7 +136,10 @@ public record Program(
 
     public Surroundings surroundingsOf(UserFile model, Consumer<Path> reads) {
         return new Surroundings(
-                model.path().toAbsolutePath().resolveSibling("."), files.get(0).path(), reads, Architectures.of(binary).platform().headerFlags());
+                model.path().toAbsolutePath().resolveSibling("."),
+                files.get(0).path(),
+                reads,
+                Architectures.of(binary).platform().headerFlags());
     }
 
     @Override
@@ -182,6 +203,4 @@ public record Program(
     private static List<String> usualFirst(List<String> usual, List<String> allowed) {
         return Stream.concat(usual.stream(), allowed.stream()).distinct().toList();
     }
-
-    
 }

@@ -1,7 +1,6 @@
 package dev.pipeline.containers.elf;
 
 import dev.pipeline.containers.image.Cursor;
-
 import dev.pipeline.containers.image.Frame;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,9 +1,8 @@
 package dev.pipeline.containers.elf;
 
 import dev.pipeline.containers.image.Cursor;
-import dev.pipeline.containers.image.MalformedImage;
-
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.image.MalformedImage;
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.bytes.Codec;

@@ -2,7 +2,6 @@ package dev.pipeline.containers.elf;
 
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.MalformedImage;
-
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,9 @@
 package dev.pipeline.containers.elf;
 
-import dev.pipeline.containers.image.Cursor;
-import dev.pipeline.containers.image.MalformedImage;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,9 +1,8 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.elf.Dwarf.Entry;
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.MalformedImage;
-
-import dev.pipeline.containers.elf.Dwarf.Entry;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Declarations;
@@ -176,7 +175,8 @@ final class DwarfDeclarations {
                 .map(Cursor::u8)
                 .flatMap(base -> base == bases.stackPointer
                         ? Optional.of(new Frame(0, notes.frame()))
-                        : Optional.ofNullable(bases.fromEntry.get(base)).map(offset -> new Frame(offset, notes.stack())));
+                        : Optional.ofNullable(bases.fromEntry.get(base))
+                                .map(offset -> new Frame(offset, notes.stack())));
     }
 
     private void variable(Entry entry, Cursor code, Optional<Frame> frame) {

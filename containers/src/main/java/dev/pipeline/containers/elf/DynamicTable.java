@@ -3,7 +3,6 @@ package dev.pipeline.containers.elf;
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.Segments;
 import dev.pipeline.containers.image.StringTable;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,18 +1,14 @@
 package dev.pipeline.containers.elf;
 
-import dev.pipeline.containers.image.Lazy;
-
 import dev.pipeline.containers.image.Cursor;
-import dev.pipeline.containers.image.Segments;
-
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.image.Lazy;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Segment;
+import dev.pipeline.containers.image.Segments;
 import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.model.Range;
-import dev.pipeline.engine.Container;
-import dev.pipeline.engine.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +16,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A 64-bit little-endian ELF program or library, seen as its loader sees it: section headers are optional. Immutable.
@@ -52,7 +46,13 @@ public final class ElfFile implements Image {
         this.file = file;
         header = Header.read(file);
         programHeaders = header.programHeaders(file);
-        loaded = new Segments(file, programHeaders.stream().filter(each -> each.type() == ProgramHeader.LOAD).map(each -> new Segment(each.address(), each.fileOffset(), each.fileSize(), each.memorySize(), each.flags())).toList());
+        loaded = new Segments(
+                file,
+                programHeaders.stream()
+                        .filter(each -> each.type() == ProgramHeader.LOAD)
+                        .map(each -> new Segment(
+                                each.address(), each.fileOffset(), each.fileSize(), each.memorySize(), each.flags()))
+                        .toList());
         dynamic = new Lazy<>(() -> new DynamicTable(loaded, programHeader(ProgramHeader.DYNAMIC)));
         sections = new Lazy<>(() -> SectionTable.sections(file, header, loaded));
         symbols = new Lazy<>(() -> SectionTable.symbols(file, sections()));

@@ -1,12 +1,10 @@
 package dev.pipeline.containers.elf;
 
 import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.HandlerTables;
 import dev.pipeline.containers.image.MalformedImage;
 import dev.pipeline.containers.image.Segments;
-
-import dev.pipeline.containers.image.Frame;
-import dev.pipeline.containers.model.Range;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,7 +14,7 @@ import java.util.Optional;
 
 /** Reads {@code .eh_frame}. It only guides analysis, so damage ends the list and is no error. */
 final class FrameTable {
-    
+
     private static final int INDIRECT = 0x80;
     private static final long EXTENDED_LENGTH = 0xffff_ffffL;
 
@@ -57,7 +55,8 @@ final class FrameTable {
         int countEncoding = index.u8();
         long start = HandlerTables.pointer(index.skip(1), startEncoding, address);
         // The count matters where the table has no terminator and other data follows it.
-        long count = countEncoding == HandlerTables.OMITTED ? Long.MAX_VALUE : HandlerTables.number(index, countEncoding);
+        long count =
+                countEncoding == HandlerTables.OMITTED ? Long.MAX_VALUE : HandlerTables.number(index, countEncoding);
         readRecords(image.from(start, ".eh_frame"), start, count);
     }
 
@@ -137,11 +136,12 @@ final class FrameTable {
         long dataSize = cie.augmented() ? in.uleb() : 0;
         long dataAddress = bodyAddress + in.position();
         Cursor data = in.take(dataSize);
-        boolean hasLsda = cie.lsdaEncoding() != HandlerTables.OMITTED && HandlerTables.number(data.at(0), cie.lsdaEncoding()) != 0;
+        boolean hasLsda = cie.lsdaEncoding() != HandlerTables.OMITTED
+                && HandlerTables.number(data.at(0), cie.lsdaEncoding()) != 0;
         Optional<Frame.Handlers> handlers = Optional.empty();
         if (hasLsda && cie.personality() != 0) {
             long table = HandlerTables.pointer(data, cie.lsdaEncoding(), dataAddress);
-            
+
             handlers = Optional.of(new Frame.Handlers(
                     table,
                     cie.personality(),
@@ -152,8 +152,6 @@ final class FrameTable {
         Frame.Cfa cfa = CfaProgram.atStart(in, cie.cfa(), cie.dataAlignment());
         return new Frame(start, start + size, address, handlers, cie.signal(), cfa);
     }
-
-    
 
     /** What the frames that refer to one common information entry share. */
     private record Cie(

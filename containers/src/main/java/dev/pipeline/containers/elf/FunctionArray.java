@@ -1,7 +1,6 @@
 package dev.pipeline.containers.elf;
 
 import dev.pipeline.containers.image.Cursor;
-
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
 import java.util.ArrayList;

@@ -3,7 +3,6 @@ package dev.pipeline.containers.elf;
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.MachineNames;
 import dev.pipeline.containers.image.MalformedImage;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,11 +62,22 @@ record Header(
         int machine = identity.at(18).u16();
         int wordSize = identity.u8();
         if (wordSize != 2) {
-            throw new MalformedImage(wordSize == 1 ? "a program for 32-bit " + MachineNames.of(identity.at(5).u8() == 2 ? Character.reverseBytes((char) machine) : machine).replace("32-bit ", "") : "damaged: unknown ELF class " + wordSize);
+            throw new MalformedImage(
+                    wordSize == 1
+                            ? "a program for 32-bit "
+                                    + MachineNames.of(
+                                                    identity.at(5).u8() == 2
+                                                            ? Character.reverseBytes((char) machine)
+                                                            : machine)
+                                            .replace("32-bit ", "")
+                            : "damaged: unknown ELF class " + wordSize);
         }
         int order = identity.u8();
         if (order != 1) {
-            throw new MalformedImage(order == 2 ? "a program for big-endian " + MachineNames.of(Character.reverseBytes((char) machine)) : "damaged: unknown byte order " + order);
+            throw new MalformedImage(
+                    order == 2
+                            ? "a program for big-endian " + MachineNames.of(Character.reverseBytes((char) machine))
+                            : "damaged: unknown byte order " + order);
         }
     }
 

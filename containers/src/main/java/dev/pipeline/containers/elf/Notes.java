@@ -2,7 +2,6 @@ package dev.pipeline.containers.elf;
 
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.MalformedImage;
-
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;

@@ -1,16 +1,18 @@
 package dev.pipeline.containers.elf;
 
+import dev.pipeline.containers.image.MachineNames;
+import dev.pipeline.containers.image.MalformedImage;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
-import dev.pipeline.containers.image.MachineNames;
-import dev.pipeline.containers.image.MalformedImage;
 import java.util.Set;
 
 /** The relocations of an object file, which differ by machine. The types go by their numbers in the ABI. */
 enum ObjectRelocations {
     X86_64(Set.of(4), Set.of(9, 19, 20, 22, 34, 41, 42), Set.of(1, 10, 11), 1) {
-        private static final List<String> REGISTERS = List.of("rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15");
+        private static final List<String> REGISTERS = List.of(
+                "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14",
+                "r15");
 
         @Override
         boolean apply(int type, ByteBuffer content, int at, long place, long target, long threadPointer) {
@@ -44,7 +46,8 @@ enum ObjectRelocations {
             } else if (symbol.equals("__x86_return_thunk") && opcode == 0xe9) {
                 plain = "c3cccccccc";
             } else if (symbol.startsWith("__x86") && register >= 0 && (opcode == 0xe8 || opcode == 0xe9)) {
-                plain = "6690%sff%02x".formatted(register < 8 ? "90" : "41", (opcode == 0xe8 ? 0xd0 : 0xe0) + register % 8);
+                plain = "6690%sff%02x"
+                        .formatted(register < 8 ? "90" : "41", (opcode == 0xe8 ? 0xd0 : 0xe0) + register % 8);
             }
             code.put(Math.max(0, at - 1), HexFormat.of().parseHex(plain));
             return !plain.isEmpty();

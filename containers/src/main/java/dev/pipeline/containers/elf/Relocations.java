@@ -2,9 +2,8 @@ package dev.pipeline.containers.elf;
 
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.MalformedImage;
-import dev.pipeline.containers.image.Segments;
-
 import dev.pipeline.containers.image.Relocation;
+import dev.pipeline.containers.image.Segments;
 import dev.pipeline.containers.image.Symbol;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,7 +49,8 @@ final class Relocations {
         List<Relocation> relocations = new ArrayList<>();
         for (Row row : distinct(rows(dynamic))) {
             if (row.symbol() != 0 && row.symbol() >= symbols.size()) {
-                throw new MalformedImage("damaged: the relocation at 0x%x has no symbol table".formatted(row.address()));
+                throw new MalformedImage(
+                        "damaged: the relocation at 0x%x has no symbol table".formatted(row.address()));
             }
             Optional<Symbol> symbol =
                     row.symbol() == 0 ? Optional.empty() : Optional.of(symbols.get((int) row.symbol()));

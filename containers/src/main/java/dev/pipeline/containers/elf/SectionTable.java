@@ -4,7 +4,6 @@ import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.MalformedImage;
 import dev.pipeline.containers.image.Segments;
 import dev.pipeline.containers.image.StringTable;
-
 import dev.pipeline.containers.image.Symbol;
 import java.util.ArrayList;
 import java.util.List;

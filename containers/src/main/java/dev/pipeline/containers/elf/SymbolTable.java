@@ -2,7 +2,6 @@ package dev.pipeline.containers.elf;
 
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.StringTable;
-
 import dev.pipeline.containers.image.Symbol;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.pipeline.containers.format;
 
-import java.util.stream.Collectors;
-import dev.pipeline.engine.Container;
 import dev.pipeline.containers.elf.ElfFile;
-import java.util.HexFormat;
 import dev.pipeline.containers.image.Image;
-import java.util.List;
 import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.pe.PeReader;
+import dev.pipeline.engine.Container;
+import dev.pipeline.engine.Selector;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.pipeline.containers.pe.PeReader;
-import dev.pipeline.engine.Selector;
+import java.util.stream.Collectors;
 
 /** Tells the format of a program by its first bytes, and hands it to its reader. */
 public final class ImageFormats {
@@ -55,7 +55,14 @@ public final class ImageFormats {
         String digits = digitsOf(start);
         return digits.startsWith(ELF) || digits.startsWith(PE)
                 ? Optional.empty()
-                : Optional.of(start.length == 0 ? "the file is empty" : "not an ELF or PE file" + OTHERS.entrySet().stream().filter(each -> digits.matches(each.getKey())).map(each -> ", but " + each.getValue()).collect(Collectors.joining()));
+                : Optional.of(
+                        start.length == 0
+                                ? "the file is empty"
+                                : "not an ELF or PE file"
+                                        + OTHERS.entrySet().stream()
+                                                .filter(each -> digits.matches(each.getKey()))
+                                                .map(each -> ", but " + each.getValue())
+                                                .collect(Collectors.joining()));
     }
 
     /** @throws MalformedImage with the cause */

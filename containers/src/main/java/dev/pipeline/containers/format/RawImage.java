@@ -1,17 +1,18 @@
 package dev.pipeline.containers.format;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.Image;
-import java.util.List;
 import dev.pipeline.containers.image.LoadedImage;
-import java.util.Optional;
-import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.image.Segment;
 import dev.pipeline.containers.image.Segments;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import dev.pipeline.containers.model.Range;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A file without a header, such as a dump of firmware. Nothing tells its constants from its variables, so all of it counts as writable.
@@ -24,7 +25,14 @@ public record RawImage(int machine, long base, long start) {
 
     /** These facts go before the bytes, so that the image can be digested and stored like any other. */
     public Image of(byte[] content) {
-        return unwrap(ByteBuffer.allocate(HEADER_SIZE + content.length).order(ByteOrder.LITTLE_ENDIAN).put(MAGIC).putLong(machine).putLong(base).putLong(start).put(content).array());
+        return unwrap(ByteBuffer.allocate(HEADER_SIZE + content.length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(MAGIC)
+                .putLong(machine)
+                .putLong(base)
+                .putLong(start)
+                .put(content)
+                .array());
     }
 
     static boolean isWrapped(byte[] bytes) {
@@ -37,7 +45,9 @@ public record RawImage(int machine, long base, long start) {
         long size = bytes.length - HEADER_SIZE;
         LoadedImage image = new LoadedImage(
                 bytes,
-                new Segments(bytes, List.of(new Segment(raw.base, HEADER_SIZE, size, size, Segment.EXECUTABLE | Segment.WRITABLE))),
+                new Segments(
+                        bytes,
+                        List.of(new Segment(raw.base, HEADER_SIZE, size, size, Segment.EXECUTABLE | Segment.WRITABLE))),
                 new LoadedImage.Facts(raw.machine, false, false, 0, Optional.empty(), Optional.empty()));
         image.roots.add(new Image.Root(raw.start, "the start of the image"));
         image.dataSections.add(new Range(raw.base, raw.base + size));

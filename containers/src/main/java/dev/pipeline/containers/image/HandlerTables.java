@@ -1,8 +1,8 @@
 package dev.pipeline.containers.image;
 
+import dev.pipeline.containers.model.Range;
 import java.util.ArrayList;
 import java.util.List;
-import dev.pipeline.containers.model.Range;
 
 /** Reads the language-specific data areas of GCC, Clang and rustc, and the encoded numbers that they share with {@code .eh_frame}. */
 public final class HandlerTables {

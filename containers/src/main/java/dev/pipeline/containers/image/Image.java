@@ -1,9 +1,5 @@
 package dev.pipeline.containers.image;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.stream.Stream;
-
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.engine.Inputs;
@@ -12,7 +8,10 @@ import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.Source;
 import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A program as it lies in memory, whatever the format of its file. This is all that the analyses see of a binary.
@@ -100,7 +99,10 @@ public interface Image {
     static Map<Long, String> variablesOf(List<Symbol> dynamicSymbols, List<Symbol> symbols) {
         return Stream.concat(dynamicSymbols.stream(), symbols.stream())
                 .filter(symbol -> symbol.isDefined() && symbol.type() == Symbol.Type.OBJECT && symbol.size() > 0)
-                .collect(Collectors.toMap(Symbol::value, Symbol::name, (first, second) -> second.length() < first.length() ? second : first));
+                .collect(Collectors.toMap(
+                        Symbol::value,
+                        Symbol::name,
+                        (first, second) -> second.length() < first.length() ? second : first));
     }
 
     List<Relocation> relocations();

@@ -1,12 +1,12 @@
 package dev.pipeline.containers.image;
 
+import dev.pipeline.containers.model.Range;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import dev.pipeline.containers.model.Range;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -28,7 +28,13 @@ public final class LoadedImage implements Image {
     private final Lazy<Map<Long, String>> variables = new Lazy<>(() -> Image.variablesOf(dynamicSymbols, symbols));
 
     /** What the file's header says. */
-    public record Facts(int machine, boolean isPositionIndependent, boolean isLibrary, long entry, Optional<String> buildId, Optional<byte[]> debugFile) {}
+    public record Facts(
+            int machine,
+            boolean isPositionIndependent,
+            boolean isLibrary,
+            long entry,
+            Optional<String> buildId,
+            Optional<byte[]> debugFile) {}
 
     public LoadedImage(byte[] file, Segments loaded, Facts facts) {
         this.file = file;

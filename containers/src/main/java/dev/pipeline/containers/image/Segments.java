@@ -14,7 +14,8 @@ public final class Segments {
 
     public Segments(byte[] file, List<Segment> stated) {
         this.file = file;
-        this.segments = stated.stream().filter(segment -> segment.memorySize() != 0)
+        this.segments = stated.stream()
+                .filter(segment -> segment.memorySize() != 0)
                 .map(this::checked)
                 .sorted(Comparator.comparingLong(Segment::address))
                 .toList();
@@ -28,7 +29,8 @@ public final class Segments {
             }
         }
         if (segments.stream().mapToLong(Segment::fileSize).sum() > (long) MAX_TIMES_LOADED * file.length) {
-            throw new MalformedImage("damaged: its segments load the file more than " + MAX_TIMES_LOADED + " times over");
+            throw new MalformedImage(
+                    "damaged: its segments load the file more than " + MAX_TIMES_LOADED + " times over");
         }
     }
 
@@ -69,7 +71,8 @@ public final class Segments {
     private Segment checked(Segment segment) {
         if (!Cursor.fits(segment.address(), segment.memorySize(), Long.MAX_VALUE)
                 || !Cursor.fits(0, segment.fileSize(), segment.memorySize())) {
-            throw new MalformedImage("damaged: the segment at 0x%x has an impossible size".formatted(segment.address()));
+            throw new MalformedImage(
+                    "damaged: the segment at 0x%x has an impossible size".formatted(segment.address()));
         }
         if (segment.fileSize() > 0 && !Cursor.fits(segment.fileOffset(), segment.fileSize(), file.length)) {
             throw new MalformedImage(

@@ -1,7 +1,5 @@
 package dev.pipeline.containers.llvm;
 
-import java.util.stream.Stream;
-
 import static org.bytedeco.llvm.global.clang.*;
 
 import dev.pipeline.containers.types.Declarations;
@@ -10,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Loader;
 import org.bytedeco.javacpp.Pointer;
@@ -38,7 +37,16 @@ public record CSource(Declarations declarations, List<Placed> inText, List<Probl
     /** Headers are looked for in the folder, and then among the system's. */
     public static synchronized CSource parse(String text, Path folder, List<String> flags) {
         LlvmLibrary.require();
-        String[] arguments = Stream.concat(Stream.of("-std=gnu17", "-w", "-fno-builtin", "-D_GNU_SOURCE", "-I" + folder, "-isystem" + OwnHeaders.FOLDER), flags.stream()).toArray(String[]::new);
+        String[] arguments = Stream.concat(
+                        Stream.of(
+                                "-std=gnu17",
+                                "-w",
+                                "-fno-builtin",
+                                "-D_GNU_SOURCE",
+                                "-I" + folder,
+                                "-isystem" + OwnHeaders.FOLDER),
+                        flags.stream())
+                .toArray(String[]::new);
         keepSignalHandlers();
         CXIndex index = clang_createIndex(0, 0);
         try (BytePointer name = Llvm.text(FILE);

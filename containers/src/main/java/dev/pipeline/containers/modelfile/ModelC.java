@@ -72,7 +72,8 @@ final class ModelC {
                         .add((word.group(1) == null ? "" : word.group(1) + " ") + word.group(2))));
         while (true) {
             Map<Integer, Text> byLine = new TreeMap<>();
-            CSource source = CSource.parse(file(known, named, own, byLine), surroundings.folder(), surroundings.compilerFlags());
+            CSource source =
+                    CSource.parse(file(known, named, own, byLine), surroundings.folder(), surroundings.compilerFlags());
             if (source.errors().isEmpty()) {
                 hand(source, byLine);
                 SortedMap<String, TypeDefinition> types = source.declarations().types();
@@ -206,7 +207,8 @@ final class ModelC {
             surroundings.reads().accept(surroundings.folder().resolve(name));
             file.append("#line " + header.place().line() + " \"" + OWN + "\"\n#include \"" + name + "\"\n");
         }
-        CSource source = CSource.parse(file.toString(), surroundings.folder().toAbsolutePath(), surroundings.compilerFlags());
+        CSource source =
+                CSource.parse(file.toString(), surroundings.folder().toAbsolutePath(), surroundings.compilerFlags());
         source.included().forEach(surroundings.reads());
         source.errors().stream().findFirst().ifPresent(first -> {
             throw new Place(first.file().equals(OWN) ? headers.get(0).place().source() : first.file(), first.line())

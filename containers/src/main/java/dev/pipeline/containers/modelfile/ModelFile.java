@@ -1,11 +1,10 @@
 package dev.pipeline.containers.modelfile;
 
-import dev.pipeline.containers.format.RawImage;
-
 import static dev.pipeline.containers.model.Addresses.hex;
 import static dev.pipeline.engine.yaml.Suggestions.quote;
 
 import dev.pipeline.containers.elf.DebugInfo;
+import dev.pipeline.containers.format.RawImage;
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.PatchSource;
@@ -59,7 +58,9 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
             "debugInfo",
             "headers",
             "types",
-            "globals", "comments", "raw");
+            "globals",
+            "comments",
+            "raw");
     private static final List<String> FUNCTION_KEYS = List.of(
             "entry",
             "name",
@@ -97,7 +98,8 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
             String name = named.text("architecture").toLowerCase(Locale.ROOT).replace('-', '_');
             Integer machine = machines.get(name);
             if (machine == null) {
-                throw named.error("there is no architecture " + quote(name), "write " + String.join(" or ", machines.keySet()));
+                throw named.error(
+                        "there is no architecture " + quote(name), "write " + String.join(" or ", machines.keySet()));
             }
             Machine words = new Machine("Code_" + name, List.of(), List.of());
             Node written = raw.required("base", "0x80000");
@@ -105,7 +107,12 @@ public record ModelFile(UserModel model, DebugInfo debugInfo, List<Diagnostic> w
             if (base < 0 || base > Long.MAX_VALUE / 2) {
                 throw written.error("base " + hex(base) + " is above the limit of 2^62", "clear its highest bits");
             }
-            return new RawImage(machine, base, model.optional("entryPoint").map(entry -> AddressText.parse(entry, "entryPoint", words)).orElse(base));
+            return new RawImage(
+                    machine,
+                    base,
+                    model.optional("entryPoint")
+                            .map(entry -> AddressText.parse(entry, "entryPoint", words))
+                            .orElse(base));
         });
     }
 

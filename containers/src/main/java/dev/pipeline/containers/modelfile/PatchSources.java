@@ -35,7 +35,9 @@ final class PatchSources {
         if (INCLUDE.matcher(text).find()) {
             // Nothing is known of the program yet, so there are errors, and they do not matter here.
             for (Path header : CSource.parse(
-                            text.replaceAll("(?m)^\\s*#\\s*include\\s*[<\"]program\\.h[>\"]", ""), folder, surroundings.compilerFlags())
+                            text.replaceAll("(?m)^\\s*#\\s*include\\s*[<\"]program\\.h[>\"]", ""),
+                            folder,
+                            surroundings.compilerFlags())
                     .included()) {
                 String content = textOf(header, source, surroundings);
                 headers.append(content);

@@ -1,12 +1,11 @@
 package dev.pipeline.containers.modelfile;
 
-import java.util.List;
-
 import dev.pipeline.containers.elf.DebugInfo;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.engine.yaml.Node;
 import dev.pipeline.engine.yaml.Suggestions;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 

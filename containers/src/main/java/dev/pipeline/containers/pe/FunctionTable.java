@@ -3,14 +3,14 @@ package dev.pipeline.containers.pe;
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.HandlerTables;
-import java.util.List;
 import dev.pipeline.containers.image.LoadedImage;
 import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.image.Segments;
+import dev.pipeline.containers.model.Range;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import dev.pipeline.containers.model.Range;
-import dev.pipeline.containers.image.Segments;
 import java.util.TreeMap;
 
 /** Reads {@code .pdata} and the unwind information that it points to. It only guides analysis, so a damaged row is passed over. */
@@ -57,10 +57,18 @@ final class FunctionTable {
         int prologueSize = in.u8();
         int codes = in.u8();
         in.skip(1 + 2L * ((codes + 1) & -2));
-        Frame before = Optional.ofNullable(frames.lowerEntry(range.start())).map(Map.Entry::getValue).orElse(null);
-        if ((flags & CHAINED) != 0 && before != null && before.end() == range.start() && before.contains(base + in.at(in.position()).u32())) {
+        Frame before = Optional.ofNullable(frames.lowerEntry(range.start()))
+                .map(Map.Entry::getValue)
+                .orElse(null);
+        if ((flags & CHAINED) != 0
+                && before != null
+                && before.end() == range.start()
+                && before.contains(base + in.at(in.position()).u32())) {
             // MSVC starts a new row wherever a function saves more registers.
-            frames.put(before.start(), new Frame(before.start(), range.end(), before.description(), before.handlers(), false, before.cfa()));
+            frames.put(
+                    before.start(),
+                    new Frame(
+                            before.start(), range.end(), before.description(), before.handlers(), false, before.cfa()));
             return;
         }
         boolean isPart = (flags & CHAINED) != 0 || (prologueSize == 0 && codes > 0);
@@ -68,10 +76,21 @@ final class FunctionTable {
         if ((flags & HAS_HANDLER) != 0) {
             long routine = base + in.u32();
             long table = description + in.position();
-            List<Frame.CallSite> sites = in.at(in.position()).u8() == HandlerTables.OMITTED ? tables.callSites(table, range.start()) : scopes(in, range);
-            handlers = Optional.of(new Frame.Handlers(table, routine, false, sites, new TreeMap<>())).filter(unused -> !sites.isEmpty());
+            List<Frame.CallSite> sites = in.at(in.position()).u8() == HandlerTables.OMITTED
+                    ? tables.callSites(table, range.start())
+                    : scopes(in, range);
+            handlers = Optional.of(new Frame.Handlers(table, routine, false, sites, new TreeMap<>()))
+                    .filter(unused -> !sites.isEmpty());
         }
-        frames.put(range.start(), new Frame(range.start(), range.end(), description, handlers, false, isPart ? new Frame.Expression() : ON_ENTRY));
+        frames.put(
+                range.start(),
+                new Frame(
+                        range.start(),
+                        range.end(),
+                        description,
+                        handlers,
+                        false,
+                        isPart ? new Frame.Expression() : ON_ENTRY));
     }
 
     /**
@@ -88,11 +107,14 @@ final class FunctionTable {
         for (long row = 0; row < count; row++) {
             Range scope = new Range(base + in.u32(), base + in.u32());
             long target = in.skip(Integer.BYTES).u32();
-            if (!function.contains(scope.start()) || scope.size() <= 0 || (target != 0 && !image.isCode(base + target))) {
+            if (!function.contains(scope.start())
+                    || scope.size() <= 0
+                    || (target != 0 && !image.isCode(base + target))) {
                 return List.of();
             }
             long from = scope.start();
-            for (Frame.CallSite inner : List.copyOf(sites.subMap(scope.start(), scope.end()).values())) {
+            for (Frame.CallSite inner :
+                    List.copyOf(sites.subMap(scope.start(), scope.end()).values())) {
                 cover(sites, new Range(from, inner.range().start()), target);
                 from = inner.range().end();
             }

@@ -1,22 +1,23 @@
 package dev.pipeline.containers.pe;
 
-import java.util.BitSet;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.Image;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.pipeline.containers.image.LoadedImage;
-import java.util.Locale;
 import dev.pipeline.containers.image.MachineNames;
 import dev.pipeline.containers.image.MalformedImage;
-import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.image.Segment;
 import dev.pipeline.containers.image.Segments;
 import dev.pipeline.containers.image.Symbol;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import dev.pipeline.containers.model.Range;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Reads a 64-bit Windows program or DLL as the loader maps it, at its preferred address. */
 public final class PeReader {
@@ -37,7 +38,8 @@ public final class PeReader {
     /** As many as the loader takes. */
     private static final int MAX_SECTIONS = 96;
 
-    private static final Pattern SYSTEM_LIBRARY = Pattern.compile("(?i)(api-ms-win-.*|kernel32|kernelbase|ntdll|user32|gdi32|advapi32|shell32|ole32|ws2_32|wsock32|wininet|winhttp|crypt32|psapi|msvcr\\w+|ucrtbased?|vcruntime\\w+)\\.dll");
+    private static final Pattern SYSTEM_LIBRARY = Pattern.compile(
+            "(?i)(api-ms-win-.*|kernel32|kernelbase|ntdll|user32|gdi32|advapi32|shell32|ole32|ws2_32|wsock32|wininet|winhttp|crypt32|psapi|msvcr\\w+|ucrtbased?|vcruntime\\w+)\\.dll");
 
     private final long base;
     private final Segments memory;
@@ -66,13 +68,24 @@ public final class PeReader {
         }
         base = optional.at(24).i64();
         long entry = optional.at(16).u32();
-        directories = optional.at(112).take(Long.BYTES * Math.min(DIRECTORIES, optional.at(108).u32()));
+        directories = optional.at(112)
+                .take(Long.BYTES * Math.min(DIRECTORIES, optional.at(108).u32()));
         budget = 16L * file.length;
-        Map<Segment, String> sections = sections(header, sectionCount, Math.min(file.length, optional.at(60).u32()));
+        Map<Segment, String> sections = sections(
+                header, sectionCount, Math.min(file.length, optional.at(60).u32()));
         memory = new Segments(file, List.copyOf(sections.keySet()));
         // This pair is how Microsoft's symbol servers tell builds apart.
         String id = "%08x%x".formatted(stamp, optional.at(56).u32());
-        image = new LoadedImage(file, memory, new LoadedImage.Facts(machine, (traits & WITHOUT_RELOCATIONS) == 0, (traits & DLL) != 0, entry == 0 ? 0 : base + entry, Optional.of(id).filter(unused -> stamp != 0), Optional.empty()));
+        image = new LoadedImage(
+                file,
+                memory,
+                new LoadedImage.Facts(
+                        machine,
+                        (traits & WITHOUT_RELOCATIONS) == 0,
+                        (traits & DLL) != 0,
+                        entry == 0 ? 0 : base + entry,
+                        Optional.of(id).filter(unused -> stamp != 0),
+                        Optional.empty()));
         sections.forEach((section, name) -> {
             if (!section.isExecutable() && !name.matches("|\\.([pxie]data|reloc|didat)")) {
                 image.dataSections.add(new Range(section.address(), section.address() + section.fileSize()));
@@ -86,7 +99,8 @@ public final class PeReader {
         reader.readImports();
         reader.readExports();
         reader.readCallbacks();
-        new FunctionTable(reader.memory, reader.base, reader.image).read(reader.directory(EXCEPTIONS, "the function table"));
+        new FunctionTable(reader.memory, reader.base, reader.image)
+                .read(reader.directory(EXCEPTIONS, "the function table"));
         return reader.image;
     }
 
@@ -105,7 +119,14 @@ public final class PeReader {
             firstAddress = Math.min(firstAddress, address);
             // The long names, which start with a slash, are those of debug information.
             if (!name.startsWith("/") || (flags & 1 << 25) == 0) {
-                sections.put(new Segment(base + address, row.u32(), Math.min(size, stored), size, ((flags & 1 << 29) != 0 ? Segment.EXECUTABLE : 0) | (flags < 0 ? Segment.WRITABLE : 0)), name);
+                sections.put(
+                        new Segment(
+                                base + address,
+                                row.u32(),
+                                Math.min(size, stored),
+                                size,
+                                ((flags & 1 << 29) != 0 ? Segment.EXECUTABLE : 0) | (flags < 0 ? Segment.WRITABLE : 0)),
+                        name);
             }
         }
         long mapped = Math.min(headersSize, firstAddress);
@@ -180,7 +201,8 @@ public final class PeReader {
         for (long slot = firstSlot, row = names.i64(); row != 0; slot += Long.BYTES, row = names.i64()) {
             String name = row < 0 ? stem + "_ordinal_" + (row & 0xffff) : nameAt(row + Short.BYTES);
             spend(library.length());
-            Symbol symbol = new Symbol(name, 0, 0, Symbol.Type.FUNCTION, Symbol.Binding.GLOBAL, false, Optional.of(library));
+            Symbol symbol =
+                    new Symbol(name, 0, 0, Symbol.Type.FUNCTION, Symbol.Binding.GLOBAL, false, Optional.of(library));
             image.dynamicSymbols.add(symbol);
             image.addSlot(slot, symbol);
             if (SYSTEM_LIBRARY.matcher(library).matches()) {
@@ -204,10 +226,14 @@ public final class PeReader {
         while (names.remaining() > 0) {
             int index = indices.u16();
             hasName.set(index);
-            export(nameAt(names.u32()), addresses.at((long) index * Integer.BYTES).u32());
+            export(
+                    nameAt(names.u32()),
+                    addresses.at((long) index * Integer.BYTES).u32());
         }
         for (int index = hasName.nextClearBit(0); index < count; index = hasName.nextClearBit(index + 1)) {
-            export("ordinal_" + (firstOrdinal + index), addresses.at((long) index * Integer.BYTES).u32());
+            export(
+                    "ordinal_" + (firstOrdinal + index),
+                    addresses.at((long) index * Integer.BYTES).u32());
         }
     }
 
@@ -216,7 +242,14 @@ public final class PeReader {
         long address = base + relativeAddress;
         if (relativeAddress != 0 && !rangeOf(EXPORTS).contains(address)) {
             boolean isCode = image.isCode(address);
-            image.dynamicSymbols.add(new Symbol(name, address, isCode ? 0 : 1, isCode ? Symbol.Type.FUNCTION : Symbol.Type.OBJECT, Symbol.Binding.GLOBAL, true, Optional.empty()));
+            image.dynamicSymbols.add(new Symbol(
+                    name,
+                    address,
+                    isCode ? 0 : 1,
+                    isCode ? Symbol.Type.FUNCTION : Symbol.Type.OBJECT,
+                    Symbol.Binding.GLOBAL,
+                    true,
+                    Optional.empty()));
         }
     }
 

@@ -1,8 +1,6 @@
 package dev.pipeline.containers.references;
 
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.engine.Container;
@@ -10,6 +8,7 @@ import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The texts in a program's data, by address. */
@@ -36,13 +35,16 @@ public record Strings(NavigableMap<Long, Text> byAddress) {
     public static Optional<String> wideAt(byte[] bytes, int start) {
         int end = start;
         while (end + 1 < bytes.length && (bytes[end] != 0 || bytes[end + 1] != 0)) {
-            if (end < start + LEAST_WIDE * Character.BYTES && (bytes[end + 1] != 0 || !isPrintable(bytes[end] & 0xff))) {
+            if (end < start + LEAST_WIDE * Character.BYTES
+                    && (bytes[end + 1] != 0 || !isPrintable(bytes[end] & 0xff))) {
                 return Optional.empty();
             }
             end += Character.BYTES;
         }
         return end + 1 < bytes.length
-                ? Optional.of(new String(bytes, start, end - start, UTF_16LE)).filter(text -> text.length() >= LEAST_WIDE && text.chars().allMatch(Strings::isPrintable))
+                ? Optional.of(new String(bytes, start, end - start, UTF_16LE))
+                        .filter(text ->
+                                text.length() >= LEAST_WIDE && text.chars().allMatch(Strings::isPrintable))
                 : Optional.empty();
     }
 

@@ -1,13 +1,12 @@
 package dev.pipeline.containers.elf;
 
-import dev.pipeline.containers.image.Cursor;
-import dev.pipeline.containers.image.MalformedImage;
-import dev.pipeline.containers.image.StringTable;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pipeline.containers.image.Cursor;
+import dev.pipeline.containers.image.MalformedImage;
 import dev.pipeline.containers.image.Segment;
+import dev.pipeline.containers.image.StringTable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,16 +1,13 @@
 package dev.pipeline.pipes.abi;
 
-import java.util.Set;
-
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.Effect;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.Place;
 import dev.pipeline.pipes.machine.Semantics;
-import dev.pipeline.pipes.machine.Shape;
-import dev.pipeline.pipes.machine.Value;
 import dev.pipeline.pipes.track.DecodedBlock;
+import java.util.Set;
 
 /**
  * What one block does to the registers, apart from the callee that it may end in.
@@ -43,7 +40,10 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
             leftover = leftover.minus(effect.writes()).or(leftoverOf(instruction, classes));
             for (Access access : instruction.semantics().accesses()) {
                 boolean isPushed = access.place().use() == Place.Use.STACK;
-                if (!isPushed && !isInFrame(access, classes) && !(inFrame.contains(instruction.address()) && access.sum().isPresent())) {
+                if (!isPushed
+                        && !isInFrame(access, classes)
+                        && !(inFrame.contains(instruction.address())
+                                && access.sum().isPresent())) {
                     continue;
                 }
                 RegisterSet candidates = isPushed ? RegisterSet.ALL : savable;
@@ -100,7 +100,9 @@ record BlockUse(Effect effect, RegisterSet stored, RegisterSet reloaded, Registe
                 return writes;
             }
         }
-        return writes.containsAll(classes.integerResults) && semantics.loads().isEmpty() ? classes.secondResults.and(writes) : RegisterSet.NONE;
+        return writes.containsAll(classes.integerResults) && semantics.loads().isEmpty()
+                ? classes.secondResults.and(writes)
+                : RegisterSet.NONE;
     }
 
     private static boolean isInFrame(Access access, RegisterClasses classes) {

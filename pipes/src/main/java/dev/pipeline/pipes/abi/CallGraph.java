@@ -46,10 +46,14 @@ final class CallGraph {
         inputs = classes.inputs.or(classes.cpu.setOf(extras.arguments()));
         conventionalArguments = classes.cpu.setOf(indirect.arguments()).and(inputs.or(classes.vectorCount));
         conventionalResults = classes.cpu.setOf(indirect.returns());
-        model.imports().forEach((name, imported) -> imports.put(name, external(classes.effectOf(imported, extras), classes.filledBy(imported))));
+        model.imports()
+                .forEach((name, imported) ->
+                        imports.put(name, external(classes.effectOf(imported, extras), classes.filledBy(imported))));
         model.imports()
                 .forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> definitions.put(name, entry)));
-        unknown = external(Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults), RegisterSet.ALL.minus(classes.longDoubleHalves));
+        unknown = external(
+                Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults),
+                RegisterSet.ALL.minus(classes.longDoubleHalves));
     }
 
     static CallGraph of(Model model, Map<Long, Summary> summaries, Architecture architecture, Prototype.Extras extras) {

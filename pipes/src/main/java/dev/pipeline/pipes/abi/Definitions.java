@@ -70,7 +70,8 @@ final class Definitions {
         RegisterSet produces = atReturns(function, RegisterSet.NONE, Claim.DEFINED)
                 .and(classes.outputs.or(graph.conventionalResults))
                 .and(function.writes);
-        RegisterSet fills = atReturns(function, classes.tops, Claim.FILLED).and(classes.tops.or(classes.longDoubleHalves));
+        RegisterSet fills =
+                atReturns(function, classes.tops, Claim.FILLED).and(classes.tops.or(classes.longDoubleHalves));
         if (!produces.equals(function.produces) || !fills.equals(function.fills)) {
             function.produces = produces;
             function.fills = fills;

@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.abi;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.containers.model.StackArguments;
 import dev.pipeline.pipes.arch.Architecture;
@@ -18,9 +15,11 @@ import dev.pipeline.pipes.track.Fact;
 import dev.pipeline.pipes.track.State;
 import dev.pipeline.pipes.track.Tracker;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a function's own instructions do with the stack, as the {@link Tracker} shows it.
@@ -65,7 +64,8 @@ final class FrameUse implements Tracker.Observer {
         this.architecture = architecture;
         word = architecture.wordBytes();
         integers = classes.convention.integers().stream().map(classes.cpu::csv).toList();
-        vectorCount = classes.cpu.namesOf(classes.vectorCount).stream().findFirst().map(classes.cpu::csv);
+        vectorCount =
+                classes.cpu.namesOf(classes.vectorCount).stream().findFirst().map(classes.cpu::csv);
     }
 
     static FrameUse of(long entry, Map<Long, DecodedBlock> blocks, Architecture architecture) {
@@ -80,7 +80,8 @@ final class FrameUse implements Tracker.Observer {
      * @param fillsRegisters whether it reads the last argument register of a sort, and so may have arguments beyond
      */
     boolean takesArgumentAddress(boolean fillsRegisters) {
-        return takesArgumentAddress || (takesAddressInHome && (classes.convention.homeArea() > 0 ? spillsLastInteger : fillsRegisters));
+        return takesArgumentAddress
+                || (takesAddressInHome && (classes.convention.homeArea() > 0 ? spillsLastInteger : fillsRegisters));
     }
 
     /** Whether it stores the argument registers right below the stack arguments, and takes an address there, as for a {@code va_list}. */
@@ -124,7 +125,8 @@ final class FrameUse implements Tracker.Observer {
         for (Semantics.Assignment assignment : instruction.semantics().assignments()) {
             Fact value = state.evaluate(assignment.value(), instruction);
             if (value instanceof Fact.Stack stack) {
-                boolean isArgument = architecture.isAboveFrame(stack.offset()) && assignment.register().role() == Csv.Role.GENERAL;
+                boolean isArgument = architecture.isAboveFrame(stack.offset())
+                        && assignment.register().role() == Csv.Role.GENERAL;
                 unbounded |= isArgument || stack.offset() > 0;
                 takesAddressInHome |= isArgument && stack.offset() <= classes.convention.homeArea();
                 takesArgumentAddress |= isArgument && stack.offset() > classes.convention.homeArea();
@@ -147,7 +149,9 @@ final class FrameUse implements Tracker.Observer {
         inFrame.add(instruction.address());
         long end = slot.offset() + Math.max(1, access.bytes()) - architecture.returnAddressBytes();
         bytes = end > classes.convention.homeArea() ? Math.max(bytes, end) : bytes;
-        spillsLastInteger |= end == classes.convention.homeArea() && block.start == entry && access.storedRegister().equals(Optional.of(integers.get(integers.size() - 1)));
+        spillsLastInteger |= end == classes.convention.homeArea()
+                && block.start == entry
+                && access.storedRegister().equals(Optional.of(integers.get(integers.size() - 1)));
         if (access.writes()) {
             // A stack address that is spilled goes out of sight, and may be indexed when it comes back.
             Fact stored = access.stored()
@@ -165,8 +169,9 @@ final class FrameUse implements Tracker.Observer {
             return;
         }
         // A function that realigns its stack pushes a copy of its return address, for debuggers alone.
-        readsReturnAddress |=
-                slot.offset() == 0 && architecture.returnAddressBytes() > 0 && instruction.semantics().accesses().size() == 1;
+        readsReturnAddress |= slot.offset() == 0
+                && architecture.returnAddressBytes() > 0
+                && instruction.semantics().accesses().size() == 1;
         RegisterSet loaded = classes.restoredBy(access, instruction);
         walksFrames |=
                 isFrameRecord(address, state) && !loaded.intersects(classes.cpu.setOf(classes.framePointer.name()));
@@ -175,7 +180,8 @@ final class FrameUse implements Tracker.Observer {
 
     private void noteCall(Instruction instruction, State state) {
         Call call = new Call(
-                vectorCount.map(state::get).orElse(Fact.UNKNOWN), integers.stream().map(state::get).toList());
+                vectorCount.map(state::get).orElse(Fact.UNKNOWN),
+                integers.stream().map(state::get).toList());
         calls.put(instruction.address(), call);
         walksFrames |= call.integers.stream().anyMatch(argument -> isFrameRecord(argument, state));
         // What was pushed right before a call may be an argument, unless a callee's home area lies between.
@@ -193,7 +199,8 @@ final class FrameUse implements Tracker.Observer {
     /** Whether this is the place where the function keeps its caller's frame pointer, and its own points there. */
     private boolean isFrameRecord(Fact address, State state) {
         return address instanceof Fact.Stack slot
-                && slot.offset() == (architecture.returnAddressBytes() > 0 ? -word : savedFramePointer) && address.equals(state.get(classes.framePointer));
+                && slot.offset() == (architecture.returnAddressBytes() > 0 ? -word : savedFramePointer)
+                && address.equals(state.get(classes.framePointer));
     }
 
     private void disturb(long offset, RegisterSet restored) {

@@ -47,7 +47,8 @@ final class Intentions {
         this.graph = graph;
         classes = graph.classes;
         cpu = classes.cpu;
-        lowest = cpu.partsAt(classes.convention.maximal().arguments(), 0).or(cpu.partsAt(classes.convention.maximal().returns(), 0));
+        lowest = cpu.partsAt(classes.convention.maximal().arguments(), 0)
+                .or(cpu.partsAt(classes.convention.maximal().returns(), 0));
     }
 
     /** Sets each function's {@link Routine#source}, and adds those registers to the ones that it hands on. */
@@ -230,7 +231,10 @@ final class Intentions {
         }
         // A number that its last call gives, and that a caller hands on to a function of unknown prototype.
         if (results.isEmpty() && function.neededResults.isEmpty()) {
-            results = cpu.whole(state.alwaysUnread.and(lowest).and(function.passedResults)).and(valid).and(firsts).and(classes.vectors);
+            results = cpu.whole(state.alwaysUnread.and(lowest).and(function.passedResults))
+                    .and(valid)
+                    .and(firsts)
+                    .and(classes.vectors);
         }
         // Where both sorts are left unread, one that is so on every path is the result.
         if (!results.minus(classes.vectors).isEmpty()
@@ -244,7 +248,10 @@ final class Intentions {
         // Of a vector, the upper half counts only if a caller reads it, or the function takes whole vectors.
         RegisterSet uppers = classes.upperLanes;
         return results.or(seconds)
-                .minus(function.pointedTo && function.needs.intersects(uppers) ? RegisterSet.NONE : uppers.minus(function.fills))
+                .minus(
+                        function.pointedTo && function.needs.intersects(uppers)
+                                ? RegisterSet.NONE
+                                : uppers.minus(function.fills))
                 .minus(classes.tops.minus(function.fills));
     }
 

@@ -1,27 +1,24 @@
 package dev.pipeline.pipes.abi;
 
-import java.util.stream.Stream;
-
-import dev.pipeline.pipes.machine.Access;
-import dev.pipeline.pipes.machine.Instruction;
-import dev.pipeline.pipes.library.LibraryFunction;
-import java.util.Optional;
-import dev.pipeline.pipes.machine.Semantics;
-import dev.pipeline.pipes.machine.Value;
-
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.CallingConvention;
+import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
+import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.Csv;
 import dev.pipeline.pipes.machine.Effect;
+import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.pipes.machine.Semantics;
+import dev.pipeline.pipes.machine.Value;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The sets of registers that finding prototypes needs, as an architecture's calling conventions give them. */
 final class RegisterClasses {
@@ -89,22 +86,32 @@ final class RegisterClasses {
         vectors = cpu.setOf(convention.vectors());
         wide = cpu.setOf(convention.wideArguments());
         RegisterSet ambient = cpu.setOf(convention.ambient());
-        inputs = integers.or(vectors).or(wide).or(ambient).or(cpu.setOf(List.of(convention.staticChain(), convention.resultAddress())));
+        inputs = integers.or(vectors)
+                .or(wide)
+                .or(ambient)
+                .or(cpu.setOf(List.of(convention.staticChain(), convention.resultAddress())));
         outputs = cpu.setOf(convention.maximal().returns())
                 .or(cpu.setOf(convention.wideResults()))
                 .or(ambient);
         vectorCount = cpu.partsAt(List.of(convention.vectorCount()), 0);
         variadicMark = vectorCount.or(cpu.partsAt(
-                List.of(convention.vectors().get(convention.vectors().size() - 1)), vectorCount.isEmpty() ? Long.BYTES : 0));
-        lastArguments = cpu.setOf(Stream.of(convention.integers(), convention.vectors()).map(sort -> sort.get(sort.size() - 1)).toList());
+                List.of(convention.vectors().get(convention.vectors().size() - 1)),
+                vectorCount.isEmpty() ? Long.BYTES : 0));
+        lastArguments = cpu.setOf(Stream.of(convention.integers(), convention.vectors())
+                .map(sort -> sort.get(sort.size() - 1))
+                .toList());
         unconventional =
                 cpu.setOf(Csv.Role.GENERAL).or(cpu.setOf(Csv.Role.VECTOR)).minus(inputs);
         List<String> results = convention.maximal().returns();
         integerResults = cpu.partsAt(
                 results.stream().filter(name -> cpu.csv(name).isGeneral()).toList(), 0);
-        secondResults = cpu.setOf(results.stream().filter(name -> convention.resultsUpTo(name).size() > 1).toList());
+        secondResults = cpu.setOf(results.stream()
+                .filter(name -> convention.resultsUpTo(name).size() > 1)
+                .toList());
         upperLanes = cpu.partsAt(cpu.namesOf(cpu.setOf(Csv.Role.VECTOR)), Long.BYTES);
-        longDoubleHalves = convention.isVector(LibraryFunction.Sort.LONG_DOUBLE) ? cpu.partsAt(convention.vectorResults(), Long.BYTES) : RegisterSet.NONE;
+        longDoubleHalves = convention.isVector(LibraryFunction.Sort.LONG_DOUBLE)
+                ? cpu.partsAt(convention.vectorResults(), Long.BYTES)
+                : RegisterSet.NONE;
         tops = cpu.partsAt(cpu.general().stream().map(Csv::name).toList(), Integer.BYTES);
     }
 
@@ -128,12 +135,21 @@ final class RegisterClasses {
     }
 
     private boolean isWhole(Csv csv, Access access) {
-        return access.bytes() >= (calleeSaved.intersects(cpu.setOf(csv.name())) ? convention.preservedBytes(csv) : csv.shape().bytes());
+        return access.bytes()
+                >= (calleeSaved.intersects(cpu.setOf(csv.name()))
+                        ? convention.preservedBytes(csv)
+                        : csv.shape().bytes());
     }
 
     /** What an import may leave other than zero. */
     RegisterSet filledBy(Import imported) {
-        return RegisterSet.ALL.minus(LibraryTable.of(imported).type().filter(type -> type.results().contains(LibraryFunction.Sort.LONG_DOUBLE)).isPresent() ? RegisterSet.NONE : longDoubleHalves);
+        return RegisterSet.ALL.minus(
+                LibraryTable.of(imported)
+                                .type()
+                                .filter(type -> type.results().contains(LibraryFunction.Sort.LONG_DOUBLE))
+                                .isPresent()
+                        ? RegisterSet.NONE
+                        : longDoubleHalves);
     }
 
     /** Every register but those of a sequence that come after its first few. */
@@ -153,8 +169,13 @@ final class RegisterClasses {
         RegisterSet optional = arguments.and(inputs.or(vectorCount));
         // The table's functions take no vector that is wider than their widest number.
         boolean isWide = convention.isVector(LibraryFunction.Sort.LONG_DOUBLE)
-                && LibraryTable.of(imported).type().filter(type -> type.isVariadic() || type.parameters().contains(LibraryFunction.Sort.LONG_DOUBLE)).isPresent();
-        RegisterSet scalars = RegisterSet.ALL.minus(isWide ? RegisterSet.NONE : cpu.partsAt(convention.vectors(), Long.BYTES));
+                && LibraryTable.of(imported)
+                        .type()
+                        .filter(type ->
+                                type.isVariadic() || type.parameters().contains(LibraryFunction.Sort.LONG_DOUBLE))
+                        .isPresent();
+        RegisterSet scalars =
+                RegisterSet.ALL.minus(isWide ? RegisterSet.NONE : cpu.partsAt(convention.vectors(), Long.BYTES));
         return LibraryTable.of(imported)
                 .type()
                 .map(type -> Effect.of(

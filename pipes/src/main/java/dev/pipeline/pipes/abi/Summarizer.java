@@ -1,10 +1,5 @@
 package dev.pipeline.pipes.abi;
 
-import dev.pipeline.containers.types.CType;
-import dev.pipeline.pipes.arch.CallingConvention;
-import dev.pipeline.pipes.library.FormatString;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Block;
@@ -12,7 +7,6 @@ import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
-import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.RegisterSet;
@@ -21,11 +15,8 @@ import dev.pipeline.engine.Key;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
-import dev.pipeline.pipes.library.LibraryFunction;
-import dev.pipeline.pipes.library.LibraryTable;
 import dev.pipeline.pipes.machine.Effect;
 import dev.pipeline.pipes.track.DecodedBlock;
-import dev.pipeline.pipes.track.Fact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +24,6 @@ import java.util.Optional;
 
 /** Makes a function's {@link Summary}: finds the paths that return, the registers that are saved and restored, and what each call can pass. */
 final class Summarizer {
-    
 
     private final Inputs inputs;
     private final Layout layout;
@@ -151,13 +141,16 @@ final class Summarizer {
                 classes.calleeSaved.or(kept),
                 forwarded,
                 nodes.get(0).effect().reads(),
-                isVariadic, isVariadic
-                        ? Prologue.savedSideBySide(cfg.entry(), blocks, architecture)
-                        : RegisterSet.NONE,
+                isVariadic,
+                isVariadic ? Prologue.savedSideBySide(cfg.entry(), blocks, architecture) : RegisterSet.NONE,
                 Prologue.isUnoptimized(cfg.entry(), blocks, architecture),
                 blocks.values().stream().anyMatch(block -> BlockUse.usesLanes(block, classes)),
                 stackedResults(),
-                StackSummary.of(cfg, frame.stackArguments(), frame.takesArgumentAddress(readOnEntry.intersects(classes.lastArguments)), (callee, site) -> variadicCall(callee, site).leavesRegisters(classes)));
+                StackSummary.of(
+                        cfg,
+                        frame.stackArguments(),
+                        frame.takesArgumentAddress(readOnEntry.intersects(classes.lastArguments)),
+                        (callee, site) -> variadicCall(callee, site).leavesRegisters(classes)));
     }
 
     private Summary.Node node(Sketch sketch, Effect saving) {
@@ -176,7 +169,9 @@ final class Summarizer {
     }
 
     private VariadicCall variadicCall(Callee callee, long site) {
-        return frame.callAt(site).map(call -> VariadicCall.of(callee, call, classes, layout, inputs)).orElse(VariadicCall.UNKNOWN);
+        return frame.callAt(site)
+                .map(call -> VariadicCall.of(callee, call, classes, layout, inputs))
+                .orElse(VariadicCall.UNKNOWN);
     }
 
     /** The count that all returns agree on. Without one, the results stay on the CPU's stack, which is right too. */

@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.arch;
 
 import dev.pipeline.engine.BadInput;
-
 import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.InstructionSet;
 import java.util.List;
@@ -23,7 +22,11 @@ public interface Architecture {
         if (platform() instanceof Linkable linkable) {
             return linkable;
         }
-        throw new BadInput("link", "only programs for Linux can be recompiled, and this one is for " + platform().triple(), "its IR and C can still be made, as with --target ReadableC");
+        throw new BadInput(
+                "link",
+                "only programs for Linux can be recompiled, and this one is for "
+                        + platform().triple(),
+                "its IR and C can still be made, as with --target ReadableC");
     }
 
     default CallingConvention convention() {

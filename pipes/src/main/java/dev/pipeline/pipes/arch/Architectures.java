@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.arch;
 
 import dev.pipeline.containers.image.Image;
-
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.engine.TargetFailure;
@@ -35,7 +34,8 @@ public final class Architectures {
     }
 
     private static Architecture of(int machine) {
-        return forMachine(machine).orElseThrow(() -> new TargetFailure("no architecture has the machine number " + machine));
+        return forMachine(machine)
+                .orElseThrow(() -> new TargetFailure("no architecture has the machine number " + machine));
     }
 
     public static Architecture of(IrModule module) {

@@ -1,9 +1,5 @@
 package dev.pipeline.pipes.arch;
 
-import dev.pipeline.pipes.machine.Csv;
-import java.util.Locale;
-import java.util.Optional;
-
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
@@ -13,14 +9,16 @@ import dev.pipeline.engine.bytes.Resources;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryFunction.Sort;
 import dev.pipeline.pipes.library.LibraryTable;
+import dev.pipeline.pipes.machine.Csv;
 import dev.pipeline.pipes.machine.InstructionSet;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -108,12 +106,15 @@ public final class CallingConvention {
 
     /** How a struct travels. */
     public Placement.Aggregates aggregates() {
-        return Placement.Aggregates.valueOf(list("aggregates").get(0).replace('-', '_').toUpperCase(Locale.ROOT));
+        return Placement.Aggregates.valueOf(
+                list("aggregates").get(0).replace('-', '_').toUpperCase(Locale.ROOT));
     }
 
     /** How many bytes of a preserved register matter. */
     public int preservedBytes(Csv register) {
-        return facts.containsKey("preservedBytes") ? number("preservedBytes") : register.shape().bytes();
+        return facts.containsKey("preservedBytes")
+                ? number("preservedBytes")
+                : register.shape().bytes();
     }
 
     /**
@@ -144,7 +145,8 @@ public final class CallingConvention {
     }
 
     private Optional<SaveArea> saveArea(String key) {
-        return Optional.ofNullable(facts.get(key)).map(pair -> new SaveArea(Integer.parseInt(pair.get(0)), Integer.parseInt(pair.get(1))));
+        return Optional.ofNullable(facts.get(key))
+                .map(pair -> new SaveArea(Integer.parseInt(pair.get(0)), Integer.parseInt(pair.get(1))));
     }
 
     /** The register through which a nested function reaches its parent's frame, or an empty name. */
@@ -257,13 +259,21 @@ public final class CallingConvention {
     /** The registers of a library function's named parameters. */
     public List<String> namedArguments(LibraryFunction.Type type) {
         return positional()
-                ? IntStream.range(0, Math.min(type.parameters().size(), integers().size())).mapToObj(i -> (isVector(type.parameters().get(i)) ? vectors() : integers()).get(i)).toList()
-                : joined(first(integers(), type.parameters(), Sort::isInteger), first(vectors(), type.parameters(), this::isVector), List.of());
+                ? IntStream.range(
+                                0, Math.min(type.parameters().size(), integers().size()))
+                        .mapToObj(i -> (isVector(type.parameters().get(i)) ? vectors() : integers()).get(i))
+                        .toList()
+                : joined(
+                        first(integers(), type.parameters(), Sort::isInteger),
+                        first(vectors(), type.parameters(), this::isVector),
+                        List.of());
     }
 
     /** The registers of a sequence that are still free when some are taken. */
     public List<String> left(List<String> sequence, List<String> taken) {
-        return sequence.stream().skip(positional() ? taken.size() : reach(sequence, taken)).toList();
+        return sequence.stream()
+                .skip(positional() ? taken.size() : reach(sequence, taken))
+                .toList();
     }
 
     /** These registers in the order of a prototype, with those that must have been handed out before them. */
@@ -281,13 +291,25 @@ public final class CallingConvention {
     private Prototype prototypeOf(LibraryFunction.Type type) {
         LibraryFunction.Tail tail = type.tail();
         int named = positional() ? type.parameters().size() : type.integers();
-        List<String> unnamed = integers().stream().skip(named).limit(tail == LibraryFunction.Tail.NONE ? 0 : tail == LibraryFunction.Tail.WORD ? 1 : integers().size()).toList();
+        List<String> unnamed = integers().stream()
+                .skip(named)
+                .limit(
+                        tail == LibraryFunction.Tail.NONE
+                                ? 0
+                                : tail == LibraryFunction.Tail.WORD
+                                        ? 1
+                                        : integers().size())
+                .toList();
         // A positional convention passes an unnamed number in both of its registers.
         boolean anyVectors = (tail == LibraryFunction.Tail.ANY || tail == LibraryFunction.Tail.PRINTF) && !positional();
         List<String> taken = joined(namedArguments(type), unnamed, anyVectors ? vectors() : List.of());
         long words = Math.max(0, named - integers().size());
-        long stackBytes = (words > 0 ? homeArea() : 0) + words * instructions.cpuState().stackPointer().shape().bytes()
-                + LONG_DOUBLE_BYTES * type.parameters().stream().filter(sort -> !sort.isInteger() && !isVector(sort)).count();
+        long stackBytes = (words > 0 ? homeArea() : 0)
+                + words * instructions.cpuState().stackPointer().shape().bytes()
+                + LONG_DOUBLE_BYTES
+                        * type.parameters().stream()
+                                .filter(sort -> !sort.isInteger() && !isVector(sort))
+                                .count();
         return new Prototype(
                 joined(withoutGaps(taken), type.isVariadic() ? list("vectorCount") : List.of(), List.of()),
                 joined(

@@ -10,9 +10,7 @@ import dev.pipeline.containers.object.ObjectCode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.SortedMap;
-import java.util.function.Function;
 
 /** A platform for which programs can be recompiled: how they are linked, and the runtime that they need. */
 public interface Linkable extends Platform {

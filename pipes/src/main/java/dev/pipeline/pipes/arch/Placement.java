@@ -1,18 +1,18 @@
 package dev.pipeline.pipes.arch;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.pipeline.containers.types.CType;
-import java.util.stream.Collectors;
-import java.util.Deque;
-import java.util.List;
-import java.util.function.LongPredicate;
-import java.util.stream.LongStream;
-import java.util.Optional;
 import dev.pipeline.containers.model.Signature;
-import java.util.stream.Stream;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.TypeTable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Where a convention puts the parameters and the result of a C function.
@@ -20,7 +20,8 @@ import dev.pipeline.containers.types.TypeTable;
  * @param parameters the pieces of each
  * @param resultAddress the register through which the caller says where a large result goes
  */
-public record Placement(List<List<Piece>> parameters, List<Piece> result, Optional<String> resultAddress, long stackBytes) {
+public record Placement(
+        List<List<Piece>> parameters, List<Piece> result, Optional<String> resultAddress, long stackBytes) {
     private static final int WORD = Long.BYTES;
     private static final int MOST_MEMBERS = 4;
 
@@ -50,13 +51,19 @@ public record Placement(List<List<Piece>> parameters, List<Piece> result, Option
     public static Placement of(CType.Function function, TypeTable types, CallingConvention convention) {
         Deque<String> integers = new ArrayDeque<>(convention.integers());
         Deque<String> vectors = new ArrayDeque<>(convention.vectors());
-        Optional<List<Piece>> result = isExtended(function.result()) && !convention.stackedResults().isEmpty()
+        Optional<List<Piece>> result = isExtended(function.result())
+                        && !convention.stackedResults().isEmpty()
                 ? Optional.of(List.of(new Piece(convention.stackedResults().get(0), 0, 0)))
                 : partsOf(function.result(), types, convention)
                         .filter(parts -> parts.stream().noneMatch(part -> part.offset == Piece.REFERENCE))
-                        .flatMap(parts -> inRegisters(parts, new ArrayDeque<>(convention.integerResults()), new ArrayDeque<>(convention.vectorResults())));
+                        .flatMap(parts -> inRegisters(
+                                parts,
+                                new ArrayDeque<>(convention.integerResults()),
+                                new ArrayDeque<>(convention.vectorResults())));
         boolean isFirstArgument = convention.resultAddress().isEmpty();
-        Optional<String> resultAddress = result.isPresent() ? Optional.empty() : Optional.of(isFirstArgument ? integers.pop() : convention.resultAddress());
+        Optional<String> resultAddress = result.isPresent()
+                ? Optional.empty()
+                : Optional.of(isFirstArgument ? integers.pop() : convention.resultAddress());
         List<List<Piece>> parameters = new ArrayList<>();
         long stack = convention.homeArea();
         for (CType type : function.parameters()) {
@@ -76,7 +83,9 @@ public record Placement(List<List<Piece>> parameters, List<Piece> result, Option
                     (parts.get(0).isReal ? vectors : integers).clear();
                 }
                 stack = (stack + alignment - 1) & -alignment;
-                for (long offset = 0; offset < (isReference ? WORD : Math.min(types.sizeOf(type), 1 << 16)); offset += WORD, stack += WORD) {
+                for (long offset = 0;
+                        offset < (isReference ? WORD : Math.min(types.sizeOf(type), 1 << 16));
+                        offset += WORD, stack += WORD) {
                     pieces.add(new Piece("", stack, isReference ? Piece.REFERENCE : offset));
                 }
             }
@@ -84,18 +93,29 @@ public record Placement(List<List<Piece>> parameters, List<Piece> result, Option
         }
         return new Placement(
                 parameters,
-                result.orElse(isFirstArgument ? List.of(new Piece(convention.integerResults().get(0), 0, 0)) : List.of()),
+                result.orElse(
+                        isFirstArgument
+                                ? List.of(new Piece(convention.integerResults().get(0), 0, 0))
+                                : List.of()),
                 resultAddress,
                 stack > convention.homeArea() ? stack : 0);
     }
 
     /** In the terms of a model file. A variadic function's arguments are left to the analyses. */
     public Signature signature(boolean isVariadic, CallingConvention convention) {
-        List<String> taken = Stream.concat(resultAddress.stream(), parameters.stream().flatMap(List::stream).map(Piece::register)).toList();
+        List<String> taken = Stream.concat(
+                        resultAddress.stream(),
+                        parameters.stream().flatMap(List::stream).map(Piece::register))
+                .toList();
         List<String> given = result.stream().map(Piece::register).toList();
         return new Signature(
-                Optional.of(convention.maximal().arguments().stream().filter(taken::contains).toList()).filter(unused -> !isVariadic),
-                Optional.of(Stream.concat(convention.maximal().returns().stream(), convention.stackedResults().stream()).filter(given::contains).toList()),
+                Optional.of(convention.maximal().arguments().stream()
+                                .filter(taken::contains)
+                                .toList())
+                        .filter(unused -> !isVariadic),
+                Optional.of(Stream.concat(convention.maximal().returns().stream(), convention.stackedResults().stream())
+                        .filter(given::contains)
+                        .toList()),
                 Optional.of(stackBytes).filter(unused -> !isVariadic));
     }
 
@@ -105,39 +125,65 @@ public record Placement(List<List<Piece>> parameters, List<Piece> result, Option
         List<Part> reference = List.of(new Part(Piece.REFERENCE, false));
         return switch (convention.aggregates()) {
             case BY_WORD -> size > 2 * WORD ? Optional.empty() : byWord(types.leavesOf(type), size, types);
-            case HOMOGENEOUS -> members(type, size, types).or(() -> Optional.of(size > 2 * WORD ? reference : words(size, word -> false)));
-            case AS_INTEGER -> Optional.of(size > WORD || Long.bitCount(size) > 1 ? reference : words(size, word -> type instanceof CType.Real));
+            case HOMOGENEOUS ->
+                members(type, size, types)
+                        .or(() -> Optional.of(size > 2 * WORD ? reference : words(size, word -> false)));
+            case AS_INTEGER ->
+                Optional.of(
+                        size > WORD || Long.bitCount(size) > 1
+                                ? reference
+                                : words(size, word -> type instanceof CType.Real));
         };
     }
 
     private static Optional<List<Part>> byWord(List<Struct.Field> leaves, long size, TypeTable types) {
-        if (leaves.stream().anyMatch(leaf -> isExtended(leaf.type()) || (leaf.width() == 0 && leaf.offset() % types.alignmentOf(leaf.type()) != 0))) {
+        if (leaves.stream()
+                .anyMatch(leaf -> isExtended(leaf.type())
+                        || (leaf.width() == 0 && leaf.offset() % types.alignmentOf(leaf.type()) != 0))) {
             return Optional.empty();
         }
         return Optional.of(
                 leaves.size() == 1 && leaves.get(0).type() instanceof CType.Vector
                         ? List.of(new Part(0, true))
-                        : words(size, start -> leaves.stream().filter(leaf -> leaf.offset() < start + WORD && leaf.end() > start).allMatch(leaf -> elementOf(leaf.type()) instanceof CType.Real)));
+                        : words(
+                                size,
+                                start -> leaves.stream()
+                                        .filter(leaf -> leaf.offset() < start + WORD && leaf.end() > start)
+                                        .allMatch(leaf -> elementOf(leaf.type()) instanceof CType.Real)));
     }
 
     private static Optional<List<Part>> members(CType type, long size, TypeTable types) {
-        List<CType> elements = size > MOST_MEMBERS * 2 * WORD ? List.of() : types.leavesOf(type).stream().map(leaf -> elementOf(leaf.type())).toList();
-        if (elements.isEmpty() || !elements.stream().allMatch(each -> (each instanceof CType.Real || each instanceof CType.Vector) && each.bits() == elements.get(0).bits())) {
+        List<CType> elements = size > MOST_MEMBERS * 2 * WORD
+                ? List.of()
+                : types.leavesOf(type).stream()
+                        .map(leaf -> elementOf(leaf.type()))
+                        .toList();
+        if (elements.isEmpty()
+                || !elements.stream()
+                        .allMatch(each -> (each instanceof CType.Real || each instanceof CType.Vector)
+                                && each.bits() == elements.get(0).bits())) {
             return Optional.empty();
         }
         long step = types.sizeOf(elements.get(0));
-        return Optional.of(LongStream.range(0, size / step).mapToObj(index -> new Part(index * step, true)).toList()).filter(parts -> parts.size() <= MOST_MEMBERS);
+        return Optional.of(LongStream.range(0, size / step)
+                        .mapToObj(index -> new Part(index * step, true))
+                        .toList())
+                .filter(parts -> parts.size() <= MOST_MEMBERS);
     }
 
     private static List<Part> words(long size, LongPredicate isReal) {
-        return LongStream.iterate(0, start -> start < size, start -> start + WORD).mapToObj(start -> new Part(start, isReal.test(start))).toList();
+        return LongStream.iterate(0, start -> start < size, start -> start + WORD)
+                .mapToObj(start -> new Part(start, isReal.test(start)))
+                .toList();
     }
 
     private static Optional<List<Piece>> inRegisters(List<Part> parts, Deque<String> integers, Deque<String> vectors) {
         long reals = parts.stream().filter(Part::isReal).count();
         return reals > vectors.size() || parts.size() - reals > integers.size()
                 ? Optional.empty()
-                : Optional.of(parts.stream().map(part -> new Piece((part.isReal ? vectors : integers).pop(), 0, part.offset)).collect(Collectors.toCollection(ArrayList::new)));
+                : Optional.of(parts.stream()
+                        .map(part -> new Piece((part.isReal ? vectors : integers).pop(), 0, part.offset))
+                        .collect(Collectors.toCollection(ArrayList::new)));
     }
 
     private static CType elementOf(CType type) {

@@ -1,19 +1,9 @@
 package dev.pipeline.pipes.arch;
 
-import dev.pipeline.pipes.library.LibraryTypes;
-
 import dev.pipeline.containers.image.Frame;
-import dev.pipeline.containers.image.Relocation;
-import dev.pipeline.containers.llvm.IrContext;
-import dev.pipeline.containers.llvm.IrValue;
-import dev.pipeline.containers.model.Import;
-import dev.pipeline.containers.model.Range;
-import dev.pipeline.containers.object.ObjectCode;
-import java.util.Collection;
+import dev.pipeline.pipes.library.LibraryTypes;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.SortedMap;
 import java.util.function.Function;
 
 /** The system that a program runs on, as the analyses and the decompiler need to know it. */
@@ -59,5 +49,4 @@ public interface Platform {
         /** As ever, but it has named the stack for signal handlers. */
         SETS_SIGNAL_STACK
     }
-
 }

@@ -43,8 +43,7 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
                 FLAGS + (isExact ? " -O" + level : READABLE_FLAGS + optimisationOf(inputs.read(Kinds.CFG, key), code));
         SortedMap<String, byte[]> files = new TreeMap<>(
                 Map.of("function.c", CFiles.joined(code.flavor(), List.of(code)).getBytes(UTF_8)));
-        byte[] object =
-                Toolchain.of(inputs).compile(files, flags.split(" ")).get(0);
+        byte[] object = Toolchain.of(inputs).compile(files, flags.split(" ")).get(0);
         if (!isExact) {
             return new ObjectCode(
                     object,

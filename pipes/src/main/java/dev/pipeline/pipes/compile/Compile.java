@@ -47,9 +47,12 @@ public final class Compile extends Pipe<Compile.Options> {
         return Stream.concat(
                         fromIr,
                         Stream.of(
-                                Contract.from(Kinds.DECOMPILED_C).reading(Kinds.MODEL).to(Kinds.OBJECT),
+                                Contract.from(Kinds.DECOMPILED_C)
+                                        .reading(Kinds.MODEL)
+                                        .to(Kinds.OBJECT),
                                 Contract.from(Kinds.READABLE_C)
-                                        .reading(Kinds.CFG, Kinds.MODEL).to(Kinds.OBJECT)))
+                                        .reading(Kinds.CFG, Kinds.MODEL)
+                                        .to(Kinds.OBJECT)))
                 .toList();
     }
 

@@ -46,7 +46,9 @@ final class RegisterPassing {
         this.architecture = architecture;
 
         Prototype prototype = architecture.convention().maximal();
-        List<String> arguments = prototype.arguments().stream().filter(name -> !name.equals(architecture.convention().resultAddress())).toList();
+        List<String> arguments = prototype.arguments().stream()
+                .filter(name -> !name.equals(architecture.convention().resultAddress()))
+                .toList();
         this.maximal = new RegisterSignature(registers(arguments), registers(prototype.returns()));
         this.nested = arguments.indexOf(architecture.convention().vectorCount());
     }

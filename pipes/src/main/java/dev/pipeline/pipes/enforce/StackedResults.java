@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.enforce;
 
-import dev.pipeline.pipes.machine.InstructionSet;
-
 import dev.pipeline.containers.llvm.IrBlock;
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrFunction;
@@ -12,6 +10,7 @@ import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.kinds.ir.RegisterSignature;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.ir.LlvmEmitter;
+import dev.pipeline.pipes.machine.InstructionSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,8 +32,7 @@ final class StackedResults {
 
     IrValue take(IrBuilder builder) {
         touched = true;
-        return builder.call(
-                LlvmEmitter.define(module, helpers().take()));
+        return builder.call(LlvmEmitter.define(module, helpers().take()));
     }
 
     void give(IrBuilder builder, IrValue value) {
@@ -47,12 +45,10 @@ final class StackedResults {
         if (!touched) {
             return;
         }
-        Set<IrInstruction> takes = Set.copyOf(
-                LlvmEmitter.define(module, helpers().take())
-                        .calls());
-        Set<IrInstruction> gives = Set.copyOf(
-                LlvmEmitter.define(module, helpers().give())
-                        .calls());
+        Set<IrInstruction> takes =
+                Set.copyOf(LlvmEmitter.define(module, helpers().take()).calls());
+        Set<IrInstruction> gives =
+                Set.copyOf(LlvmEmitter.define(module, helpers().give()).calls());
         for (IrInstruction instruction : function.instructions()) {
             if (takes.contains(instruction)) {
                 callBefore(instruction).filter(gives::contains).ifPresent(given -> {

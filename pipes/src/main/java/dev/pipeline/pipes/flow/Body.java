@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import dev.pipeline.pipes.machine.Value;
-
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
@@ -14,6 +12,7 @@ import dev.pipeline.pipes.flow.program.Extents;
 import dev.pipeline.pipes.flow.program.Program;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.Semantics;
+import dev.pipeline.pipes.machine.Value;
 import dev.pipeline.pipes.track.DecodedBlock;
 import dev.pipeline.pipes.track.Fact;
 import dev.pipeline.pipes.track.State;
@@ -187,8 +186,15 @@ final class Body {
         for (Instruction instruction : node.instructions) {
             List<Semantics.Assignment> assignments = instruction.semantics().assignments();
             Value value = assignments.size() == 1 ? assignments.get(0).value() : null;
-            if (value != null && value.op() == Value.Op.OFFSET && value.number() > 0 && value.number() < PAGE && state.evaluate(value, instruction) == Fact.UNKNOWN) {
-                pages.stream().map(page -> page + value.number()).filter(program.memory::isCode).forEach(loosePointers::add);
+            if (value != null
+                    && value.op() == Value.Op.OFFSET
+                    && value.number() > 0
+                    && value.number() < PAGE
+                    && state.evaluate(value, instruction) == Fact.UNKNOWN) {
+                pages.stream()
+                        .map(page -> page + value.number())
+                        .filter(program.memory::isCode)
+                        .forEach(loosePointers::add);
             }
             state.run(instruction);
         }

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import dev.pipeline.pipes.arch.Architectures;
-
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
@@ -14,6 +12,7 @@ import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.containers.types.TypeNames;
+import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.library.LibraryTypes;
 import java.util.HashSet;
 import java.util.List;
@@ -86,9 +85,7 @@ final class Declaring {
             Optional<Declared> declared = imported.definition()
                     .map(definition -> Optional.ofNullable(own.functions().get(definition.entry())))
                     .orElseGet(() -> Optional.ofNullable(user.named().get(imported.name()))
-                            .or(() -> imported.standard()
-                                    ? libc.declarationOf(imported.name())
-                                    : Optional.empty()));
+                            .or(() -> imported.standard() ? libc.declarationOf(imported.name()) : Optional.empty()));
             declared.filter(each -> each.function().isPresent())
                     .ifPresent(each -> library.named().put(imported.name(), each));
         }

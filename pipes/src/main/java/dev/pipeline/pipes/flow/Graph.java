@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Cfg;
@@ -19,10 +16,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -141,7 +140,8 @@ public final class Graph {
             }
         } while (++count <= Cfg.MAX_INSTRUCTIONS
                 && instruction.flow() == Semantics.Flow.NEXT
-                && instruction.standsFor().isEmpty() && at != limit
+                && instruction.standsFor().isEmpty()
+                && at != limit
                 && !program.entries.contains(at)
                 && (runs.isEmpty() || !runs.containsKey(at)));
         program.effort.spend(instructions.size(), start);

@@ -1,10 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.stream.Collectors;
-import dev.pipeline.pipes.library.LibraryFunction;
-import dev.pipeline.pipes.library.LibraryTable;
-import dev.pipeline.pipes.library.LibraryTypes;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -23,13 +18,15 @@ import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Pass;
 import dev.pipeline.engine.Pipe;
 import dev.pipeline.engine.Step;
-import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.engine.bytes.Codec;
 import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
+import dev.pipeline.pipes.library.LibraryFunction;
+import dev.pipeline.pipes.library.LibraryTable;
+import dev.pipeline.pipes.library.LibraryTypes;
 import dev.pipeline.pipes.library.Meanings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +37,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds what a program holds, and lays the user's facts over it. */
@@ -159,7 +157,8 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                             signatures.getOrDefault(entry, Signature.UNKNOWN)));
         }
         NavigableMap<String, Import> imports = new TreeMap<>(found.imports());
-        Map<String, Signature> stated = user.imports().stream().collect(Collectors.toMap(UserModel.ImportFacts::name, UserModel.ImportFacts::signature));
+        Map<String, Signature> stated = user.imports().stream()
+                .collect(Collectors.toMap(UserModel.ImportFacts::name, UserModel.ImportFacts::signature));
         imports.replaceAll((name, imported) -> imported.with(Optional.ofNullable(stated.get(name))
                 .filter(signature -> !signature.equals(Signature.UNKNOWN))
                 .orElseGet(() -> declaredSignature(imported, Architectures.of(found.layout())))));
@@ -189,10 +188,12 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
     private static Signature declaredSignature(Import imported, Architecture architecture) {
         LibraryTypes library = architecture.platform().libraryTypes();
         return library.declarationOf(imported.name())
-                .filter(unused -> imported.standard() && LibraryTable.of(imported).equals(LibraryFunction.UNKNOWN))
+                .filter(unused ->
+                        imported.standard() && LibraryTable.of(imported).equals(LibraryFunction.UNKNOWN))
                 .flatMap(Declarations.Declared::function)
                 .filter(type -> !type.isVariadic())
-                .map(type -> Placement.of(type, library.rows, architecture.convention()).signature(false, architecture.convention()))
+                .map(type -> Placement.of(type, library.rows, architecture.convention())
+                        .signature(false, architecture.convention()))
                 .orElse(imported.signature());
     }
 

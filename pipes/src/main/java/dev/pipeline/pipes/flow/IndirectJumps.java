@@ -1,16 +1,15 @@
 package dev.pipeline.pipes.flow;
 
-import dev.pipeline.pipes.machine.Access;
-import dev.pipeline.containers.llvm.Opcode;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
+import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.flow.program.AddressSet;
 import dev.pipeline.pipes.flow.program.Program;
+import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.track.DecodedBlock;
 import dev.pipeline.pipes.track.Fact;
 import dev.pipeline.pipes.track.State;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Decides where the indirect jumps of one function lead. */
 final class IndirectJumps {
@@ -52,7 +52,9 @@ final class IndirectJumps {
             return Optional.of(byAddress(inside, inside.size() < stated.get().size() ? tailCall() : Optional.empty()));
         }
         Fact destination = state.destinationOf(node.last());
-        if (destination instanceof Fact.Scaled code && narrowEntryIn(node) == 0 && !tables.strides(code).isEmpty()) {
+        if (destination instanceof Fact.Scaled code
+                && narrowEntryIn(node) == 0
+                && !tables.strides(code).isEmpty()) {
             return Optional.of(byAddress(tables.strides(code), Optional.empty()));
         }
         if (!(destination instanceof Fact.Entry load)
@@ -208,18 +210,28 @@ final class IndirectJumps {
     private static int narrowEntryIn(DecodedBlock node) {
         return node.instructions.stream()
                 .flatMap(instruction -> instruction.semantics().accesses().stream())
-                .filter(access -> !access.writes() && access.bytes() <= Short.BYTES && access.place().address().is(Opcode.ADD))
+                .filter(access -> !access.writes()
+                        && access.bytes() <= Short.BYTES
+                        && access.place().address().is(Opcode.ADD))
                 .mapToInt(Access::bytes)
                 .reduce(0, (earlier, later) -> later);
     }
 
     /** The address of the table has been lost, as on the stack, so every address that the function computes is tried. */
     private List<Long> scaledTargets(Fact.Scaled code, int width) {
-        return width == 0 ? List.of() : graph.references.stream()
-                .filter(program.memory.layout()::isReadOnly)
-                .flatMap(table -> Stream.of(true, false).map(signed -> new Fact.Entry(unbounded(table, width, signed, 0).table(), width, signed, code.stride(), code.base())))
-                .flatMap(load -> targets(tables.cases(load)).stream())
-                .toList();
+        return width == 0
+                ? List.of()
+                : graph.references.stream()
+                        .filter(program.memory.layout()::isReadOnly)
+                        .flatMap(table -> Stream.of(true, false)
+                                .map(signed -> new Fact.Entry(
+                                        unbounded(table, width, signed, 0).table(),
+                                        width,
+                                        signed,
+                                        code.stride(),
+                                        code.base())))
+                        .flatMap(load -> targets(tables.cases(load)).stream())
+                        .toList();
     }
 
     private boolean isBlock(long target) {

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import dev.pipeline.containers.llvm.Opcode;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Block;
@@ -9,6 +7,7 @@ import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
+import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.arch.Architecture;
@@ -91,7 +90,10 @@ final class NativeFunctions {
                 for (Semantics.Assignment assignment : semantics.assignments()) {
                     Value value = assignment.value();
                     if (assignment.register().role() == Csv.Role.STACK_POINTER
-                            && (value.op() == Value.Op.RESULT || value.op() == Value.Op.REGISTER || value.is(Opcode.ADD)) && !value.register().equals(framePointer)) {
+                            && (value.op() == Value.Op.RESULT
+                                    || value.op() == Value.Op.REGISTER
+                                    || value.is(Opcode.ADD))
+                            && !value.register().equals(framePointer)) {
                         return true;
                     }
                 }
@@ -270,14 +272,25 @@ final class NativeFunctions {
             switch (instruction.flow()) {
                 case SYSTEM_CALL -> noteSystemCall(instruction, state);
                 case RETURN, INDIRECT_JUMP ->
-                    leavesOnOtherStack |= (state.stackPointer() == Fact.Opaque.LOADED_STACK && !(block.exit instanceof Exit.Table))
-                        // With a link register, an unwinder adds the distance to the handler's frame and returns.
-                        || (instruction.flow() == Semantics.Flow.RETURN && link.isPresent() && state.stackPointer() == Fact.Opaque.SOME_STACK);
+                    leavesOnOtherStack |= (state.stackPointer() == Fact.Opaque.LOADED_STACK
+                                    && !(block.exit instanceof Exit.Table))
+                            // With a link register, an unwinder adds the distance to the handler's frame and returns.
+                            || (instruction.flow() == Semantics.Flow.RETURN
+                                    && link.isPresent()
+                                    && state.stackPointer() == Fact.Opaque.SOME_STACK);
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
             needsMachineCode |= instruction.has(Semantics.Trait.NEEDS_MACHINE_CODE);
-            readsReturnAddress |= height == 0 && link.filter(csv -> instruction.semantics().effect().reads().minus(written).intersects(program.architecture.cpuState().setOf(csv.name()))).isPresent()
-                    && instruction.semantics().assignments().stream().noneMatch(each -> each.register().role() == Csv.Role.STACK_POINTER);
+            readsReturnAddress |= height == 0
+                    && link.filter(csv -> instruction
+                                    .semantics()
+                                    .effect()
+                                    .reads()
+                                    .minus(written)
+                                    .intersects(program.architecture.cpuState().setOf(csv.name())))
+                            .isPresent()
+                    && instruction.semantics().assignments().stream()
+                            .noneMatch(each -> each.register().role() == Csv.Role.STACK_POINTER);
             // A context's function returns to code that takes its stack from a register that it was left.
             leavesOnOtherStack |= written.isEmpty()
                     && height == 0
@@ -307,7 +320,9 @@ final class NativeFunctions {
                     .filter(sum -> sum.base() >= 0)
                     .map(sum -> state.register(sum.base()))
                     .orElse(Fact.UNKNOWN);
-            readsReturnAddress |= link.isEmpty() && !access.writes() && base instanceof Fact.Stack stack
+            readsReturnAddress |= link.isEmpty()
+                    && !access.writes()
+                    && base instanceof Fact.Stack stack
                     && stack.offset() + access.sum().orElseThrow().displacement() == 0;
             access.storedRegister().filter(unused -> access.isOrdinary()).ifPresent(register -> {
                 storesCallersRegister |= height >= 0

@@ -49,8 +49,8 @@ final class TableReader {
 
     /** The entries that lead to this function's code, by their index. */
     List<Exit.Case> cases(Fact.Entry load) {
-        Fact.Entry anywhere =
-                new Fact.Entry(load.table().at(Optional.empty()), load.width(), load.signed(), load.factor(), load.addend());
+        Fact.Entry anywhere = new Fact.Entry(
+                load.table().at(Optional.empty()), load.width(), load.signed(), load.factor(), load.addend());
         return read.computeIfAbsent(anywhere, this::scan);
     }
 

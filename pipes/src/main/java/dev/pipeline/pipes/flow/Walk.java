@@ -128,8 +128,11 @@ final class Walk {
 
     /** A linker may leave a no-op where a function ended by calling an absent one that does not return. */
     private boolean runsOffWithFrame(DecodedBlock node, State state) {
-        return node.exit.edges().get(0) instanceof Edge.TailCall && program.extents.isFramed(entry) && program.extents.isFramed(node.end())
-                && state.stackPointer() instanceof Fact.Stack stack && stack.offset() < 0;
+        return node.exit.edges().get(0) instanceof Edge.TailCall
+                && program.extents.isFramed(entry)
+                && program.extents.isFramed(node.end())
+                && state.stackPointer() instanceof Fact.Stack stack
+                && stack.offset() < 0;
     }
 
     private Fact valueOf(String register, State state) {

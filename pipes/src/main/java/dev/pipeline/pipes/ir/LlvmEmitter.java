@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.ir;
 
-import java.util.stream.Stream;
-
 import dev.pipeline.containers.llvm.Attributes;
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.llvm.IrBlock;
@@ -33,6 +31,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The back end that turns machine IR into LLVM IR at a builder's position. A value is emitted once on each path, when it is first needed. */
@@ -314,9 +313,15 @@ public final class LlvmEmitter implements Emitter {
                 yield builder.cast(value.detail(Opcode.class), source, type(shape));
             }
             case NEGATED -> builder.negate(operand(value, 0));
-            case INTRINSIC -> builder.call(
-                    module.intrinsic(value.detail(String.class), Stream.concat(Stream.of(value), value.operands().stream()).limit(value.number()).map(each -> type(each.shape())).toArray(IrType[]::new)),
-                    ir(value.operands()));
+            case INTRINSIC ->
+                builder.call(
+                        module.intrinsic(
+                                value.detail(String.class),
+                                Stream.concat(Stream.of(value), value.operands().stream())
+                                        .limit(value.number())
+                                        .map(each -> type(each.shape()))
+                                        .toArray(IrType[]::new)),
+                        ir(value.operands()));
             case SHUFFLE -> builder.shuffle(operand(value, 0), operand(value, 1), value.detail(int[].class));
             case LANE -> builder.extractLane(operand(value, 0), (int) value.number());
             case WITH_LANE -> builder.insertLane(operand(value, 0), (int) value.number(), operand(value, 1));

@@ -183,7 +183,11 @@ final class Isolation {
         IrValue top = builder.before(call).load(stackPointer);
         // The unwinder restores these, even where the analyses could not show that the callee does.
         Map<IrGlobal, IrValue> preserved = new LinkedHashMap<>();
-        architecture.cpuState().namesOf(architecture.convention().preserved()).stream().map(architecture.cpuState()::csv).map(csv -> csv.in(module)).filter(csv -> !csv.equals(stackPointer)).forEach(csv -> preserved.put(csv, builder.load(csv)));
+        architecture.cpuState().namesOf(architecture.convention().preserved()).stream()
+                .map(architecture.cpuState()::csv)
+                .map(csv -> csv.in(module))
+                .filter(csv -> !csv.equals(stackPointer))
+                .forEach(csv -> preserved.put(csv, builder.load(csv)));
         IrValue unwinds = builder.after(call)
                 .call(module.declare(Symbols.UNWINDING, context.integer(1).function(List.of())));
         IrBlock landing = builder.block().newBlockAfter("unwind");

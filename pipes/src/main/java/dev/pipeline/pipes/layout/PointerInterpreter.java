@@ -151,7 +151,9 @@ final class PointerInterpreter extends Interpreter<Affine> {
     @Override
     protected Affine load(Access access, Instruction at) {
         return access.isOrdinary() && access.bytes() == word
-                ? load(at.address() + at.semantics().accesses().indexOf(access), evaluate(access.place().address(), at))
+                ? load(
+                        at.address() + at.semantics().accesses().indexOf(access),
+                        evaluate(access.place().address(), at))
                 : unknown(at);
     }
 

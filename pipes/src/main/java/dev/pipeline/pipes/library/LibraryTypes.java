@@ -1,21 +1,16 @@
 package dev.pipeline.pipes.library;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-
-import dev.pipeline.containers.llvm.CSource;
 import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.containers.types.TypeDefinition;
 import dev.pipeline.containers.types.TypeRows;
 import dev.pipeline.engine.bytes.Resources;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The C library's prototypes, structs and named constants, which {@code scripts/libc-types} has taken from its headers. */
@@ -29,7 +24,9 @@ public final class LibraryTypes {
     public final TypeRows rows;
 
     private LibraryTypes(List<String> files) {
-        rows = new TypeRows(files.stream().map(file -> Resources.text(LibraryTypes.class, file)).collect(Collectors.joining()));
+        rows = new TypeRows(files.stream()
+                .map(file -> Resources.text(LibraryTypes.class, file))
+                .collect(Collectors.joining()));
     }
 
     /** A later file holds the rows that differ from an earlier one's. */
@@ -65,6 +62,4 @@ public final class LibraryTypes {
         }
         return constants;
     }
-
-    
 }

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.lift;
 
-import dev.pipeline.pipes.machine.InstructionSet;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Block;
@@ -24,6 +22,7 @@ import dev.pipeline.kinds.ir.Reason;
 import dev.pipeline.kinds.ir.Regions;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.machine.Csv;
+import dev.pipeline.pipes.machine.InstructionSet;
 import dev.pipeline.pipes.machine.InstructionSet.Translator;
 import java.util.HashMap;
 import java.util.List;
@@ -177,8 +176,15 @@ final class Exits {
 
     private IrValue returnAddress() {
         InstructionSet instructions = Architectures.of(layout).instructionSet();
-        IrValue held = builder.load(instructions.linkRegister().orElse(instructions.cpuState().stackPointer()).in(module));
-        return LiftedIr.withoutBase(builder, module, layout, instructions.linkRegister().isPresent() ? held : builder.load(held.type(), builder.toPointer(held)));
+        IrValue held = builder.load(instructions
+                .linkRegister()
+                .orElse(instructions.cpuState().stackPointer())
+                .in(module));
+        return LiftedIr.withoutBase(
+                builder,
+                module,
+                layout,
+                instructions.linkRegister().isPresent() ? held : builder.load(held.type(), builder.toPointer(held)));
     }
 
     private Supplier<IrValue> lazilyWithoutBase(IrValue address) {

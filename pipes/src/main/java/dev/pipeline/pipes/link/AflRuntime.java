@@ -1,10 +1,9 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.pipes.arch.Linkable;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.pipeline.engine.BadInput;
+import dev.pipeline.pipes.arch.Linkable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,11 +48,14 @@ record AflRuntime(List<Path> folders) {
         Path file = find().orElseThrow(() -> unusable("which is neither in AFL_PATH nor installed with afl-fuzz"));
         try {
             byte[] object = Files.readAllBytes(file);
-            if (object.length > MACHINE + 1 && object[0] == 0x7f && Bytes.view(object).getChar(MACHINE) != machine) {
+            if (object.length > MACHINE + 1
+                    && object[0] == 0x7f
+                    && Bytes.view(object).getChar(MACHINE) != machine) {
                 throw new BadInput(
                         "link",
                         file + " is built for another CPU than the program",
-                        "set AFL_PATH to the folder of one that fits, such as usr/lib/afl in Debian's package afl++:" + platform.debianName());
+                        "set AFL_PATH to the folder of one that fits, such as usr/lib/afl in Debian's package afl++:"
+                                + platform.debianName());
             }
             return object;
         } catch (IOException failure) {

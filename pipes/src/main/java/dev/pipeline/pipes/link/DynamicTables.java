@@ -44,7 +44,8 @@ final class DynamicTables {
         this.original = original;
         this.addition = addition;
         this.address = address;
-        threadLocals = ThreadLocals.move(original, addition, form, platform).orElse(new ThreadLocals.Move(new Range(0, 0), 0, 0));
+        threadLocals = ThreadLocals.move(original, addition, form, platform)
+                .orElse(new ThreadLocals.Move(new Range(0, 0), 0, 0));
         if (form == Linkable.Form.LIBRARY) {
             changed.put(DynamicEntry.INIT, addition.entry());
         } else {

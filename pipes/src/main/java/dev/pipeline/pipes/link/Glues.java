@@ -40,7 +40,7 @@ final class Glues {
         List<Long> thunks = model.functions().keySet().stream()
                 .filter(entry -> destinations.containsKey(entry) && code.isErased(entry))
                 .toList();
-        
+
         return new Linkable.Glue(
                 objects.stream()
                         .findFirst()

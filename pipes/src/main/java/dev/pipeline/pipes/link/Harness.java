@@ -63,7 +63,9 @@ record Harness(Path file, byte[] object, List<String> undefined) {
                         typed + " does not define " + ENTRY,
                         "add  int " + ENTRY + "(const uint8_t *data, size_t size)");
             }
-            return new Harness(file, object,
+            return new Harness(
+                    file,
+                    object,
                     symbols.stream()
                             .filter(row -> "Uwv".contains(row[1]))
                             .map(row -> row[0])
@@ -74,7 +76,8 @@ record Harness(Path file, byte[] object, List<String> undefined) {
     }
 
     private static byte[] objectOf(Path file, Toolchain toolchain) {
-        return toolchain.run("cc", List.of("-c", "-O2", "-fPIC", "-o", OBJECT, "-x", "c", file.toString()), Map.of(), OBJECT);
+        return toolchain.run(
+                "cc", List.of("-c", "-O2", "-fPIC", "-o", OBJECT, "-x", "c", file.toString()), Map.of(), OBJECT);
     }
 
     String digest() {

@@ -41,7 +41,8 @@ public final class Linking implements Pass<Image>, Prerequisites {
             Codec.listOf(byte[].class),
             (key, inputs) -> Toolchain.of(inputs)
                     .compile(Architectures.of(inputs.read(Kinds.MODEL, key, Model.LAYOUT, ""))
-                            .linkable().runtime()));
+                            .linkable()
+                            .runtime()));
 
     private final String harnessFile;
     private Optional<Harness> harness = Optional.empty();

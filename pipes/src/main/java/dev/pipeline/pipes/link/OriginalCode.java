@@ -1,8 +1,6 @@
 package dev.pipeline.pipes.link;
 
 import dev.pipeline.containers.cfg.Block;
-import dev.pipeline.pipes.machine.Semantics;
-
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
@@ -20,6 +18,7 @@ import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.InstructionSet;
+import dev.pipeline.pipes.machine.Semantics;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -102,7 +101,8 @@ final class OriginalCode {
         markBlocks(kept, function);
         for (Block block : function.blocks().values()) {
             Instruction last = decode(block.last());
-            if (last.flow() == Semantics.Flow.CALL && block.exit().edges().get(0).called().orElse(null) instanceof Callee.Imported) {
+            if (last.flow() == Semantics.Flow.CALL
+                    && block.exit().edges().get(0).called().orElse(null) instanceof Callee.Imported) {
                 Instruction jump = decode(last.relative());
                 while (jump.flow() == Semantics.Flow.NEXT) {
                     jump = decode(jump.end());
@@ -113,7 +113,10 @@ final class OriginalCode {
     }
 
     private Instruction decode(long address) {
-        return architecture.instructionSet().decoder(original.bytesAt(address, 2 * Long.BYTES), address).decode(address);
+        return architecture
+                .instructionSet()
+                .decoder(original.bytesAt(address, 2 * Long.BYTES), address)
+                .decode(address);
     }
 
     /** The unwind entries of the machine code that still runs. */

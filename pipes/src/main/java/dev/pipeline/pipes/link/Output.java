@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
  * versions and its RELRO, none of which a linker can be told to make again at given addresses.
  */
 final class Output {
-    
+
     private static final int HEADER_SIZE = 64;
     private static final int PROGRAM_HEADER_SIZE = 56;
     private static final int READ = 4;
@@ -119,7 +119,8 @@ final class Output {
         headers.removeIf(header -> REPLACED.contains(header.type()));
         for (ProgramHeader header : addition.programHeaders()) {
             if (header.type() == ProgramHeader.LOAD) {
-                headers.add(added(header.type(), header.flags(), header.address(), header.memorySize(), platform.pageSize()));
+                headers.add(added(
+                        header.type(), header.flags(), header.address(), header.memorySize(), platform.pageSize()));
             } else if (header.type() == ProgramHeader.TLS
                     && ThreadLocals.move(original, addition, form, platform).isPresent()) {
                 replace(headers, added(header.type(), READ, header.address(), header.memorySize(), header.alignment()));
@@ -147,7 +148,8 @@ final class Output {
         dynamic.ifPresent(tables -> {
             nextPage();
             ProgramHeader entries = append(ProgramHeader.DYNAMIC, READ_WRITE, tables.entries());
-            headers.add(added(ProgramHeader.LOAD, READ_WRITE, entries.address(), entries.fileSize(), platform.pageSize()));
+            headers.add(
+                    added(ProgramHeader.LOAD, READ_WRITE, entries.address(), entries.fileSize(), platform.pageSize()));
             replace(headers, entries);
             // The old tables stay what a linker should see, unless the headers have taken their room.
             sections.moveDynamic(

@@ -53,7 +53,9 @@ record References(List<Long> named, List<Long> read, List<Long> readThrough) {
                             : layout.positionIndependent() ? Instruction.NONE : sum.displacement();
                     long completed = state.completed(access.place().address());
                     name.accept(completed == Instruction.NONE ? fixed : completed);
-                    Fact base = sum.base() >= 0 && completed == Instruction.NONE ? state.register(sum.base()) : new Fact.Constant(completed == Instruction.NONE ? fixed : completed);
+                    Fact base = sum.base() >= 0 && completed == Instruction.NONE
+                            ? state.register(sum.base())
+                            : new Fact.Constant(completed == Instruction.NONE ? fixed : completed);
                     if (base instanceof Fact.Constant address && layout.isCode(address.number())) {
                         read.add(address.number());
                     } else if (base instanceof Fact.Loaded pointer) {

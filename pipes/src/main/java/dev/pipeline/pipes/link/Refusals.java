@@ -62,7 +62,8 @@ final class Refusals {
                     "compile it from DecompiledC or from IR");
         }
         if (glue.passing().compareTo(ObjectCode.Passing.FROM_C) >= 0
-                && platform.callsDescriptorsPlainly() && program.relocations().stream().map(program::fillOf).anyMatch(Relocation.Fill.DESCRIPTOR::equals)) {
+                && platform.callsDescriptorsPlainly()
+                && program.relocations().stream().map(program::fillOf).anyMatch(Relocation.Fill.DESCRIPTOR::equals)) {
             throw new BadInput(
                     "link",
                     "the program cannot be recompiled from C: it reaches thread-local data through descriptors",

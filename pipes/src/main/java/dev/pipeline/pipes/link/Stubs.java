@@ -36,7 +36,7 @@ final class Stubs {
     private final OriginalCode code;
     private final Linkable platform;
     private final Output output;
-    
+
     /** The length of the shortest jump that reaches all of the addition. */
     private final int longJump;
 
@@ -53,7 +53,12 @@ final class Stubs {
         this.platform = platform;
         this.output = output;
         long end = addition.segments().get(addition.segments().size() - 1).end();
-        this.longJump = platform.jumpLengths().stream().filter(length -> platform.jump(length, original.segments().get(0).address(), end & -Long.BYTES).isPresent()).min(Integer::compare).orElse(platform.jumpLengths().get(0));
+        this.longJump = platform.jumpLengths().stream()
+                .filter(length -> platform.jump(
+                                length, original.segments().get(0).address(), end & -Long.BYTES)
+                        .isPresent())
+                .min(Integer::compare)
+                .orElse(platform.jumpLengths().get(0));
     }
 
     /** Where a program that is not position independent takes an import's address, a PLT entry is that address. */

@@ -29,7 +29,11 @@ record ThreadLocals(Range image, long distance, long alignment) {
     /** Data that follows the thread pointer starts at the first multiple of its alignment, which must therefore stay. */
     Linkable.ThreadLocalRoom room(Linkable.Form form, Linkable platform) {
         long unit = Math.max(platform.threadLocalsFollowPointer() ? CONTROL_BLOCK : OUR_ALIGNMENT, alignment);
-        return new Linkable.ThreadLocalRoom(Output.roundUp(Math.max(1, distance), unit), unit, distance, form == Linkable.Form.LIBRARY || platform.threadLocalsFollowPointer());
+        return new Linkable.ThreadLocalRoom(
+                Output.roundUp(Math.max(1, distance), unit),
+                unit,
+                distance,
+                form == Linkable.Form.LIBRARY || platform.threadLocalsFollowPointer());
     }
 
     /**
@@ -45,7 +49,8 @@ record ThreadLocals(Range image, long distance, long alignment) {
         ThreadLocals joined = of(addition);
         Linkable.ThreadLocalRoom room = own.room(form, platform);
         if (room.leads() && form != Linkable.Form.LIBRARY && joined.alignment > room.alignment()) {
-            throw Refusals.refusal("an added object aligns its thread-local data more strictly, which would move the program's");
+            throw Refusals.refusal(
+                    "an added object aligns its thread-local data more strictly, which would move the program's");
         }
         long offset = room.leads() ? 0 : joined.distance - own.distance;
         return joined.distance > room.size()

@@ -1,19 +1,18 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.pipes.arch.Architecture;
-import dev.pipeline.pipes.arch.Architectures;
-import dev.pipeline.engine.Inputs;
-import dev.pipeline.engine.Key;
-import dev.pipeline.kinds.Kinds;
-import dev.pipeline.pipes.arch.Linkable;
-import dev.pipeline.containers.model.Model;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.elf.ElfFile;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.Inputs;
+import dev.pipeline.engine.Key;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.engine.store.Digest;
+import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.arch.Linkable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -77,12 +76,17 @@ public final class Toolchain {
     }
 
     public static Toolchain of(Linkable platform) {
-        boolean isOwn = platform.triple().startsWith(System.getProperty("os.arch").replace("amd64", "x86_64"));
-        return new Toolchain(System.getenv().getOrDefault("PATH", ""), Optional.of(platform).filter(unused -> !isOwn), platform.compilerFlags());
+        boolean isOwn =
+                platform.triple().startsWith(System.getProperty("os.arch").replace("amd64", "x86_64"));
+        return new Toolchain(
+                System.getenv().getOrDefault("PATH", ""),
+                Optional.of(platform).filter(unused -> !isOwn),
+                platform.compilerFlags());
     }
 
     public static Toolchain of(Inputs inputs) {
-        return of(Architectures.of(inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "")).linkable());
+        return of(Architectures.of(inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, ""))
+                .linkable());
     }
 
     /** Of every platform's, since a pass is asked for it before it has read a program. */
@@ -110,7 +114,11 @@ public final class Toolchain {
     public void requireComplete() {
         PROGRAMS.forEach(this::require);
         if (library("libc.so").isEmpty()) {
-            throw missing(nameOf("cc") + " finds no C library to link with", "libc6-dev" + foreign.map(platform -> "-" + platform.debianName() + "-cross").orElse(""));
+            throw missing(
+                    nameOf("cc") + " finds no C library to link with",
+                    "libc6-dev"
+                            + foreign.map(platform -> "-" + platform.debianName() + "-cross")
+                                    .orElse(""));
         }
     }
 
@@ -177,7 +185,11 @@ public final class Toolchain {
                 for (Map.Entry<String, byte[]> file : files.entrySet()) {
                     Files.write(folder.resolve(file.getKey()), file.getValue());
                 }
-                Outcome outcome = run(require(program), Stream.concat(program.equals("cc") ? flags.stream() : Stream.empty(), arguments.stream()).toList(), folder);
+                Outcome outcome = run(
+                        require(program),
+                        Stream.concat(program.equals("cc") ? flags.stream() : Stream.empty(), arguments.stream())
+                                .toList(),
+                        folder);
                 if (outcome.status() != 0) {
                     throw new TargetFailure(
                             program + " failed with status " + outcome.status() + ":\n" + errorsIn(outcome.output()));
@@ -240,13 +252,17 @@ public final class Toolchain {
     }
 
     private String nameOf(String program) {
-        return foreign.map(platform -> platform.toolPrefix() + "-" + (program.equals("cc") ? "gcc" : program)).orElse(program);
+        return foreign.map(platform -> platform.toolPrefix() + "-" + (program.equals("cc") ? "gcc" : program))
+                .orElse(program);
     }
 
     private Path require(String program) {
-        return find(program).orElseThrow(() -> missing(
-                nameOf(program) + " is not on the PATH",
-                (program.equals("cc") || foreign.isPresent() ? "gcc" : "binutils") + foreign.map(platform -> "-" + platform.toolPrefix()).orElse("")));
+        return find(program)
+                .orElseThrow(() -> missing(
+                        nameOf(program) + " is not on the PATH",
+                        (program.equals("cc") || foreign.isPresent() ? "gcc" : "binutils")
+                                + foreign.map(platform -> "-" + platform.toolPrefix())
+                                        .orElse("")));
     }
 
     Optional<Path> find(String program) {

@@ -1,17 +1,18 @@
 package dev.pipeline.pipes.linux;
 
-import dev.pipeline.containers.model.Addresses;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.pipeline.pipes.machine.CpuState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrValue;
-import dev.pipeline.pipes.arch.Linkable;
-import java.util.List;
+import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.engine.bytes.Resources;
+import dev.pipeline.pipes.arch.Linkable;
+import dev.pipeline.pipes.machine.CpuState;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What Linux is like on every CPU. A subclass has the rest of the runtime beside it, as resources. */
 public abstract class Linux implements Linkable {
@@ -23,8 +24,25 @@ public abstract class Linux implements Linkable {
             .long 1b - ., %d
             .popsection""";
 
-    private static final List<String> SHARED_FILES = List.of("addition.ld", "crossings.S", "layout.h", "runtime.h", "signals.c", "stacks.c", "start.c", "stops.c", "unwinding.c");
-    private static final List<String> OWN_FILES = List.of("builtins.inc", "calls.inc", "directives.inc", "dispatcher.inc", "gate.inc", "machine.h", "numbers.h", "start.inc");
+    private static final List<String> SHARED_FILES = List.of(
+            "addition.ld",
+            "crossings.S",
+            "layout.h",
+            "runtime.h",
+            "signals.c",
+            "stacks.c",
+            "start.c",
+            "stops.c",
+            "unwinding.c");
+    private static final List<String> OWN_FILES = List.of(
+            "builtins.inc",
+            "calls.inc",
+            "directives.inc",
+            "dispatcher.inc",
+            "gate.inc",
+            "machine.h",
+            "numbers.h",
+            "start.inc");
 
     private final StateLayout state;
 
@@ -69,7 +87,10 @@ public abstract class Linux implements Linkable {
         SortedMap<String, byte[]> files = runtime();
         files.put("constants.s", ProgramAssembly.constantsOf(glue, state).getBytes(UTF_8));
         files.put("program.s", ProgramAssembly.of(glue).getBytes(UTF_8));
-        files.put("program.ld", ("HIDDEN(pipeline_page = " + pageSize() + ");\n. = " + Addresses.hex(glue.base()) + ";\n").getBytes(UTF_8));
+        files.put(
+                "program.ld",
+                ("HIDDEN(pipeline_page = " + pageSize() + ");\n. = " + Addresses.hex(glue.base()) + ";\n")
+                        .getBytes(UTF_8));
         return files;
     }
 

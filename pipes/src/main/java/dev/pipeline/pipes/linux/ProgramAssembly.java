@@ -68,7 +68,7 @@ final class ProgramAssembly {
                                 .anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
         line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
         line(".set", "HASH_BITS", Integer.toString(hashBitsFor(glue.destinations())));
-        
+
         line(".set", "PLT_GOT", Addresses.hex(glue.pltGot()));
         line(".set", "VECTOR_WIDTH", Integer.toString(glue.vectorWidth()));
     }
@@ -92,10 +92,15 @@ final class ProgramAssembly {
         glue.slots().stream()
                 .filter(unused -> !glue.patched().isEmpty())
                 .forEach(slot -> line(
-                        "forward_import", ObjectSymbols.direct(slot.imported().name()), flag(!slot.imported().slots().isEmpty()), Addresses.hex(slot.address())));
+                        "forward_import",
+                        ObjectSymbols.direct(slot.imported().name()),
+                        flag(!slot.imported().slots().isEmpty()),
+                        Addresses.hex(slot.address())));
         line(".cfi_endproc");
 
-        glue.lazySlots().forEach((row, slot) -> line("bind_lazily", ObjectSymbols.binder(row), row.toString(), Addresses.hex(slot)));
+        glue.lazySlots()
+                .forEach((row, slot) ->
+                        line("bind_lazily", ObjectSymbols.binder(row), row.toString(), Addresses.hex(slot)));
         line(".macro if_returns_twice label");
         glue.slots().stream()
                 .filter(slot -> crossingFor(slot).equals("twice")

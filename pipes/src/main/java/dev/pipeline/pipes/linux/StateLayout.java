@@ -1,8 +1,7 @@
 package dev.pipeline.pipes.linux;
 
-import dev.pipeline.pipes.machine.CpuState;
-
 import dev.pipeline.engine.TargetFailure;
+import dev.pipeline.pipes.machine.CpuState;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +17,6 @@ public final class StateLayout {
 
     /** Room for the part that only the runtime uses. */
     private static final int RESERVED = 64;
-
-    
 
     /** A helper's operand or result in C, such as {@code out1_u64}. These take turns with the room for the widest value. */
     private static final Pattern OPERAND = Pattern.compile("(in|out)(\\d+)_.*");
@@ -42,9 +39,9 @@ public final class StateLayout {
 
     public StateLayout(CpuState cpu) {
         Map<String, Integer> sizes = new LinkedHashMap<>();
-        List.of("bias", "unwinding", "exception", "selector", cpu.stackPointer().name(), "pc", "source").forEach(name -> sizes.put(name, Long.BYTES));
-        cpu
-                .all()
+        List.of("bias", "unwinding", "exception", "selector", cpu.stackPointer().name(), "pc", "source")
+                .forEach(name -> sizes.put(name, Long.BYTES));
+        cpu.all()
                 .forEach(csv -> sizes.putIfAbsent(
                         csv.name(), Integer.highestOneBit(2 * csv.shape().bytes() - 1)));
         int end = RESERVED;
@@ -53,6 +50,5 @@ public final class StateLayout {
             offsets.put(each.getKey(), START + start);
             end = start + each.getValue();
         }
-        
     }
 }

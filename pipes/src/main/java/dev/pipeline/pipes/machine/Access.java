@@ -37,7 +37,8 @@ public record Access(
             boolean hasScale = scaled.is(Opcode.MUL) && scaled.operand(1).isConstant();
             Value index = hasScale ? scaled.operand(0) : scaled;
             index = index.op() == Value.Op.ZERO_EXTEND || index.op() == Value.Op.SIGN_EXTEND ? index.operand(0) : index;
-            return index.register().isPresent()  ? Optional.of(new Sum(
+            return index.register().isPresent()
+                    ? Optional.of(new Sum(
                             hasBase ? numberOf(rest.operand(0)) : ABSENT,
                             numberOf(index),
                             hasScale ? scaled.operand(1).number() : 1,

@@ -41,7 +41,9 @@ public record Instruction(long address, long end, long relative, Semantics seman
 
     /** The address that it computes from the program counter, without reading it or going there. */
     public long relativeAddress() {
-        return flow() == Flow.NEXT && semantics.accesses().isEmpty() && !has(Semantics.Trait.NAMES_PAGE) ? relative : NONE;
+        return flow() == Flow.NEXT && semantics.accesses().isEmpty() && !has(Semantics.Trait.NAMES_PAGE)
+                ? relative
+                : NONE;
     }
 
     /** A number that it moves, adds or indexes from, which may be an address where the program's place is fixed. */

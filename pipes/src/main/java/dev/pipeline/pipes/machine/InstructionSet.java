@@ -1,14 +1,13 @@
 package dev.pipeline.pipes.machine;
 
-import dev.pipeline.engine.Diagnostic;
-import java.util.function.LongPredicate;
-
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Exit;
+import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 
 /** All that the passes know of a CPU: its registers, how its code is decoded, and what each instruction means. */
 public interface InstructionSet {
@@ -79,7 +78,10 @@ public interface InstructionSet {
 
         /** Says that an instruction has no written semantics. */
         static void reportOpaque(Inputs inputs, long address, String text, boolean canRun) {
-            inputs.report(Diagnostic.warning("opaque-instruction", address, text + (canRun ? " runs as inline assembly" : " cannot be lifted, and traps if it is reached")));
+            inputs.report(Diagnostic.warning(
+                    "opaque-instruction",
+                    address,
+                    text + (canRun ? " runs as inline assembly" : " cannot be lifted, and traps if it is reached")));
             inputs.count(OPAQUE_STATISTIC, 1);
         }
 

@@ -34,7 +34,8 @@ public final class Recorder implements Emitter {
         for (Semantics.Assignment assignment : written.values()) {
             demand.assign(assignment.register(), assignment.value());
             Value whole = assignment.value();
-            Value value = whole.op() == Value.Op.VIEW && whole.operand(0).bits() == whole.bits() ? whole.operand(0) : whole;
+            Value value =
+                    whole.op() == Value.Op.VIEW && whole.operand(0).bits() == whole.bits() ? whole.operand(0) : whole;
             Value low = value.op() == Value.Op.OVERLAY && value.operand(0).is(0) ? value.operand(1) : value;
             if (low.op() == Value.Op.RESULT && low.detail(Object.class) instanceof Access access) {
                 loads.add(new Semantics.Load(access, assignment.register()));
@@ -47,7 +48,8 @@ public final class Recorder implements Emitter {
         return new Semantics(
                 form,
                 List.copyOf(general),
-                List.copyOf(accesses), List.copyOf(loads),
+                List.copyOf(accesses),
+                List.copyOf(loads),
                 changesMemory,
                 compared(),
                 condition,

@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.machine;
 
-import java.util.Set;
-
 import dev.pipeline.containers.llvm.Comparison;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What one instruction does, as the analyses read it. The {@link Recorder} makes it from the same description that the
@@ -21,7 +20,9 @@ import java.util.Optional;
 public record Semantics(
         Form form,
         List<Assignment> assignments,
-        List<Access> accesses, List<Load> loads, boolean changesMemory,
+        List<Access> accesses,
+        List<Load> loads,
+        boolean changesMemory,
         Optional<Compared> compared,
         Optional<Value> condition,
         Optional<Value> destination,
@@ -55,7 +56,7 @@ public record Semantics(
 
     /**
      * What the instruction set says of the instruction, beside its effects.
-     
+     *
      * @param stackedNeed how many entries of the register stack, such as the x87's, must be there before it
      * @param stackedChange how many entries it adds to that stack
      */

@@ -1,6 +1,5 @@
 package dev.pipeline.pipes.matching;
 
-import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Exit;
@@ -10,6 +9,7 @@ import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.references.CrossReferences;
 import dev.pipeline.containers.references.Reference;
 import dev.pipeline.containers.references.Strings;
+import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.InstructionSet;
@@ -54,7 +54,8 @@ final class Fingerprinter {
         Architecture architecture = Architectures.of(image);
         set = architecture.instructionSet();
         stackPointer = architecture.cpuState().stackPointer().name();
-        inFrame = Pattern.compile("\\[(%s|%s)\\b[^]]*]".formatted(stackPointer, architecture.convention().framePointer()));
+        inFrame = Pattern.compile("\\[(%s|%s)\\b[^]]*]"
+                .formatted(stackPointer, architecture.convention().framePointer()));
         disassembler = set.disassembler();
         byPlace = references.all().stream().collect(Collectors.groupingBy(Reference::at));
         Stream.concat(image.dynamicSymbols().stream(), image.symbols().stream())

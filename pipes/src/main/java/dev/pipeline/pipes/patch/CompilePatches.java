@@ -56,7 +56,8 @@ public final class CompilePatches extends Pipe<Pipe.NoOptions> {
         return new Pass<>() {
             @Override
             public Patch run(Key key, Inputs inputs) {
-                return compile(Addresses.entryOf(key), sourceOf(key, inputs), inputs.read(HEADER, key), Toolchain.of(inputs));
+                return compile(
+                        Addresses.entryOf(key), sourceOf(key, inputs), inputs.read(HEADER, key), Toolchain.of(inputs));
             }
 
             @Override

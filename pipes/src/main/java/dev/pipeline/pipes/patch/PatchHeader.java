@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.patch;
 
-import dev.pipeline.pipes.link.Toolchain;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.c.CFiles;
@@ -25,6 +23,7 @@ import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.program.SourceImports;
+import dev.pipeline.pipes.link.Toolchain;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

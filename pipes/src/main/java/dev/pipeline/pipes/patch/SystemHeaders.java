@@ -45,12 +45,11 @@ final class SystemHeaders {
     private static Set<String> wordsOf(String includes, Toolchain toolchain) {
         try {
             return CSnippets.words(new String(
-                    toolchain
-                            .run(
-                                    "cc",
-                                    List.of("-E", "-dD", "-D_GNU_SOURCE", "-o", "all.i", "all.c"),
-                                    Map.of("all.c", includes.getBytes(ISO_8859_1)),
-                                    "all.i"),
+                    toolchain.run(
+                            "cc",
+                            List.of("-E", "-dD", "-D_GNU_SOURCE", "-o", "all.i", "all.c"),
+                            Map.of("all.c", includes.getBytes(ISO_8859_1)),
+                            "all.i"),
                     ISO_8859_1));
         } catch (TargetFailure missing) {
             return Set.of();

@@ -58,7 +58,9 @@ final class CodeReferences implements Tracker.Observer {
         Cfg cfg = inputs.read(Kinds.CFG, key);
         Map<Long, DecodedBlock> blocks = DecodedBlock.of(cfg, architecture.instructionSet(), inputs);
         CodeReferences found = new CodeReferences(cfg.entry(), !layout.positionIndependent(), inputs);
-        blocks.values().forEach(block -> block.instructions.forEach(each -> found.taken.add(each.has(Semantics.Trait.NAMES_PAGE) ? each.relative() : each.relativeAddress())));
+        blocks.values()
+                .forEach(block -> block.instructions.forEach(each -> found.taken.add(
+                        each.has(Semantics.Trait.NAMES_PAGE) ? each.relative() : each.relativeAddress())));
         new Tracker(blocks, found).run(cfg.entry(), architecture);
         return Stream.concat(
                         found.byInstruction.values().stream().flatMap(List::stream),

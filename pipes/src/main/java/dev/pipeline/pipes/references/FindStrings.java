@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.references;
 
-import dev.pipeline.pipes.arch.Architectures;
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.image.Image;
@@ -15,11 +12,13 @@ import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Pass;
 import dev.pipeline.engine.Pipe;
 import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.arch.Architectures;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -63,18 +62,34 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
             }
         }
         if (Architectures.of(image).platform().hasWideStrings()) {
-            image.dataSections().forEach(range -> addWide(image.bytesAt(range.start(), (int) range.size()), range.start(), references, tableUsers, found));
+            image.dataSections()
+                    .forEach(range -> addWide(
+                            image.bytesAt(range.start(), (int) range.size()),
+                            range.start(),
+                            references,
+                            tableUsers,
+                            found));
         }
         return new Strings(found);
     }
 
     /** Each takes the place of the single letters that it seemed to be. */
-    private static void addWide(byte[] bytes, long start, CrossReferences references, Map<Long, List<Long>> tableUsers, NavigableMap<Long, Strings.Text> found) {
+    private static void addWide(
+            byte[] bytes,
+            long start,
+            CrossReferences references,
+            Map<Long, List<Long>> tableUsers,
+            NavigableMap<Long, Strings.Text> found) {
         for (int at = 0; at < bytes.length; at += Character.BYTES) {
             // One starts after a zero, or where something refers to it.
-            Optional<String> text = at == 0 || (bytes[at - 1] == 0 && bytes[at - 2] == 0) || !references.to(start + at, 1).isEmpty() ? Strings.wideAt(bytes, at) : Optional.empty();
+            Optional<String> text = at == 0
+                            || (bytes[at - 1] == 0 && bytes[at - 2] == 0)
+                            || !references.to(start + at, 1).isEmpty()
+                    ? Strings.wideAt(bytes, at)
+                    : Optional.empty();
             if (text.isPresent()) {
-                Strings.Text wide = new Strings.Text(text.get(), true, usersOf(references.to(start + at, 1), tableUsers));
+                Strings.Text wide =
+                        new Strings.Text(text.get(), true, usersOf(references.to(start + at, 1), tableUsers));
                 found.subMap(start + at, start + at + wide.size()).clear();
                 found.put(start + at, wide);
                 at += Character.BYTES * text.get().length();
@@ -84,7 +99,12 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
 
     private static List<Long> usersOf(List<Reference> uses, Map<Long, List<Long>> tableUsers) {
         return uses.stream()
-                .flatMap(each -> each.function().map(List::of).orElseGet(() -> tableUsers.getOrDefault(each.at(), List.of())).stream())
+                .flatMap(
+                        each -> each
+                                .function()
+                                .map(List::of)
+                                .orElseGet(() -> tableUsers.getOrDefault(each.at(), List.of()))
+                                .stream())
                 .distinct()
                 .sorted()
                 .toList();
@@ -113,10 +133,7 @@ public final class FindStrings extends Pipe<Pipe.NoOptions> {
             String tail = new String(text, (int) (at - start), (int) (end - at), UTF_8);
             if (((isLong && at == start) || (isTaken && (isLong || !isAccessed)))
                     && Strings.isPrintable(tail.charAt(0))) {
-                found.put(
-                        at,
-                        new Strings.Text(
-                                tail, false, usersOf(uses, tableUsers)));
+                found.put(at, new Strings.Text(tail, false, usersOf(uses, tableUsers)));
             }
         }
     }

@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.stack;
 
-import dev.pipeline.pipes.arch.Architecture;
-import java.util.stream.Collectors;
-
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrGlobal;
 import dev.pipeline.containers.llvm.IrInstruction;
@@ -11,6 +8,7 @@ import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.StackLayout;
 import dev.pipeline.containers.model.Symbols;
+import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.stack.StackUses.Access;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Rewrites calls that pass the stack pointer into calls that pass the stack arguments. */
 final class CallSites {
@@ -41,7 +40,12 @@ final class CallSites {
     private final Set<IrInstruction> spent = new LinkedHashSet<>();
 
     CallSites(
-            FunctionStack frame, StackLayout layout, Callable own, Variables variables, IrBuilder builder, Architecture architecture) {
+            FunctionStack frame,
+            StackLayout layout,
+            Callable own,
+            Variables variables,
+            IrBuilder builder,
+            Architecture architecture) {
         this.frame = frame;
         this.layout = layout;
         this.own = own;
@@ -49,10 +53,15 @@ final class CallSites {
         this.builder = builder;
         this.word = architecture.wordBytes();
         this.returnSlot = architecture.returnAddressBytes();
-        Set<Long> saves = frame.uses.accesses().stream().filter(Access::savesRegister).map(Access::offset).collect(Collectors.toSet());
+        Set<Long> saves = frame.uses.accesses().stream()
+                .filter(Access::savesRegister)
+                .map(Access::offset)
+                .collect(Collectors.toSet());
         for (Access access : frame.uses.accesses()) {
             accesses.put(access.instruction(), access);
-            if (access.isLoad() && saves.contains(access.offset()) && !access.instruction().isUsed()) {
+            if (access.isLoad()
+                    && saves.contains(access.offset())
+                    && !access.instruction().isUsed()) {
                 spent.add(access.instruction());
             } else if (access.isLoad()) {
                 access.words(word).forEach(loadedWords::add);
@@ -106,7 +115,8 @@ final class CallSites {
         boolean staysPut = callee.passing().pointer()
                 || Symbols.entryOf(callee.function().name()).isEmpty();
         builder.store(
-                builder.sub(staysPut ? arguments : builder.and(arguments, constant(-2 * word)), constant(returnSlot)), top);
+                builder.sub(staysPut ? arguments : builder.and(arguments, constant(-2 * word)), constant(returnSlot)),
+                top);
         replace(call, callee, added);
     }
 
@@ -166,8 +176,10 @@ final class CallSites {
                     value, builder.context().integer(value.type().bits()));
             return builder.resize(bits, frame.offsets.base().type());
         }
-        boolean beyond = !own.passing().pointer() && offset >= returnSlot + own.passing().words() * word;
-        boolean unknownReturnAddress = offset == 0 && returnSlot > 0 && !own.passing().returnAddress();
+        boolean beyond =
+                !own.passing().pointer() && offset >= returnSlot + own.passing().words() * word;
+        boolean unknownReturnAddress =
+                offset == 0 && returnSlot > 0 && !own.passing().returnAddress();
         return beyond || unknownReturnAddress ? constant(0) : load(frame.offsets.base(), offset);
     }
 

@@ -56,7 +56,7 @@ public final class DetectStackSize extends Pipe<Pipe.NoOptions> implements Pass<
 
     private static SortedMap<Long, Long> outgoing(
             IrFunction function, FunctionStack frame, Architecture architecture, Inputs inputs) {
-        
+
         SortedMap<Long, Long> outgoing = new TreeMap<>();
         OutgoingArguments estimates = null;
         for (IrFunction callee : GuestCalls.functionsIn(function.module())) {

@@ -1,15 +1,14 @@
 package dev.pipeline.pipes.stack;
 
-import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.kinds.Kinds;
-
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.engine.Inputs;
+import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.ir.ReturningTwice;
 import dev.pipeline.pipes.stack.StackUses.Access;
@@ -52,10 +51,19 @@ final class FrameVariables {
         StackOffsets offsets = new StackOffsets(base, StackOffsets.Rounding.ALIGNED, architecture);
         StackUses uses = StackUses.of(offsets, own.function().module(), Set.of());
         List<Access> accesses = new ArrayList<>(uses.accesses());
-        // Where the frame's end is also the first argument's address, the two lie together and either will do. Readable C parts them.
+        // Where the frame's end is also the first argument's address, the two lie together and either will do. Readable
+        // C parts them.
         if (architecture.isAboveFrame(0)
-                && uses.escapes().stream().anyMatch(escape -> escape.offset() == 0 && !escape.user().is(Opcode.ICMP))
-                && inputs.read(Kinds.PROTOTYPE, Addresses.key(Symbols.entryOf(own.function().name()).orElseThrow())).roles().source().usesArgumentArea()) {
+                && uses.escapes().stream()
+                        .anyMatch(
+                                escape -> escape.offset() == 0 && !escape.user().is(Opcode.ICMP))
+                && inputs.read(
+                                Kinds.PROTOTYPE,
+                                Addresses.key(
+                                        Symbols.entryOf(own.function().name()).orElseThrow()))
+                        .roles()
+                        .source()
+                        .usesArgumentArea()) {
             firstArgument = 0;
         }
         // After a second return, a local would have the value that it had at the first.
@@ -162,7 +170,9 @@ final class FrameVariables {
         int alignment = (int) Math.min(MAX_NATURAL_ALIGNMENT, Long.highestOneBit(2 * size - 1));
         IrValue local = variables.declare(builder.before(base), Variables.Role.LOCAL, type, alignment);
         local.setName(
-                start < 0 ? "local" + -start : start < returnSlot ? "return_address.copy" : "stack" + (start - returnSlot) + ".copy");
+                start < 0
+                        ? "local" + -start
+                        : start < returnSlot ? "return_address.copy" : "stack" + (start - returnSlot) + ".copy");
         for (Access access : slot) {
             IrInstruction instruction = access.instruction();
             builder.before(instruction);

@@ -53,7 +53,8 @@ final class FunctionStack {
 
     /** Whether the frame will be one object that starts right above this stack pointer, as a call's stack arguments do. */
     boolean startsFrame(long top, long size) {
-        return !uses.escapes().isEmpty() && top + returnSlot == -FrameVariables.rounded(size, offsets.alignment(), returnSlot);
+        return !uses.escapes().isEmpty()
+                && top + returnSlot == -FrameVariables.rounded(size, offsets.alignment(), returnSlot);
     }
 
     /** Why the frame and the stack arguments cannot become objects of their own, if so. */
@@ -80,7 +81,12 @@ final class FunctionStack {
                             && incoming.readsReturnAddress())) {
                 return Optional.of("it works on its return address");
             }
-            if (access.end() > returnSlot + Math.max(incoming.bytes(), architecture.convention().homeArea()) && !incoming.unbounded()) {
+            if (access.end()
+                            > returnSlot
+                                    + Math.max(
+                                            incoming.bytes(),
+                                            architecture.convention().homeArea())
+                    && !incoming.unbounded()) {
                 return Optional.of("it reads more stack arguments than its prototype has");
             }
         }
@@ -96,7 +102,8 @@ final class FunctionStack {
     private boolean mixesFrameAndArguments(StackArguments incoming) {
         boolean inPlace = StackPassing.usesPointer(incoming);
         return uses.escapes().stream()
-                .anyMatch(escape -> architecture.isAboveFrame(escape.offset()) ? !inPlace : inPlace && offsets.isRealigned());
+                .anyMatch(escape ->
+                        architecture.isAboveFrame(escape.offset()) ? !inPlace : inPlace && offsets.isRealigned());
     }
 
     private Optional<Long> depth() {

@@ -85,18 +85,23 @@ public final class GuestFrame {
         boolean lendsSlot = IrParts.alignment(frame) == architecture.wordBytes();
         IrValue highest =
                 lendsSlot ? top : builder.call(module.intrinsic("llvm.umin", top.type()), top, limit(builder, module));
-        IrValue end = builder.and(builder.add(highest, context.i64(returnSlot)), context.i64(-IrParts.alignment(frame)));
+        IrValue end =
+                builder.and(builder.add(highest, context.i64(returnSlot)), context.i64(-IrParts.alignment(frame)));
         IrValue start = builder.sub(end, context.i64(module.storeSize(frame.allocatedType()) + returnSlot));
         builder.store(builder.sub(start, context.i64(returnSlot)), pointer);
 
         IrValue slot = builder.sub(end, context.i64(returnSlot));
-        Optional<IrValue> returnAddress = returnSlot == 0 ? Optional.empty() : Optional.of(builder.load(top.type(), builder.toPointer(slot)).setVolatile(true));
+        Optional<IrValue> returnAddress = returnSlot == 0
+                ? Optional.empty()
+                : Optional.of(builder.load(top.type(), builder.toPointer(slot)).setVolatile(true));
         // Read back, so that the slots are small offsets from the frame's start, as they were in the original.
-        frame.replaceWith(builder.toPointer(builder.add(builder.load(pointer).setVolatile(true), context.i64(returnSlot))));
+        frame.replaceWith(
+                builder.toPointer(builder.add(builder.load(pointer).setVolatile(true), context.i64(returnSlot))));
         // The callees that an exception has left did not give their frames back.
         module.function(Symbols.EXCEPTION)
                 .ifPresent(caught -> caught.calls()
-                        .forEach(call -> builder.before(call).store(builder.sub(start, context.i64(returnSlot)), pointer)));
+                        .forEach(call ->
+                                builder.before(call).store(builder.sub(start, context.i64(returnSlot)), pointer)));
 
         for (IrBlock block : function.blocks()) {
             IrInstruction last = block.terminator();

@@ -23,7 +23,8 @@ final class GuestStack {
     }
 
     /** Copies stack arguments below the top, and gives the callee's stack pointer. With size 0, or right above the top, they are in place. */
-    static IrValue place(IrBuilder builder, IrModule module, IrValue top, IrValue address, IrValue size, long returnSlot) {
+    static IrValue place(
+            IrBuilder builder, IrModule module, IrValue top, IrValue address, IrValue size, long returnSlot) {
         IrValue inPlace = builder.or(
                 builder.compare(Comparison.EQ, size, size.type().zero()),
                 builder.compare(

@@ -1,9 +1,8 @@
 package dev.pipeline.pipes.stack;
 
-import dev.pipeline.containers.llvm.IrParts;
-
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrModule;
+import dev.pipeline.containers.llvm.IrParts;
 import dev.pipeline.containers.llvm.IrType;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
@@ -38,7 +37,9 @@ record StackUses(List<Access> accesses, List<Escape> escapes) {
         /** Whether it stores what a register held on entry, which no reader can tell from any other value. */
         boolean savesRegister() {
             return !isLoad()
-                    && wholeOf(instruction.operand(0)).asInstruction().flatMap(IrInstruction::calledFunction)
+                    && wholeOf(instruction.operand(0))
+                            .asInstruction()
+                            .flatMap(IrInstruction::calledFunction)
                             .filter(callee -> callee.name().startsWith(Symbols.INITIAL_PREFIX))
                             .isPresent();
         }

@@ -46,7 +46,8 @@ public sealed interface Fact {
      * @param index where a register holds that index, if one does on every path
      * @param source the narrow entry of a table that the index was read from, if it was
      */
-    record Scaled(long base, long stride, long count, Optional<Exit.Index> index, Optional<Entry> source) implements Fact {
+    record Scaled(long base, long stride, long count, Optional<Exit.Index> index, Optional<Entry> source)
+            implements Fact {
         public Scaled(long base, long stride, long count, Optional<Exit.Index> index) {
             this(base, stride, count, index, Optional.empty());
         }

@@ -46,7 +46,9 @@ final class Facts {
                     ? Opaque.IN_FRAME
                     : Opaque.SOME_STACK;
         }
-        return mask < 0 && value instanceof Constant constant ? new Constant(constant.number() & mask) : atMost(mask, Long.SIZE);
+        return mask < 0 && value instanceof Constant constant
+                ? new Constant(constant.number() & mask)
+                : atMost(mask, Long.SIZE);
     }
 
     /** As {@link #add}, for two registers. */
@@ -82,9 +84,13 @@ final class Facts {
         return new Scaled(
                 0,
                 factor,
-                bound instanceof Bounded bounded && bounded.bits() >= Integer.SIZE ? bounded.max() + 1 : Scaled.UNBOUNDED,
+                bound instanceof Bounded bounded && bounded.bits() >= Integer.SIZE
+                        ? bounded.max() + 1
+                        : Scaled.UNBOUNDED,
                 origin,
-                index instanceof Entry entry && isNarrowerEntry(entry, Long.SIZE) ? Optional.of(entry) : Optional.empty());
+                index instanceof Entry entry && isNarrowerEntry(entry, Long.SIZE)
+                        ? Optional.of(entry)
+                        : Optional.empty());
     }
 
     /** Most bytes that are read from a table are mere numbers. */
@@ -130,7 +136,9 @@ final class Facts {
         if (value instanceof Constant || value instanceof Stack) {
             return value;
         }
-        if (asNumber(value) instanceof Bounded old && old.bits() >= bits && (bits == Long.SIZE || old.max() < 1L << bits)) {
+        if (asNumber(value) instanceof Bounded old
+                && old.bits() >= bits
+                && (bits == Long.SIZE || old.max() < 1L << bits)) {
             return max >= 0 && max < old.max() ? new Bounded(max, old.bits()) : old;
         }
         return atMost(max, bits);
@@ -194,8 +202,16 @@ final class Facts {
     }
 
     private static Scaled longer(Scaled a, Scaled b) {
-        Optional<Entry> source = a.source().flatMap(first -> b.source().map(second -> join(first, second))).filter(Entry.class::isInstance).map(Entry.class::cast);
-        return new Scaled(a.base(), a.stride(), Math.max(a.count(), b.count()), a.index().equals(b.index()) ? a.index() : Optional.empty(), source);
+        Optional<Entry> source = a.source()
+                .flatMap(first -> b.source().map(second -> join(first, second)))
+                .filter(Entry.class::isInstance)
+                .map(Entry.class::cast);
+        return new Scaled(
+                a.base(),
+                a.stride(),
+                Math.max(a.count(), b.count()),
+                a.index().equals(b.index()) ? a.index() : Optional.empty(),
+                source);
     }
 
     private static boolean isOnStack(Fact value) {

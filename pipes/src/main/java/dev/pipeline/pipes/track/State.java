@@ -13,7 +13,6 @@ import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.machine.Value;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of the general registers at one place in a function. */
@@ -87,23 +86,34 @@ public final class State extends Interpreter<Fact> {
 
     /** Where an indirect jump or call goes from this state. */
     public Fact destinationOf(Instruction jump) {
-        Fact destination = jump.semantics().destination().map(value -> evaluate(value, jump)).orElse(Fact.UNKNOWN);
+        Fact destination = jump.semantics()
+                .destination()
+                .map(value -> evaluate(value, jump))
+                .orElse(Fact.UNKNOWN);
         return destination instanceof Fact.Scaled code
-                ? code.source().<Fact>map(entry -> new Fact.Entry(entry.table(), entry.width(), entry.signed(), code.stride(), code.base())).orElse(code)
+                ? code.source()
+                        .<Fact>map(entry -> new Fact.Entry(
+                                entry.table(), entry.width(), entry.signed(), code.stride(), code.base()))
+                        .orElse(code)
                 : destination;
     }
 
     /** The address that an instruction computes from the program counter or from a page, without going there. */
     public long addressTakenBy(Instruction instruction) {
         Semantics semantics = instruction.semantics();
-        long completed = semantics.assignments().size() == 1 ? completed(semantics.assignments().get(0).value()) : Instruction.NONE;
+        long completed = semantics.assignments().size() == 1
+                ? completed(semantics.assignments().get(0).value())
+                : Instruction.NONE;
         return completed != Instruction.NONE ? completed : instruction.relativeAddress();
     }
 
     /** The address that a value is, if it adds a number to a page. */
     public long completed(Value value) {
         Value base = value.op() == Value.Op.OFFSET ? value.operand(0) : value;
-        return base.op() == Value.Op.REGISTER && base.detail(Csv.class).isGeneral() && get(base.detail(Csv.class)) instanceof Fact.Constant page && page.isPage()
+        return base.op() == Value.Op.REGISTER
+                        && base.detail(Csv.class).isGeneral()
+                        && get(base.detail(Csv.class)) instanceof Fact.Constant page
+                        && page.isPage()
                 ? page.number() + (value.op() == Value.Op.OFFSET ? value.number() : 0)
                 : Instruction.NONE;
     }
@@ -129,7 +139,10 @@ public final class State extends Interpreter<Fact> {
         }
         assign(instruction);
         if (instruction.has(Semantics.Trait.NAMES_PAGE)) {
-            semantics.assignments().forEach(each -> registers[each.register().number()] = new Fact.Constant(instruction.relative(), true));
+            semantics
+                    .assignments()
+                    .forEach(each ->
+                            registers[each.register().number()] = new Fact.Constant(instruction.relative(), true));
         }
         if (semantics.changesMemory()) {
             word = null;
@@ -222,11 +235,17 @@ public final class State extends Interpreter<Fact> {
         }
         Value place = access.place().address();
         // An index of bytes is not multiplied.
-        Fact address = access.bytes() == 1 && place.is(Opcode.ADD) && evaluate(place.operand(0), at) instanceof Fact.Constant start
+        Fact address = access.bytes() == 1
+                        && place.is(Opcode.ADD)
+                        && evaluate(place.operand(0), at) instanceof Fact.Constant start
                 ? Facts.add(scale(place.operand(1), 1, at), start.number())
                 : evaluate(place, at);
         if (address instanceof Fact.Scaled table && table.base() != 0) {
-            return new Fact.Entry(new Fact.Scaled(table.base(), table.stride(), table.count(), table.index()), access.bytes(), false, 0);
+            return new Fact.Entry(
+                    new Fact.Scaled(table.base(), table.stride(), table.count(), table.index()),
+                    access.bytes(),
+                    false,
+                    0);
         }
         return access.bytes() == Long.BYTES && address instanceof Fact.Constant fixed
                 ? new Fact.Loaded(fixed.number())
@@ -250,11 +269,15 @@ public final class State extends Interpreter<Fact> {
 
     @Override
     protected Fact scale(Value index, long factor, Instruction at) {
-        Value register = index.op() == Value.Op.ZERO_EXTEND && index.operand(0).bits() == Integer.SIZE ? index.operand(0) : index;
+        Value register = index.op() == Value.Op.ZERO_EXTEND && index.operand(0).bits() == Integer.SIZE
+                ? index.operand(0)
+                : index;
         return Facts.scale(
                 evaluate(index, at),
                 factor,
-                register.register().filter(unused -> index.bits() == Long.SIZE).map(csv -> new Exit.Index(at.address(), csv.name())));
+                register.register()
+                        .filter(unused -> index.bits() == Long.SIZE)
+                        .map(csv -> new Exit.Index(at.address(), csv.name())));
     }
 
     @Override

@@ -1,12 +1,10 @@
 package dev.pipeline.pipes.x86;
 
-import dev.pipeline.pipes.x86.linux.X86Linux;
-
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Platform;
 import dev.pipeline.pipes.machine.InstructionSet;
-
+import dev.pipeline.pipes.x86.linux.X86Linux;
 import dev.pipeline.pipes.x86.semantics.X86InstructionSet;
 import java.util.List;
 

@@ -1,20 +1,21 @@
 package dev.pipeline.pipes.x86;
 
+import dev.pipeline.containers.image.Frame;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.CallingConvention;
-import dev.pipeline.containers.image.Frame;
-import java.util.function.Function;
-import dev.pipeline.pipes.machine.InstructionSet;
+import dev.pipeline.pipes.arch.Platform;
 import dev.pipeline.pipes.library.LibraryTypes;
+import dev.pipeline.pipes.machine.InstructionSet;
 import java.util.List;
 import java.util.OptionalLong;
-import dev.pipeline.pipes.arch.Platform;
+import java.util.function.Function;
 
 /** x86-64 programs and DLLs for Windows. They are lifted and decompiled, and not recompiled. */
 public final class X86Windows implements Architecture, Platform {
     private static final int IMAGE_FILE_MACHINE_AMD64 = 0x8664;
     private static final Architecture LINUX = new X86();
-    private static final List<CallingConvention> CONVENTIONS = CallingConvention.load(X86.class, "microsoft", LINUX.instructionSet());
+    private static final List<CallingConvention> CONVENTIONS =
+            CallingConvention.load(X86.class, "microsoft", LINUX.instructionSet());
 
     @Override
     public int machine() {

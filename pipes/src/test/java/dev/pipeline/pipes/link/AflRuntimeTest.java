@@ -1,11 +1,11 @@
 package dev.pipeline.pipes.link;
 
-import dev.pipeline.pipes.arch.Architectures;
-import dev.pipeline.pipes.arch.Linkable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pipeline.engine.BadInput;
+import dev.pipeline.pipes.arch.Architectures;
+import dev.pipeline.pipes.arch.Linkable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AflRuntimeTest {
-    private static final Linkable LINUX = Architectures.forMachine(62).orElseThrow().linkable();
+    private static final Linkable LINUX =
+            Architectures.forMachine(62).orElseThrow().linkable();
 
     @TempDir
     Path folder;
@@ -39,7 +40,9 @@ class AflRuntimeTest {
     void namesThePackageWhenThereIsNone() {
         AflRuntime missing = AflRuntime.in(Map.of("PATH", folder.toString()));
         assertThat(missing.digest()).isEmpty();
-        assertThatThrownBy(() -> missing.read(62, LINUX)).isInstanceOf(BadInput.class).hasMessageEndingWith("apt install afl++");
+        assertThatThrownBy(() -> missing.read(62, LINUX))
+                .isInstanceOf(BadInput.class)
+                .hasMessageEndingWith("apt install afl++");
     }
 
     private Path write(String name, String content) throws IOException {

@@ -1,10 +1,5 @@
 package dev.pipeline.pipes.linux;
 
-import dev.pipeline.pipes.arch.Architecture;
-import dev.pipeline.pipes.arch.Architectures;
-
-import dev.pipeline.pipes.aarch64.AArch64;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pipeline.containers.model.Import;
@@ -13,6 +8,8 @@ import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.pipes.Outside;
+import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.arch.Linkable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,8 +55,8 @@ class RuntimeLintTest {
                 List.of(new Linkable.Binding("pipeline.bound.f", 0x1000)),
                 List.of(0x1800L),
                 new Linkable.ThreadLocalRoom(64, 64, 8, platform.threadLocalsFollowPointer()));
-        List<String> command =
-                new ArrayList<>(List.of(platform.toolPrefix() + "-gcc", "-c", "-O2", "-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings"));
+        List<String> command = new ArrayList<>(List.of(
+                platform.toolPrefix() + "-gcc", "-c", "-O2", "-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings"));
         Map<String, byte[]> files = platform.runtimeFor(glue);
         files.put("harness.c", platform.harnessDriver());
         for (Map.Entry<String, byte[]> file : files.entrySet()) {

@@ -1,7 +1,5 @@
 package dev.pipeline.cli.serve.state;
 
-import dev.pipeline.pipes.arch.Architectures;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.cli.project.Referents;
@@ -20,9 +18,9 @@ import dev.pipeline.containers.types.TypeDefinition;
 import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.engine.yaml.Suggestions;
 import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.layout.AnalyzeDataLayout;
-import dev.pipeline.pipes.library.LibraryTypes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

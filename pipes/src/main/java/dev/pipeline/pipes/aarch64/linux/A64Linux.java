@@ -1,17 +1,17 @@
 package dev.pipeline.pipes.aarch64.linux;
 
-import java.util.Collection;
-import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.containers.image.Frame;
-import java.util.function.Function;
+import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.pipes.library.LibraryTypes;
 import dev.pipeline.pipes.linux.Linux;
+import dev.pipeline.pipes.machine.CpuState;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.pipeline.containers.image.Relocation;
+import java.util.function.Function;
 
 /** Linux on AArch64. */
 public final class A64Linux extends Linux {
@@ -51,7 +51,11 @@ public final class A64Linux extends Linux {
     /** A {@code va_list} is passed by reference, which is what the array of other CPUs amounts to. */
     @Override
     public List<String> headerFlags() {
-        return List.of("--target=" + triple(), "-isystem/usr/" + toolPrefix() + "/include", "-fsigned-char", "-D__builtin_va_list=__typeof__(struct __va_list_tag { void *stack, *gr_top, *vr_top; int gr_offs, vr_offs; }[1])");
+        return List.of(
+                "--target=" + triple(),
+                "-isystem/usr/" + toolPrefix() + "/include",
+                "-fsigned-char",
+                "-D__builtin_va_list=__typeof__(struct __va_list_tag { void *stack, *gr_top, *vr_top; int gr_offs, vr_offs; }[1])");
     }
 
     @Override
@@ -76,8 +80,11 @@ public final class A64Linux extends Linux {
         if (number == SYS_CLONE && (registers.apply("x0").orElse(0) & CLONE_VFORK) != 0) {
             return StackUse.SHARES;
         }
-        boolean hasNewStack = number == SYS_CLONE3 || (number == SYS_CLONE && registers.apply("x1").orElse(-1) != 0);
-        return number == SYS_SIGALTSTACK ? StackUse.SETS_SIGNAL_STACK : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
+        boolean hasNewStack = number == SYS_CLONE3
+                || (number == SYS_CLONE && registers.apply("x1").orElse(-1) != 0);
+        return number == SYS_SIGALTSTACK
+                ? StackUse.SETS_SIGNAL_STACK
+                : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
     }
 
     @Override
@@ -149,7 +156,9 @@ public final class A64Linux extends Linux {
         }
         return Optional.of(
                 length == NEAR_JUMP
-                        ? code(NEAR_JUMP).putInt(0x1400_0000 | ((int) (distance >> 2) & 0x03ff_ffff)).array()
+                        ? code(NEAR_JUMP)
+                                .putInt(0x1400_0000 | ((int) (distance >> 2) & 0x03ff_ffff))
+                                .array()
                         : throughX17(from, to, 0x9100_0231 | ((int) to & 0xfff) << 10));
     }
 
@@ -162,6 +171,10 @@ public final class A64Linux extends Linux {
     /** {@code adrp x17, PAGE}, then an {@code add} or an {@code ldr}, then {@code br x17}. */
     private static byte[] throughX17(long from, long to, int second) {
         int pages = (int) ((to >> 12) - (from >> 12));
-        return code(FAR_JUMP).putInt(0x9000_0011 | (pages & 3) << 29 | (pages >> 2 & 0x7ffff) << 5).putInt(second).putInt(0xd61f_0220).array();
+        return code(FAR_JUMP)
+                .putInt(0x9000_0011 | (pages & 3) << 29 | (pages >> 2 & 0x7ffff) << 5)
+                .putInt(second)
+                .putInt(0xd61f_0220)
+                .array();
     }
 }

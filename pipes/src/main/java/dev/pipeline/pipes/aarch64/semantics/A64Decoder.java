@@ -1,13 +1,13 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.InstructionSet;
-import java.util.function.LongPredicate;
+import dev.pipeline.pipes.machine.Semantics;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.pipeline.pipes.machine.Semantics;
+import java.util.function.LongPredicate;
 
 /** Decodes at any address of one stretch of code. */
 final class A64Decoder implements InstructionSet.Decoder {
@@ -29,12 +29,19 @@ final class A64Decoder implements InstructionSet.Decoder {
         // The ABI fixes the sequence, so that a linker can rewrite it.
         boolean callsDescriptor = decoded.flow == Semantics.Flow.INDIRECT_CALL
                 && slotLoadedAt(address - 3L * Decoded.BYTES).stream().anyMatch(isDescriptor);
-        return decode(address, callsDescriptor ? Optional.of(decoded.text.replace("blr", Decoded.DESCRIPTOR_CALL)) : Optional.empty());
+        return decode(
+                address,
+                callsDescriptor ? Optional.of(decoded.text.replace("blr", Decoded.DESCRIPTOR_CALL)) : Optional.empty());
     }
 
     @Override
     public Instruction decode(long address, Optional<String> standsFor) {
-        return new Instruction(address, (address & -Decoded.BYTES) + Decoded.BYTES, relativeAt(address), read(address, standsFor).semantics(), standsFor);
+        return new Instruction(
+                address,
+                (address & -Decoded.BYTES) + Decoded.BYTES,
+                relativeAt(address),
+                read(address, standsFor).semantics(),
+                standsFor);
     }
 
     /** A stub may start with a landing mark, and may check a signature before it jumps. */
@@ -43,7 +50,10 @@ final class A64Decoder implements InstructionSet.Decoder {
         long first = address + (at(address).mnemonic.equals("bti") ? Decoded.BYTES : 0);
         long last = first + 3L * Decoded.BYTES;
         last += at(last).mnemonic.endsWith("1716") ? Decoded.BYTES : 0;
-        return at(last).text.equals("br x17") && at(first + 2L * Decoded.BYTES).text.startsWith("add x16, x16,") ? slotLoadedAt(first) : OptionalLong.empty();
+        return at(last).text.equals("br x17")
+                        && at(first + 2L * Decoded.BYTES).text.startsWith("add x16, x16,")
+                ? slotLoadedAt(first)
+                : OptionalLong.empty();
     }
 
     Decoded read(long address, Optional<String> standsFor) {
@@ -58,8 +68,14 @@ final class A64Decoder implements InstructionSet.Decoder {
     private OptionalLong slotLoadedAt(long address) {
         Decoded page = at(address);
         Decoded load = at(address + Decoded.BYTES);
-        if (page.mnemonic.equals("adrp") && load.mnemonic.equals("ldr") && load.operands.get(1) instanceof Operand.Memory memory && memory.base().equals(page.operands.get(0))) {
-            return OptionalLong.of(relativeAt(address) + (memory.parts().get(memory.parts().size() - 1) instanceof Operand.Immediate offset ? offset.number() : 0));
+        if (page.mnemonic.equals("adrp")
+                && load.mnemonic.equals("ldr")
+                && load.operands.get(1) instanceof Operand.Memory memory
+                && memory.base().equals(page.operands.get(0))) {
+            return OptionalLong.of(relativeAt(address)
+                    + (memory.parts().get(memory.parts().size() - 1) instanceof Operand.Immediate offset
+                            ? offset.number()
+                            : 0));
         }
         return OptionalLong.empty();
     }
@@ -69,6 +85,8 @@ final class A64Decoder implements InstructionSet.Decoder {
     }
 
     private int wordAt(long address) {
-        return address % Decoded.BYTES == 0 && address >= start && address - start <= code.limit() - Decoded.BYTES ? code.getInt((int) (address - start)) : INVALID;
+        return address % Decoded.BYTES == 0 && address >= start && address - start <= code.limit() - Decoded.BYTES
+                ? code.getInt((int) (address - start))
+                : INVALID;
     }
 }

@@ -1,16 +1,16 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.engine.Inputs;
 import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.Csv;
 import dev.pipeline.pipes.machine.Emitter;
-import dev.pipeline.engine.Inputs;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.InstructionSet;
-import java.util.function.LongPredicate;
-import java.util.stream.LongStream;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 
 /** The instructions of AArch64. docs/instructions.md lists them. */
 public final class A64InstructionSet implements InstructionSet {
@@ -59,6 +59,11 @@ public final class A64InstructionSet implements InstructionSet {
         String text = decoded.mnemonic.isEmpty() ? "(bad)" : decoded.text.replaceFirst("^b\\.cond (\\w+),", "b.$1");
         boolean names = target != Instruction.NONE;
         String[] parts = (names ? text.replaceFirst("#0$", Addresses.hex(target)) : text).split(" ", 2);
-        return new Disassembler.Line(address, parts[0], parts.length > 1 ? parts[1] : "", names ? OptionalLong.of(target) : OptionalLong.empty(), OptionalLong.empty());
+        return new Disassembler.Line(
+                address,
+                parts[0],
+                parts.length > 1 ? parts[1] : "",
+                names ? OptionalLong.of(target) : OptionalLong.empty(),
+                OptionalLong.empty());
     }
 }

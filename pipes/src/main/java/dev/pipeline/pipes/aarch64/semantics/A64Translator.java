@@ -3,21 +3,22 @@ package dev.pipeline.pipes.aarch64.semantics;
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
-import dev.pipeline.pipes.machine.Emitter;
 import dev.pipeline.containers.cfg.Exit;
 import dev.pipeline.engine.Inputs;
+import dev.pipeline.pipes.machine.Emitter;
 import dev.pipeline.pipes.machine.Instruction;
-import java.util.Optional;
+import dev.pipeline.pipes.machine.InstructionSet.Translator;
 import dev.pipeline.pipes.machine.Shape;
 import dev.pipeline.pipes.machine.Value;
-
-import dev.pipeline.pipes.machine.InstructionSet.Translator;
+import java.util.Optional;
 
 /** Decodes a block and applies each instruction's rule. */
 record A64Translator(Cpu cpu, Inputs inputs) implements Translator {
     @Override
     public BlockEnd translate(Block block, byte[] code) {
-        long indexedAt = block.exit() instanceof Exit.Table table ? table.index().map(Exit.Index::at).orElse(Instruction.NONE) : Instruction.NONE;
+        long indexedAt = block.exit() instanceof Exit.Table table
+                ? table.index().map(Exit.Index::at).orElse(Instruction.NONE)
+                : Instruction.NONE;
         A64Decoder decoder = new A64Decoder(code, block.start(), slot -> false);
         Optional<Value> index = Optional.empty();
         inputs.count("instructions", (block.end() - block.start()) / Decoded.BYTES);
@@ -28,10 +29,12 @@ record A64Translator(Cpu cpu, Inputs inputs) implements Translator {
             instruction.rule.rule().accept(step);
             index = at == indexedAt ? step.scaled.map(value -> value.as(Shape.I64)) : index;
             if (instruction.rule.support() != Rules.Support.WRITTEN) {
-                Translator.reportOpaque(inputs, at, instruction.text, instruction.rule.support() == Rules.Support.OPAQUE);
+                Translator.reportOpaque(
+                        inputs, at, instruction.text, instruction.rule.support() == Rules.Support.OPAQUE);
             }
             if (at >= block.last()) {
-                return new BlockEnd(step.condition, destinationOf(step, block.exit().edges().get(0)), index);
+                return new BlockEnd(
+                        step.condition, destinationOf(step, block.exit().edges().get(0)), index);
             }
         }
     }

@@ -1,16 +1,15 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
 import dev.pipeline.containers.model.Addresses;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.pipeline.pipes.machine.Semantics.Flow;
 import dev.pipeline.pipes.machine.Shape;
 import dev.pipeline.pipes.machine.Value;
-
-import dev.pipeline.pipes.machine.Semantics.Flow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jumps, calls, returns, and the calls of the system: all that they do but go there. A lifted function never returns through a
@@ -43,29 +42,68 @@ final class Branches {
             case CONDITIONAL_JUMP -> step -> step.condition = Optional.of(conditionOf(step));
             case INDIRECT_JUMP -> Branches::aim;
             case CALL -> Branches::link;
-            case INDIRECT_CALL -> step -> {
-                aim(step);
-                link(step);
-            };
+            case INDIRECT_CALL ->
+                step -> {
+                    aim(step);
+                    link(step);
+                };
             case RETURN -> step -> step.destination = Optional.of(step.cpu.registers.read(Registers.LINK));
             case SYSTEM_CALL -> Branches::callSystem;
             // A program may probe the CPU this way, and count on the signal.
-            case TRAP, INVALID -> step -> Opaque.call(step, "trap." + Integer.toHexString(instruction.word), ".inst " + Addresses.hex(Integer.toUnsignedLong(instruction.word)), "~{memory}", List.of(), List.of());
+            case TRAP, INVALID ->
+                step -> Opaque.call(
+                        step,
+                        "trap." + Integer.toHexString(instruction.word),
+                        ".inst " + Addresses.hex(Integer.toUnsignedLong(instruction.word)),
+                        "~{memory}",
+                        List.of(),
+                        List.of());
             default -> other(instruction);
         };
     }
 
     private static @Nullable Consumer<Step> other(Decoded instruction) {
         return switch (instruction.mnemonic) {
-            case "nop", "bti", "hint", "paciasp", "pacibsp", "paciaz", "pacibz", "autiasp", "autibsp", "autiaz", "autibz", "xpaclri", "clrex", "prfm", "prfum", "rprfm" -> step -> {};
-            case "pacia1716", "pacib1716", "autia1716", "autib1716" -> step -> step.cpu.registers.write(
-                    Registers.GENERAL.get(17),
-                    Opaque.call(step, instruction.mnemonic, instruction.text, "={x17},0,{x16}", List.of(Shape.I64), List.of(general(step, 17), general(step, 16))).get(0));
+            case "nop",
+                    "bti",
+                    "hint",
+                    "paciasp",
+                    "pacibsp",
+                    "paciaz",
+                    "pacibz",
+                    "autiasp",
+                    "autibsp",
+                    "autiaz",
+                    "autibz",
+                    "xpaclri",
+                    "clrex",
+                    "prfm",
+                    "prfum",
+                    "rprfm" -> step -> {};
+            case "pacia1716", "pacib1716", "autia1716", "autib1716" ->
+                step -> step.cpu.registers.write(
+                        Registers.GENERAL.get(17),
+                        Opaque.call(
+                                        step,
+                                        instruction.mnemonic,
+                                        instruction.text,
+                                        "={x17},0,{x16}",
+                                        List.of(Shape.I64),
+                                        List.of(general(step, 17), general(step, 16)))
+                                .get(0));
             case "dmb", "dsb" -> step -> step.out.fence();
             case "mrs", "msr", "isb", "dc", "ic", "yield" -> Opaque::run;
-            case Decoded.DESCRIPTOR_CALL -> step -> step.cpu.registers.write(
-                    Registers.GENERAL.get(0),
-                    Opaque.call(step, "thread_local_offset", "blr x1", "={x0},0,{x1},~{lr},~{cc},~{memory}", List.of(Shape.I64), List.of(general(step, 0), step.read(0))).get(0));
+            case Decoded.DESCRIPTOR_CALL ->
+                step -> step.cpu.registers.write(
+                        Registers.GENERAL.get(0),
+                        Opaque.call(
+                                        step,
+                                        "thread_local_offset",
+                                        "blr x1",
+                                        "={x0},0,{x1},~{lr},~{cc},~{memory}",
+                                        List.of(Shape.I64),
+                                        List.of(general(step, 0), step.read(0)))
+                                .get(0));
             default -> null;
         };
     }
@@ -78,7 +116,9 @@ final class Branches {
         Value isZero = tested.equalTo(0);
         if (step.count() == 3) {
             int bit = step.immediate(1);
-            isZero = bit == tested.bits() - 1 ? tested.isNegative().not() : tested.and(1L << bit).equalTo(0);
+            isZero = bit == tested.bits() - 1
+                    ? tested.isNegative().not()
+                    : tested.and(1L << bit).equalTo(0);
         }
         return step.instruction.mnemonic.endsWith("nz") ? isZero.not() : isZero;
     }
@@ -88,7 +128,14 @@ final class Branches {
         Value pointer = step.read(0);
         step.destination = Optional.of(
                 step.instruction.mnemonic.contains("ra")
-                        ? Opaque.call(step, "xpaci", Opaque.EXTENSIONS + "xpaci x9", "={x9},0", List.of(Shape.I64), List.of(pointer)).get(0)
+                        ? Opaque.call(
+                                        step,
+                                        "xpaci",
+                                        Opaque.EXTENSIONS + "xpaci x9",
+                                        "={x9},0",
+                                        List.of(Shape.I64),
+                                        List.of(pointer))
+                                .get(0)
                         : pointer);
     }
 
@@ -102,7 +149,14 @@ final class Branches {
         inputs.add(general(step, SYSTEM_CALL_NUMBER));
         step.cpu.registers.write(
                 Registers.GENERAL.get(0),
-                Opaque.call(step, "svc", "svc #0", "={x0},0,{x1},{x2},{x3},{x4},{x5},{x8},~{memory}", List.of(Shape.I64), inputs).get(0));
+                Opaque.call(
+                                step,
+                                "svc",
+                                "svc #0",
+                                "={x0},0,{x1},{x2},{x3},{x4},{x5},{x8},~{memory}",
+                                List.of(Shape.I64),
+                                inputs)
+                        .get(0));
     }
 
     private static Value general(Step step, int number) {

@@ -2,8 +2,8 @@ package dev.pipeline.pipes.aarch64.semantics;
 
 import dev.pipeline.pipes.machine.Csv;
 import dev.pipeline.pipes.machine.Emitter;
-import org.jspecify.annotations.Nullable;
 import dev.pipeline.pipes.machine.RegisterCache;
+import org.jspecify.annotations.Nullable;
 
 /** The state that instructions work on, as it is at one point of the IR. */
 final class Cpu {

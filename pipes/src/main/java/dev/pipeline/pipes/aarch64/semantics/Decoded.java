@@ -1,17 +1,16 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import dev.pipeline.containers.llvm.McDisassembler;
+import dev.pipeline.pipes.machine.Recorder;
+import dev.pipeline.pipes.machine.Semantics;
+import dev.pipeline.pipes.machine.Semantics.Flow;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.EnumSet;
 import java.util.List;
-import dev.pipeline.containers.llvm.McDisassembler;
-import org.jspecify.annotations.Nullable;
-import dev.pipeline.pipes.machine.Recorder;
-import dev.pipeline.pipes.machine.Semantics;
 import java.util.Set;
-
-import dev.pipeline.pipes.machine.Semantics.Flow;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An instruction as LLVM's tables read it. Its aliases, such as {@code cmp} and {@code ubfx}, are the source's operations, so the
@@ -63,7 +62,12 @@ final class Decoded {
         int slot = word * 0x9e3779b1 >>> -SLOT_BITS;
         Decoded known = TABLE.get(slot);
         if (known == null || known.word != word) {
-            known = new Decoded(word, Tables.ALL.read(ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(word).array()));
+            known = new Decoded(
+                    word,
+                    Tables.ALL.read(ByteBuffer.allocate(BYTES)
+                            .order(ByteOrder.LITTLE_ENDIAN)
+                            .putInt(word)
+                            .array()));
             TABLE.set(slot, known);
         }
         return known;
@@ -95,6 +99,9 @@ final class Decoded {
             traits.add(Semantics.Trait.UNLIKELY);
         }
         // The link register is no argument for being returned to.
-        return recorder.finish(new Semantics.Form(flow, traits, 0, 0), step.condition, step.destination.filter(unused -> flow != Flow.RETURN));
+        return recorder.finish(
+                new Semantics.Form(flow, traits, 0, 0),
+                step.condition,
+                step.destination.filter(unused -> flow != Flow.RETURN));
     }
 }

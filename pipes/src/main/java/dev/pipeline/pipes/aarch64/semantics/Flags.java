@@ -1,16 +1,17 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
 import dev.pipeline.containers.llvm.Comparison;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.pipeline.pipes.machine.Shape;
 import dev.pipeline.pipes.machine.Value;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** NZCV, as the operation that set them. A condition is then most often one comparison, and a flag that nobody reads costs nothing. */
 interface Flags {
     /** Each is followed by its opposite. */
-    List<String> CONDITIONS = List.of("eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le");
+    List<String> CONDITIONS =
+            List.of("eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le");
 
     /** The condition that each bit stands for, from the lowest up. */
     List<String> BITS = List.of("vs", "hs", "eq", "mi");
@@ -23,7 +24,11 @@ interface Flags {
 
     default Value holds(String condition) {
         int code = CONDITIONS.indexOf(condition);
-        return code < 0 ? Value.constant(Shape.I1, 1) : code % 2 == 0 ? test(condition) : test(CONDITIONS.get(code - 1)).not();
+        return code < 0
+                ? Value.constant(Shape.I1, 1)
+                : code % 2 == 0
+                        ? test(condition)
+                        : test(CONDITIONS.get(code - 1)).not();
     }
 
     default Value bit(int number) {
@@ -40,7 +45,9 @@ interface Flags {
     /** These flags if something holds, and else fixed ones. */
     default Flags onlyIf(Value holds, long otherwise) {
         Flags fixed = of(number -> Value.constant(Shape.I1, otherwise >> number));
-        return condition -> fixed.test(condition).is(0) ? holds.and(test(condition)) : holds.not().or(test(condition));
+        return condition -> fixed.test(condition).is(0)
+                ? holds.and(test(condition))
+                : holds.not().or(test(condition));
     }
 
     static Flags of(IntFunction<Value> bits) {

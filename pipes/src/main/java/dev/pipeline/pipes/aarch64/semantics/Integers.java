@@ -1,13 +1,13 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
+import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.pipes.machine.Shape;
+import dev.pipeline.pipes.machine.Value;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
-import dev.pipeline.containers.llvm.Opcode;
-import dev.pipeline.pipes.machine.Shape;
 import java.util.function.UnaryOperator;
-import dev.pipeline.pipes.machine.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Arithmetic, logic, shifts, bit fields and choices in general registers. */
 final class Integers {
@@ -30,8 +30,11 @@ final class Integers {
             case "ccmn" -> conditional(step -> add(step, step.read(0), step.read(1)));
             case "ccmp" -> conditional(step -> subtract(step, step.read(0), step.read(1)));
             case "adc", "adcs" -> step -> addWithCarry(step, step.read(1), step.read(2));
-            case "sbc", "sbcs" -> step -> addWithCarry(step, step.read(1), step.read(2).not());
-            case "ngc", "ngcs" -> step -> addWithCarry(step, Value.zero(step.shape()), step.read(1).not());
+            case "sbc", "sbcs" ->
+                step -> addWithCarry(step, step.read(1), step.read(2).not());
+            case "ngc", "ngcs" ->
+                step -> addWithCarry(
+                        step, Value.zero(step.shape()), step.read(1).not());
             case "and" -> binary(Value::and);
             case "orr" -> binary(Value::or);
             case "eor" -> binary(Value::xor);
@@ -39,7 +42,8 @@ final class Integers {
             case "orn" -> binary((left, right) -> left.or(right.not()));
             case "eon" -> binary((left, right) -> left.xor(right.not()));
             case "ands" -> step -> step.write(test(step, step.read(1), step.read(2)));
-            case "bics" -> step -> step.write(test(step, step.read(1), step.read(2).not()));
+            case "bics" ->
+                step -> step.write(test(step, step.read(1), step.read(2).not()));
             case "tst" -> step -> test(step, step.read(0), step.read(1));
             case "lsl" -> shift(Opcode.SHL);
             case "lsr" -> shift(Opcode.LSHR);
@@ -53,19 +57,36 @@ final class Integers {
             case "sxtw" -> unary(value -> signed(value, Integer.SIZE));
             case "ubfx" -> step -> step.write(unsigned(step.read(1).shiftRight(step.immediate(2)), step.immediate(3)));
             case "sbfx" -> step -> step.write(signed(step.read(1).shiftRight(step.immediate(2)), step.immediate(3)));
-            case "ubfiz" -> step -> step.write(unsigned(step.read(1), step.immediate(3)).shiftLeft(step.immediate(2)));
-            case "sbfiz" -> step -> step.write(signed(step.read(1), step.immediate(3)).shiftLeft(step.immediate(2)));
+            case "ubfiz" ->
+                step -> step.write(unsigned(step.read(1), step.immediate(3)).shiftLeft(step.immediate(2)));
+            case "sbfiz" ->
+                step -> step.write(signed(step.read(1), step.immediate(3)).shiftLeft(step.immediate(2)));
             case "bfi" -> step -> insert(step, step.read(1), step.immediate(2), step.immediate(3));
             case "bfxil" -> step -> insert(step, step.read(1).shiftRight(step.immediate(2)), 0, step.immediate(3));
             case "bfc" -> step -> insert(step, Value.zero(step.shape()), step.immediate(1), step.immediate(2));
-            case "mul", "madd", "msub", "mneg", "umull", "umaddl", "umsubl", "umnegl", "smull", "smaddl", "smsubl", "smnegl" -> Integers::multiply;
+            case "mul",
+                    "madd",
+                    "msub",
+                    "mneg",
+                    "umull",
+                    "umaddl",
+                    "umsubl",
+                    "umnegl",
+                    "smull",
+                    "smaddl",
+                    "smsubl",
+                    "smnegl" -> Integers::multiply;
             case "umulh" -> binary((left, right) -> upperHalf(left.as(Shape.I128), right.as(Shape.I128)));
-            case "smulh" -> binary((left, right) -> upperHalf(left.signExtend(Shape.I128), right.signExtend(Shape.I128)));
+            case "smulh" ->
+                binary((left, right) -> upperHalf(left.signExtend(Shape.I128), right.signExtend(Shape.I128)));
             // LLVM's plain division is undefined where the CPU's gives 0.
             case "udiv", "sdiv" -> binary((left, right) -> left.apply("llvm.aarch64." + mnemonic, right));
             case "clz" -> unary(value -> value.apply("llvm.ctlz", Value.zero(Shape.I1)));
             case "rev" -> unary(value -> value.apply("llvm.bswap"));
-            case "rev16" -> unary(value -> value.and(0x00ff_00ff_00ff_00ffL).shiftLeft(8).or(value.shiftRight(8).and(0x00ff_00ff_00ff_00ffL)));
+            case "rev16" ->
+                unary(value -> value.and(0x00ff_00ff_00ff_00ffL)
+                        .shiftLeft(8)
+                        .or(value.shiftRight(8).and(0x00ff_00ff_00ff_00ffL)));
             case "rev32", "rbit", "cls" -> Opaque::run;
             case "csel" -> choice(value -> value);
             case "csinc" -> choice(value -> value.add(1));
@@ -146,7 +167,10 @@ final class Integers {
     /** Code that assembles a word from fields often starts from a register that holds nothing. */
     private static void insert(Step step, Value field, int position, int width) {
         long mask = -1L >>> -width;
-        step.write(step.out.weak(step.read(0)).and(~(mask << position)).or(field.and(mask).shiftLeft(position)));
+        step.write(step.out
+                .weak(step.read(0))
+                .and(~(mask << position))
+                .or(field.and(mask).shiftLeft(position)));
     }
 
     private static Value unsigned(Value value, int width) {
@@ -166,7 +190,8 @@ final class Integers {
 
     private static void multiply(Step step) {
         String mnemonic = step.instruction.mnemonic;
-        IntFunction<Value> factor = index -> mnemonic.startsWith("s") ? signed(step.read(index), Integer.SIZE) : step.read(index);
+        IntFunction<Value> factor =
+                index -> mnemonic.startsWith("s") ? signed(step.read(index), Integer.SIZE) : step.read(index);
         Value product = factor.apply(1).mul(factor.apply(2));
         Value start = step.count() == 4 ? step.read(3) : Value.zero(step.shape());
         step.write(mnemonic.contains("sub") || mnemonic.contains("neg") ? start.sub(product) : start.add(product));

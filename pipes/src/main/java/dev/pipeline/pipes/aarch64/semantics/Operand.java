@@ -1,12 +1,12 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
+import dev.pipeline.pipes.machine.Csv;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import dev.pipeline.pipes.machine.Csv;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** An operand of an instruction, as the assembly language writes it. */
 sealed interface Operand {
@@ -108,11 +108,17 @@ sealed interface Operand {
 
     private static Register registerOf(Matcher found) {
         boolean isStackPointer = found.group(1) == null;
-        char bank = isStackPointer ? (found.group().startsWith("w") ? 'w' : 'x') : found.group(1).charAt(0);
-        char width = found.group(4) != null ? found.group(4).charAt(0) : bank == 'w' ? 's' : bank == 'x' || bank == 'v' ? 'd' : bank;
+        char bank = isStackPointer
+                ? (found.group().startsWith("w") ? 'w' : 'x')
+                : found.group(1).charAt(0);
+        char width = found.group(4) != null
+                ? found.group(4).charAt(0)
+                : bank == 'w' ? 's' : bank == 'x' || bank == 'v' ? 'd' : bank;
         return new Register(
                 bank,
-                isStackPointer ? Register.STACK_POINTER : found.group(2).equals("zr") ? Register.ZERO : Integer.parseInt(found.group(2)),
+                isStackPointer
+                        ? Register.STACK_POINTER
+                        : found.group(2).equals("zr") ? Register.ZERO : Integer.parseInt(found.group(2)),
                 Byte.SIZE << WIDTHS.indexOf(width),
                 number(found.group(3), 1),
                 number(found.group(5), Register.WHOLE));

@@ -26,11 +26,14 @@ final class Rules {
             rule = Transfers.rule(instruction);
         }
         if (rule == null) {
-            boolean usesVectors = instruction.operands.stream().anyMatch(each -> each instanceof Operand.Register register && !register.isGeneral());
+            boolean usesVectors = instruction.operands.stream()
+                    .anyMatch(each -> each instanceof Operand.Register register && !register.isGeneral());
             rule = usesVectors ? Floats.rule(instruction) : Integers.rule(instruction.mnemonic);
             rule = rule == null && usesVectors ? Vectors.rule(instruction) : rule;
         }
-        return rule != null ? new Found(rule, Support.WRITTEN) : Opaque.canRun(instruction) ? new Found(Opaque::run, Support.OPAQUE) : unsupported();
+        return rule != null
+                ? new Found(rule, Support.WRITTEN)
+                : Opaque.canRun(instruction) ? new Found(Opaque::run, Support.OPAQUE) : unsupported();
     }
 
     private static Found unsupported() {

@@ -1,14 +1,13 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
+import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.pipes.aarch64.semantics.Operand.Register;
 import dev.pipeline.pipes.machine.Csv;
 import dev.pipeline.pipes.machine.Emitter;
-import java.util.List;
-import dev.pipeline.containers.llvm.Opcode;
-import java.util.Optional;
 import dev.pipeline.pipes.machine.Shape;
 import dev.pipeline.pipes.machine.Value;
-
-import dev.pipeline.pipes.aarch64.semantics.Operand.Register;
+import java.util.List;
+import java.util.Optional;
 
 /** One instruction as it is carried out: its operands on a CPU's state, and what it computes for a branch. */
 final class Step {
@@ -86,7 +85,8 @@ final class Step {
             case "asr" -> value.binary(Opcode.ASHR, amount);
             case "ror" -> value.apply("llvm.fshr", value, amount);
             case "msl" -> value.add(1).shiftLeft(modifier.amount()).add(-1);
-            default -> value.binary(scaling, scaling == Opcode.MUL ? Value.constant(shape, 1L << modifier.amount()) : amount);
+            default ->
+                value.binary(scaling, scaling == Opcode.MUL ? Value.constant(shape, 1L << modifier.amount()) : amount);
         };
     }
 
@@ -98,7 +98,9 @@ final class Step {
             return cpu.registers.read(register.csv(), shape.vector()).lane(register.lane());
         }
         return shape.isVector() && register.bits() < shape.bits()
-                ? Value.zero(shape).withLow(cpu.registers.read(register.csv(), Shape.I64)).as(shape)
+                ? Value.zero(shape)
+                        .withLow(cpu.registers.read(register.csv(), Shape.I64))
+                        .as(shape)
                 : cpu.registers.read(register.csv(), shape);
     }
 
@@ -118,7 +120,11 @@ final class Step {
                 register.isGeneral()
                         ? value.as(Shape.integer(value.bits())).as(Shape.I64)
                         : register.lane() != Register.WHOLE
-                                ? cpu.registers.read(csv, value.shape().vector()).withLane(register.lane(), value)
-                                : low.is(0) ? Value.zero(Shape.QWORDS) : Value.zero(Shape.QWORDS).withLow(low));
+                                ? cpu.registers
+                                        .read(csv, value.shape().vector())
+                                        .withLane(register.lane(), value)
+                                : low.is(0)
+                                        ? Value.zero(Shape.QWORDS)
+                                        : Value.zero(Shape.QWORDS).withLow(low));
     }
 }

@@ -1,21 +1,20 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
-import java.util.ArrayList;
 import dev.pipeline.containers.llvm.Comparison;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import dev.pipeline.containers.llvm.IrBuilder;
-import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import dev.pipeline.containers.llvm.Opcode;
-import java.util.regex.Pattern;
+import dev.pipeline.pipes.aarch64.semantics.Operand.Register;
 import dev.pipeline.pipes.machine.Place;
 import dev.pipeline.pipes.machine.Shape;
 import dev.pipeline.pipes.machine.Value;
-
-import dev.pipeline.pipes.aarch64.semantics.Operand.Register;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads, stores and atomic operations. An exclusive pair becomes a load and a compare-and-exchange with what that found, since
@@ -51,13 +50,17 @@ final class Transfers {
     /** Gives the place of the memory operand, and moves its base if the instruction does. */
     static Place place(Step step) {
         List<Operand> operands = step.instruction.operands;
-        int index = IntStream.range(0, operands.size()).filter(i -> operands.get(i) instanceof Operand.Memory).findFirst().orElse(-1);
+        int index = IntStream.range(0, operands.size())
+                .filter(i -> operands.get(i) instanceof Operand.Memory)
+                .findFirst()
+                .orElse(-1);
         if (index < 0) {
             return at(step.out.addressOf(step.relative), 0);
         }
         Operand.Memory memory = (Operand.Memory) operands.get(index);
         Value base = step.get(memory.base(), Shape.I64);
-        Value address = memory.parts().size() == 1 ? base : base.add(step.read(memory.parts(), 1, Shape.I64, Opcode.MUL));
+        Value address =
+                memory.parts().size() == 1 ? base : base.add(step.read(memory.parts(), 1, Shape.I64, Opcode.MUL));
         if (memory.writesBack()) {
             step.set(memory.base(), address);
         } else if (index + 1 < operands.size()) {
@@ -74,9 +77,13 @@ final class Transfers {
         boolean loads = parts.group(1).equals("ld");
         boolean isExclusive = parts.group(3) != null;
         int first = isExclusive && !loads ? 1 : 0;
-        List<Register> registers = IntStream.range(first, first + (parts.group(4) == null ? 1 : 2)).mapToObj(step::register).toList();
+        List<Register> registers = IntStream.range(first, first + (parts.group(4) == null ? 1 : 2))
+                .mapToObj(step::register)
+                .toList();
         Shape shape = shapeOf(registers.get(0), parts.group(6));
-        List<Value> stored = loads ? List.of() : registers.stream().map(each -> step.get(each, shape)).toList();
+        List<Value> stored = loads
+                ? List.of()
+                : registers.stream().map(each -> step.get(each, shape)).toList();
         Value address = place(step).address();
         if (parts.group(2) != null && !loads) {
             step.out.fence();
@@ -89,7 +96,9 @@ final class Transfers {
             Place place = at(address, (long) i * shape.bytes());
             if (loads) {
                 loaded.add(step.out.load(place, shape, 1));
-                step.set(registers.get(i), parts.group(5) == null ? loaded.get(i) : loaded.get(i).signExtend(step.shape()));
+                step.set(
+                        registers.get(i),
+                        parts.group(5) == null ? loaded.get(i) : loaded.get(i).signExtend(step.shape()));
             } else if (!isExclusive) {
                 step.out.store(place, stored.get(i), 1);
             }
@@ -111,7 +120,9 @@ final class Transfers {
     private static Value joined(List<Value> parts) {
         Value low = parts.get(0);
         Shape shape = Shape.integer(low.bits() * parts.size());
-        return parts.size() == 1 ? low : parts.get(1).as(shape).shiftLeft(low.bits()).or(low.as(shape));
+        return parts.size() == 1
+                ? low
+                : parts.get(1).as(shape).shiftLeft(low.bits()).or(low.as(shape));
     }
 
     private static Shape shapeOf(Register register, @Nullable String width) {
@@ -150,7 +161,9 @@ final class Transfers {
         Value address = place(step).address();
         boolean spreads = step.instruction.mnemonic.endsWith("r");
         for (Register register : ((Operand.Group) step.operand(0)).registers()) {
-            Shape shape = spreads || register.lane() != Register.WHOLE ? Shape.integer(register.laneBits()) : register.bits() == Long.SIZE ? Shape.I64 : Shape.QWORDS;
+            Shape shape = spreads || register.lane() != Register.WHOLE
+                    ? Shape.integer(register.laneBits())
+                    : register.bits() == Long.SIZE ? Shape.I64 : Shape.QWORDS;
             if (step.instruction.mnemonic.startsWith("st")) {
                 step.out.store(at(address, 0), step.get(register, shape), 1);
             } else {

@@ -1,22 +1,22 @@
 package dev.pipeline.pipes.aarch64.semantics;
 
-import java.util.function.BinaryOperator;
 import dev.pipeline.containers.llvm.Comparison;
+import dev.pipeline.containers.llvm.Opcode;
+import dev.pipeline.pipes.aarch64.semantics.Operand.Register;
+import dev.pipeline.pipes.machine.Shape;
+import dev.pipeline.pipes.machine.Value;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
-import dev.pipeline.containers.llvm.Opcode;
-import dev.pipeline.pipes.machine.Shape;
-import dev.pipeline.pipes.machine.Value;
-
-import dev.pipeline.pipes.aarch64.semantics.Operand.Register;
 
 /** The NEON instructions that move lanes, and those that do to each lane what an operator of C does. */
 final class Vectors {
     private Vectors() {}
 
     static @Nullable Consumer<Step> rule(Decoded instruction) {
-        boolean hasLane = instruction.operands.stream().anyMatch(each -> each instanceof Register register && register.lane() != Register.WHOLE);
+        boolean hasLane = instruction.operands.stream()
+                .anyMatch(each -> each instanceof Register register && register.lane() != Register.WHOLE);
         return switch (instruction.mnemonic) {
             case "mov", "umov", "ins", "movi" -> step -> step.write(read(step, 1));
             case "smov" -> step -> step.write(read(step, 1).signExtend(step.shape()));
@@ -35,8 +35,17 @@ final class Vectors {
             case "bit" -> step -> step.write(merged(read(step, 2), read(step, 1), read(step, 0)));
             case "bif" -> step -> step.write(merged(read(step, 2), read(step, 0), read(step, 1)));
             case "shl" -> binary((value, count) -> value.binary(Opcode.SHL, count));
-            case "ushr" -> binary((value, count) -> count.number() == value.shape().element().bits() ? Value.zero(value.shape()) : value.binary(Opcode.LSHR, count));
-            case "sshr" -> binary((value, count) -> value.binary(Opcode.ASHR, Value.constant(value.shape(), Math.min(count.number(), value.shape().element().bits() - 1L))));
+            case "ushr" ->
+                binary((value, count) ->
+                        count.number() == value.shape().element().bits()
+                                ? Value.zero(value.shape())
+                                : value.binary(Opcode.LSHR, count));
+            case "sshr" ->
+                binary((value, count) -> value.binary(
+                        Opcode.ASHR,
+                        Value.constant(
+                                value.shape(),
+                                Math.min(count.number(), value.shape().element().bits() - 1L))));
             case "cmeq" -> comparison(Comparison.EQ);
             case "cmgt" -> comparison(Comparison.SGT);
             case "cmge" -> comparison(Comparison.SGE);
@@ -45,9 +54,18 @@ final class Vectors {
             case "cmhi" -> comparison(Comparison.UGT);
             case "cmhs" -> comparison(Comparison.UGE);
             case "ext" -> step -> permute(step, lane -> lane + step.immediate(3));
-            case "zip1", "zip2" -> step -> permute(step, lane -> lane / 2 + (lane % 2 * 2 + part(step)) * step.register(0).lanes() / 2);
+            case "zip1", "zip2" ->
+                step -> permute(
+                        step,
+                        lane -> lane / 2
+                                + (lane % 2 * 2 + part(step)) * step.register(0).lanes() / 2);
             case "uzp1", "uzp2" -> step -> permute(step, lane -> 2 * lane + part(step));
-            case "trn1", "trn2" -> step -> permute(step, lane -> (lane & -2) + part(step) + lane % 2 * step.register(0).lanes());
+            case "trn1", "trn2" ->
+                step -> permute(
+                        step,
+                        lane -> (lane & -2)
+                                + part(step)
+                                + lane % 2 * step.register(0).lanes());
             default -> null;
         };
     }
@@ -68,9 +86,13 @@ final class Vectors {
 
     private static Value read(Step step, int index) {
         if (step.operand(index) instanceof Register register) {
-            return step.get(register, register.lane() == Register.WHOLE ? shapeOf(step) : Shape.integer(register.laneBits()));
+            return step.get(
+                    register, register.lane() == Register.WHOLE ? shapeOf(step) : Shape.integer(register.laneBits()));
         }
-        return Value.constant(shapeOf(step), step.read(step.instruction.operands, index, Shape.I64, Opcode.SHL).number());
+        return Value.constant(
+                shapeOf(step),
+                step.read(step.instruction.operands, index, Shape.I64, Opcode.SHL)
+                        .number());
     }
 
     /** With an immediate alone, the first operand is also the left one. */

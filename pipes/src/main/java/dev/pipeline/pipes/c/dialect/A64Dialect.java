@@ -1,10 +1,10 @@
 package dev.pipeline.pipes.c.dialect;
 
 import dev.pipeline.containers.types.CType;
-import java.util.List;
-import java.util.regex.Matcher;
 import dev.pipeline.pipes.c.graph.Op;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** C for AArch64, as GCC and Clang take it. */
@@ -23,23 +23,35 @@ final class A64Dialect implements CDialect {
         Matcher conversion = TO_INTEGER.matcher(name);
         Matcher division = DIVISION.matcher(name);
         if (conversion.matches()) {
-            return Optional.of(new Intrinsic(parameters.get(0).spelling() + "_to_" + conversion.group(1).replace('s', 'i') + result.bits(), Optional.empty(), false));
+            return Optional.of(new Intrinsic(
+                    parameters.get(0).spelling() + "_to_" + conversion.group(1).replace('s', 'i') + result.bits(),
+                    Optional.empty(),
+                    false));
         } else if (division.matches()) {
             String function = "helper_" + division.group(1) + result.bits();
             String text = division.group(1) + " %R0, %R0, %R1".replace('R', result.bits() == Long.SIZE ? 'x' : 'w');
-            return Optional.of(new Intrinsic(function, Optional.of("BINARY_INSTRUCTION(%s, %s, \"%s\")".formatted(function, result.spelling(), text)), false));
+            return Optional.of(new Intrinsic(
+                    function,
+                    Optional.of("BINARY_INSTRUCTION(%s, %s, \"%s\")".formatted(function, result.spelling(), text)),
+                    false));
         }
-        return Optional.of(new Intrinsic("sqrt_" + result.spelling(), Optional.empty(), false)).filter(unused -> name.startsWith("llvm.sqrt."));
+        return Optional.of(new Intrinsic("sqrt_" + result.spelling(), Optional.empty(), false))
+                .filter(unused -> name.startsWith("llvm.sqrt."));
     }
 
     @Override
     public Optional<Op> operatorFor(String intrinsic) {
-        return DIVISION.matcher(intrinsic).results().findFirst().map(found -> found.group(1).equals("sdiv") ? Op.DIV : Op.UDIV);
+        return DIVISION.matcher(intrinsic)
+                .results()
+                .findFirst()
+                .map(found -> found.group(1).equals("sdiv") ? Op.DIV : Op.UDIV);
     }
 
     @Override
     public Constraint constraint(String register) {
-        return register.startsWith("x") ? new Constraint("r", Optional.of(register)) : new Constraint("w", Optional.of("v" + register.substring(1)));
+        return register.startsWith("x")
+                ? new Constraint("r", Optional.of(register))
+                : new Constraint("w", Optional.of("v" + register.substring(1)));
     }
 
     @Override

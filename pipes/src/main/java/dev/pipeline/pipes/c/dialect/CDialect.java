@@ -1,10 +1,9 @@
 package dev.pipeline.pipes.c.dialect;
 
-import dev.pipeline.pipes.c.graph.Op;
-
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.c.graph.Op;
 import java.util.List;
 import java.util.Optional;
 

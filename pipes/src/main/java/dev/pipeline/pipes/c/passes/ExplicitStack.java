@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.c.passes;
 
-import dev.pipeline.pipes.arch.Architecture;
-
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Callee;
@@ -186,7 +185,8 @@ final class ExplicitStack {
         graph.blocks().forEach(block -> block.nodes().removeIf(node -> isOfStack(node, Op.SET)));
         graph.removeDead();
         long spare = roundedUp(deepest(belowBlock));
-        long size = roundedUp(deepest(belowEntry) + spare) + program.architecture().returnAddressBytes();
+        long size =
+                roundedUp(deepest(belowEntry) + spare) + program.architecture().returnAddressBytes();
         CType.Function type = new CType.Function(Basic.ADDRESS, List.of(Basic.U64.named("size_t")), false);
         Callee.Routine alloca = new Callee.Routine(
                 "alloca",
@@ -195,7 +195,8 @@ final class ExplicitStack {
                 Set.of(),
                 List.of(),
                 Optional.of(new Callee.Source(type, List.of("size"), "alloca", Map.of())));
-        Node frame = new Builder(graph, graph.entry()).slot(new Slot(Slot.Role.FRAME, size + aboveEntry(program.architecture()), ALIGNMENT, Basic.NONE));
+        Node frame = new Builder(graph, graph.entry())
+                .slot(new Slot(Slot.Role.FRAME, size + aboveEntry(program.architecture()), ALIGNMENT, Basic.NONE));
         graph.rewrite((build, node) -> {
             if (!pointers.contains(node)) {
                 return node;

@@ -143,7 +143,9 @@ final class Locals {
         NavigableMap<Long, Node> slots = new TreeMap<>();
         Map<Node, Promotion> promoted = new HashMap<>();
         Builder anywhere = new Builder(graph, graph.entry());
-        List<Span> spans = new FrameCuts(whole.size(), program.architecture().returnAddressBytes(), accesses, escapes, known).variables();
+        List<Span> spans = new FrameCuts(
+                        whole.size(), program.architecture().returnAddressBytes(), accesses, escapes, known)
+                .variables();
         NavigableMap<Long, List<Node>> byStart = new TreeMap<>();
         spans.forEach(span -> byStart.put(span.start(), new ArrayList<>()));
         accesses.forEach(

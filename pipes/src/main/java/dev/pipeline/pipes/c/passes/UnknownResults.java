@@ -1,15 +1,15 @@
 package dev.pipeline.pipes.c.passes;
 
-import java.util.Comparator;
-import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.pipes.arch.Placement;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.program.Program;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,10 +34,14 @@ final class UnknownResults {
             // The results come in pairs of one sort, and the second of a pair is only given with the first.
             List<Node> wanted = all.stream()
                     .filter(each -> needed[each.id()] > 0
-                            || (each.number() % 2 == 0 && needed[all.get((int) each.number() + 1).id()] > 0))
+                            || (each.number() % 2 == 0
+                                    && needed[all.get((int) each.number() + 1).id()] > 0))
                     .toList();
             boolean isInteger = isInteger(node, wanted, users);
-            List<Node> used = wanted.stream().filter(each -> mixesSorts || (each.type() instanceof CType.Vector) != isInteger).limit(2).toList();
+            List<Node> used = wanted.stream()
+                    .filter(each -> mixesSorts || (each.type() instanceof CType.Vector) != isInteger)
+                    .limit(2)
+                    .toList();
             List<CType> types = used.stream()
                     .map(each -> each.type() instanceof CType.Vector
                             ? (used.size() > 1 ? Basic.F64 : DemandedBits.narrowed(each.type(), needed[each.id()]))
@@ -70,8 +74,12 @@ final class UnknownResults {
 
     /** Where a result cannot be of both sorts, being handed to another unknown function is the weakest sign of which it is. */
     private static boolean isInteger(Node call, List<Node> wanted, List<List<Node>> users) {
-        Comparator<Node> bySign = Comparator.<Node, Boolean>comparing(result -> !users.get(result.id()).stream().allMatch(user -> user.calls(Callee.Trait.UNKNOWN_RESULTS)))
+        Comparator<Node> bySign = Comparator.<Node, Boolean>comparing(result ->
+                        !users.get(result.id()).stream().allMatch(user -> user.calls(Callee.Trait.UNKNOWN_RESULTS)))
                 .thenComparing(result -> (result.type() instanceof CType.Vector) != call.calls(Callee.Trait.INDIRECT));
-        return wanted.stream().max(bySign).filter(result -> result.type() instanceof CType.Vector).isEmpty();
+        return wanted.stream()
+                .max(bySign)
+                .filter(result -> result.type() instanceof CType.Vector)
+                .isEmpty();
     }
 }

@@ -34,8 +34,8 @@ public final class Identifiers {
     private static final Set<String> TAKEN = wordsOf(CFiles.wholePrelude(Flavor.EXACT));
 
     /** Its prelude's own parameters and locals are out of the way. */
-    private static final Set<String> TAKEN_IN_READABLE =
-            wordsOf(CFiles.wholePrelude(Flavor.READABLE).replaceAll("\\b[a-z]+\\b", "") + " code bool errno result_address");
+    private static final Set<String> TAKEN_IN_READABLE = wordsOf(
+            CFiles.wholePrelude(Flavor.READABLE).replaceAll("\\b[a-z]+\\b", "") + " code bool errno result_address");
 
     private static final Pattern OURS_IN_READABLE = Pattern.compile(
             "(csv|helper|plt|native)_.*|(data|table|object)\\d*_[0-9a-f]+|(as|rot[lr]|sh[lr]d|ct[lt]z|ctpop|bswap)_[uf]\\d+|.*__[0-9a-f]+|__.*__|__(builtin|sync)_.*|v\\d+[uif]\\d+|_[A-Z][a-z_]+\\d*x?");

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.c.program;
 
-import java.util.stream.Stream;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.object.ObjectSymbols;
@@ -17,6 +15,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Declares an import, as a macro around the runtime's function for it. So no compiler takes it for its own builtin. */
 final class Imports {
@@ -101,14 +100,18 @@ final class Imports {
     private List<Passage> results(List<Passage> returned) {
         List<String> stacked = program.architecture().convention().stackedResults();
         boolean isPlain = returned.size() == 1;
-        
+
         return returned.stream()
                 .map(each -> {
                     String register = each.register().name();
                     if (stacked.contains(register)) {
                         return isPlain ? each : each.going(Way.STACKED);
                     }
-                    boolean isFirstOfItsSort = program.architecture().convention().resultsUpTo(register).size() == 1;
+                    boolean isFirstOfItsSort = program.architecture()
+                                    .convention()
+                                    .resultsUpTo(register)
+                                    .size()
+                            == 1;
                     return each.is(Way.DIRECT) && isFirstOfItsSort ? narrowed(each) : each.going(Way.VARIABLE);
                 })
                 .toList();
@@ -116,7 +119,10 @@ final class Imports {
 
     private Passage narrowed(Passage passage) {
         boolean mayFillVectors = program.architecture().convention().isVector(LibraryFunction.Sort.LONG_DOUBLE)
-                && known.filter(type -> type.isVariadic() || Stream.concat(type.parameters().stream(), type.results().stream()).anyMatch(LibraryFunction.Sort.LONG_DOUBLE::equals)).isPresent();
+                && known.filter(type -> type.isVariadic()
+                                || Stream.concat(type.parameters().stream(), type.results().stream())
+                                        .anyMatch(LibraryFunction.Sort.LONG_DOUBLE::equals))
+                        .isPresent();
         return known.isPresent() && passage.register().isVector() && !mayFillVectors
                 ? passage.as(isOfFloats(known.get()) ? Basic.F32 : Basic.F64)
                 : passage;

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.pipes.library.LibraryTypes;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.Flavor;
@@ -29,6 +27,7 @@ import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
+import dev.pipeline.pipes.library.LibraryTypes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -72,7 +71,10 @@ public final class Program {
         this.inputs = inputs;
         layout = inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, "");
         architecture = Architectures.of(layout);
-        types = new ProgramTypes(key -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.DEFINITION, key), inputs.read(Kinds.TYPES, Addresses.key(entry)), architecture);
+        types = new ProgramTypes(
+                key -> inputs.read(Kinds.MODEL, Key.WHOLE, Model.DEFINITION, key),
+                inputs.read(Kinds.TYPES, Addresses.key(entry)),
+                architecture);
         signatures = new SourceSignatures(this);
     }
 
@@ -210,7 +212,8 @@ public final class Program {
 
     /** The text at an address that nothing writes, without the zero that ends it. */
     public Optional<byte[]> stringAt(long address) {
-        for (int size : layout.isReadOnly(address) && wideStringAt(address).isEmpty() ? STRING_READS : List.<Integer>of()) {
+        for (int size :
+                layout.isReadOnly(address) && wideStringAt(address).isEmpty() ? STRING_READS : List.<Integer>of()) {
             byte[] bytes = bytesAt(address, size);
             for (int i = 0; i < bytes.length; i++) {
                 if (bytes[i] == 0) {
@@ -224,7 +227,9 @@ public final class Program {
     /** Likewise in UTF-16. */
     public Optional<String> wideStringAt(long address) {
         return architecture.platform().hasWideStrings() && layout.isReadOnly(address)
-                ? STRING_READS.stream().flatMap(size -> Strings.wideAt(bytesAt(address, size), 0).stream()).findFirst()
+                ? STRING_READS.stream()
+                        .flatMap(size -> Strings.wideAt(bytesAt(address, size), 0).stream())
+                        .findFirst()
                 : Optional.empty();
     }
 

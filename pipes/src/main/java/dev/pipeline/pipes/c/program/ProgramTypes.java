@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.c.program;
 
-import dev.pipeline.pipes.arch.Architecture;
-
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CText;
@@ -10,7 +8,7 @@ import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.TypeDefinition;
 import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.containers.types.Types;
-import dev.pipeline.pipes.library.LibraryTypes;
+import dev.pipeline.pipes.arch.Architecture;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,8 +45,7 @@ public final class ProgramTypes implements TypeTable {
 
     @Override
     public Optional<TypeDefinition> definitionOf(String key) {
-        return known.computeIfAbsent(
-                key, unused -> declared.definitionOf(key).or(() -> library.definitionOf(key)));
+        return known.computeIfAbsent(key, unused -> declared.definitionOf(key).or(() -> library.definitionOf(key)));
     }
 
     /** Its name must determine its fields. */

@@ -87,7 +87,8 @@ public final class PrototypeChoice {
     /** As C text, from what is known without lifting. So a pointer that nothing declares is a {@code long}. */
     public static String textOf(ModelFunction function, Prototype prototype, Model model) {
         Architecture architecture = Architectures.of(model.layout());
-        Chosen chosen = new PrototypeChoice(architecture, new ProgramTypes(model.declarations(), Types.NONE, architecture))
+        Chosen chosen = new PrototypeChoice(
+                        architecture, new ProgramTypes(model.declarations(), Types.NONE, architecture))
                 .of(
                         prototype,
                         Optional.ofNullable(model.declarations().functions().get(function.entry())),
@@ -149,13 +150,15 @@ public final class PrototypeChoice {
                                 .source()
                                 .needed()
                                 .and(prototype.roles().source().arguments()))
-                        && prototype.stackArguments().bytes() <= Math.max(convention.homeArea(), placement.stackBytes()));
+                        && prototype.stackArguments().bytes()
+                                <= Math.max(convention.homeArea(), placement.stackBytes()));
     }
 
     private Chosen inferred(Prototype prototype, boolean isAddressTaken, Targets targets) {
         Prototype.Source source = prototype.roles().source();
 
-        long words = Math.max(0, prototype.stackArguments().bytes() - convention.homeArea() + Long.BYTES - 1) / Long.BYTES;
+        long words =
+                Math.max(0, prototype.stackArguments().bytes() - convention.homeArea() + Long.BYTES - 1) / Long.BYTES;
         boolean isOpen = prototype.roles().isVariadic() || source.usesArgumentArea() || words > MOST_STACK_WORDS;
         // Only an integer after those in registers is sure to go where a caller that is not ours has put it.
         List<String> least = convention
@@ -165,7 +168,8 @@ public final class PrototypeChoice {
                         least.stream(),
                         prototype.arguments().stream()
                                 .filter(name -> isIn(source.arguments(), name)
-                                        && !name.equals(convention.resultAddress()) && !(isOpen && name.equals(convention.vectorCount()))))
+                                        && !name.equals(convention.resultAddress())
+                                        && !(isOpen && name.equals(convention.vectorCount()))))
                 .toList());
         List<CType> parameters = new ArrayList<>();
         List<List<Piece>> places = new ArrayList<>();
@@ -185,7 +189,8 @@ public final class PrototypeChoice {
                 : prototype.returns().stream()
                         .filter(name -> convention.stackedResults().contains(name) || isIn(source.results(), name))
                         .toList();
-        List<String> all = results.stream().flatMap(name -> convention.resultsUpTo(name).stream())
+        List<String> all = results.stream()
+                .flatMap(name -> convention.resultsUpTo(name).stream())
                 .distinct()
                 .toList();
         // Not all results come back in the registers in which a caller that is not ours expects them.
@@ -194,7 +199,12 @@ public final class PrototypeChoice {
                 ? all
                 : all.stream().anyMatch(convention.stackedResults()::contains)
                         ? convention.stackedResults().subList(0, 1)
-                        : convention.aggregates() == Placement.Aggregates.BY_WORD ? all.subList(0, 2) : all.stream().filter(name -> convention.resultsUpTo(name).contains(all.get(0))).toList();
+                        : convention.aggregates() == Placement.Aggregates.BY_WORD
+                                ? all.subList(0, 2)
+                                : all.stream()
+                                        .filter(name ->
+                                                convention.resultsUpTo(name).contains(all.get(0)))
+                                        .toList();
         RegisterSet parts = given.size() == 1
                 ? source.results()
                 : source.results()
@@ -211,11 +221,15 @@ public final class PrototypeChoice {
         List<Piece> pieces = IntStream.range(0, given.size())
                 .mapToObj(i -> new Piece(given.get(i), 0, leaves.get(i).offset()))
                 .toList();
-        
+
         return new Chosen(
                 new CType.Function(result, parameters, isOpen),
                 List.of(),
-                new Placement(places, pieces, Optional.empty(), isOpen || words == 0 ? 0 : convention.homeArea() + words * Long.BYTES),
+                new Placement(
+                        places,
+                        pieces,
+                        Optional.empty(),
+                        isOpen || words == 0 ? 0 : convention.homeArea() + words * Long.BYTES),
                 !isOpen ? Tail.NOTHING : prototype.roles().isVariadic() ? Tail.UNKNOWN : Tail.STACK,
                 !given.equals(all),
                 IntStream.range(0, parameters.size()).boxed().collect(Collectors.toSet()));

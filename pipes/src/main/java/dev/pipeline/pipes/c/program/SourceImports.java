@@ -17,7 +17,6 @@ import dev.pipeline.pipes.c.graph.Callee.Trait;
 import dev.pipeline.pipes.c.program.SourceSignature.Tail;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
-import dev.pipeline.pipes.library.LibraryTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -110,7 +109,8 @@ public final class SourceImports {
             return Optional.empty();
         }
         boolean isVariadic = prototype.arguments().contains(convention.vectorCount())
-                || (imported.signature().arguments().isEmpty() && LibraryTable.of(imported).type().orElseThrow().isVariadic());
+                || (imported.signature().arguments().isEmpty()
+                        && LibraryTable.of(imported).type().orElseThrow().isVariadic());
         List<String> named = LibraryTable.of(imported)
                 .type()
                 .filter(unused -> isVariadic)
@@ -120,7 +120,8 @@ public final class SourceImports {
                 .filter(each -> !each.equals(convention.vectorCount()))
                 .map(this::typeIn)
                 .toList());
-        parameters.addAll(Collections.nCopies((int) Math.max(0, prototype.stackArguments().bytes() - convention.homeArea()) / Long.BYTES, Basic.I64));
+        parameters.addAll(Collections.nCopies(
+                (int) Math.max(0, prototype.stackArguments().bytes() - convention.homeArea()) / Long.BYTES, Basic.I64));
         List<CType> results = prototype.returns().stream().map(this::typeIn).toList();
         return Optional.of(new Declared(
                 imported.name(),
@@ -163,7 +164,8 @@ public final class SourceImports {
         LibraryFunction known = LibraryTable.named(name);
         String identifier =
                 program.ask(Model.IS_NAME, name) || program.importOf(name).isPresent() ? "libc_" + name : name;
-        return program.libraryTypes().declarationOf(name)
+        return program.libraryTypes()
+                .declarationOf(name)
                 .map(each -> declared(
                         identifier,
                         each,

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.c.read;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.c.CFunction;
@@ -17,6 +15,7 @@ import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.program.CTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Makes nodes for the calls of LLVM's intrinsics. */
@@ -79,7 +78,11 @@ record Intrinsics(Builder build, CDialect dialect, boolean isReadable) {
         }
         return switch (family) {
             case "ctlz", "cttz", "ctpop", "bswap" -> build.function(family + "_" + type.spelling(), type, first);
-            case "fabs", "fma" -> build.function("__builtin_" + family + (type.bits() == Float.SIZE ? "f" : ""), type, arguments.toArray(Node[]::new));
+            case "fabs", "fma" ->
+                build.function(
+                        "__builtin_" + family + (type.bits() == Float.SIZE ? "f" : ""),
+                        type,
+                        arguments.toArray(Node[]::new));
             case "fshl", "fshr" -> {
                 String side = family.substring(3);
                 yield first.isSameAs(arguments.get(1))

@@ -1,11 +1,9 @@
 package dev.pipeline.pipes.c.read;
 
-import dev.pipeline.containers.types.CType;
-import dev.pipeline.pipes.library.FormatString;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
@@ -13,6 +11,7 @@ import dev.pipeline.pipes.c.program.Convention.Passage;
 import dev.pipeline.pipes.c.program.Convention.Way;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.syntax.Printer;
+import dev.pipeline.pipes.library.FormatString;
 import dev.pipeline.pipes.library.LibraryFunction;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,14 +44,21 @@ record LibraryArguments(Program program, Builder build, List<Passage> passages, 
                 .filter(value -> value.is(Op.CONSTANT) && value.number() >= 0)
                 .map(Node::number)
                 .findFirst();
-        Optional<byte[]> format = known.integers() == 0 || known.integers() > integers.size() ? Optional.empty() : stringIn(integers.get(known.integers() - 1));
+        Optional<byte[]> format = known.integers() == 0 || known.integers() > integers.size()
+                ? Optional.empty()
+                : stringIn(integers.get(known.integers() - 1));
         Optional<Long> count = told.or(() -> format.filter(unused -> known.hasFormat())
-                .flatMap(text -> FormatString.argumentsOf(new String(text, UTF_8), known.tail() == LibraryFunction.Tail.SCANF))
+                .flatMap(text ->
+                        FormatString.argumentsOf(new String(text, UTF_8), known.tail() == LibraryFunction.Tail.SCANF))
                 .map(types -> types.stream().filter(CType::isReal).count()));
         count.ifPresent(used -> vectors.stream().skip(used).forEach(this::drop));
         Optional<Integer> more = format.flatMap(text -> known.integersFor(Arrays.copyOf(text, text.length + 1)));
         if (more.isPresent()) {
-            int used = known.integers() + Math.max(0, more.get()) + (program.architecture().convention().positional() ? count.orElse((long) integers.size()).intValue() : 0);
+            int used = known.integers()
+                    + Math.max(0, more.get())
+                    + (program.architecture().convention().positional()
+                            ? count.orElse((long) integers.size()).intValue()
+                            : 0);
             integers.stream().skip(used).forEach(this::drop);
             if (used <= integers.size()
                     && count.filter(each -> each < vectors.size()).isPresent()) {

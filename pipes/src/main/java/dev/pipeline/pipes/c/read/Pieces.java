@@ -112,7 +112,8 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
                 .min()
                 .orElse(types.sizeOf(type));
         List<Struct.Field> inside = types.leavesOf(type).stream()
-                .filter(leaf -> leaf.offset() >= piece.offset() && leaf.offset() < Math.min(end, piece.offset() + Long.BYTES))
+                .filter(leaf ->
+                        leaf.offset() >= piece.offset() && leaf.offset() < Math.min(end, piece.offset() + Long.BYTES))
                 .toList();
         if (type instanceof CType.Tagged
                 && !inside.isEmpty()

@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The ends of a function in readable C: its parameters become the registers that the IR expects, and its results the value that it returns. */
 final class SourceCallee implements Ends {
-    
 
     private final IrFunction function;
     private final SourceSignature signature;
@@ -82,15 +81,25 @@ final class SourceCallee implements Ends {
                         unused -> new Pieces(
                                         build, program.types(), signature.type().result(), List.of())
                                 .variable()));
-        if (program.prototypeOf(program.entry()).roles().source().arguments().intersects(program.architecture().cpuState().setOf(convention.resultAddress()))) {
-            values.computeIfAbsent(convention.resultAddress(), register -> build.get(new Register(register, Basic.U64)));
+        if (program.prototypeOf(program.entry())
+                .roles()
+                .source()
+                .arguments()
+                .intersects(program.architecture().cpuState().setOf(convention.resultAddress()))) {
+            values.computeIfAbsent(
+                    convention.resultAddress(), register -> build.get(new Register(register, Basic.U64)));
         }
         values.put("stack_arguments_size", build.constant(Basic.U64, placement.stackBytes()));
         if (signature.type().isVariadic()) {
             addUnnamed(build, values);
         } else if (RegisterSignature.stackParametersOf(function).contains("stack_arguments")) {
             Node area = build.slot(new Slot(
-                    Slot.Role.ARGUMENTS, Math.max(convention.homeArea(), placement.stackBytes()), 2 * Long.BYTES, Basic.NONE, Slot.OWN_ARGUMENTS, 0));
+                    Slot.Role.ARGUMENTS,
+                    Math.max(convention.homeArea(), placement.stackBytes()),
+                    2 * Long.BYTES,
+                    Basic.NONE,
+                    Slot.OWN_ARGUMENTS,
+                    0));
             words.forEach((offset, value) -> build.store(build.plus(area, offset), build.fitted(value, Basic.U64)));
             values.put("stack_arguments", area);
         }
@@ -126,7 +135,10 @@ final class SourceCallee implements Ends {
             Node start = build.plus(top.get(), -(bytes + 2 * Long.BYTES & -2 * Long.BYTES) - 2 * Long.BYTES);
             build.call(
                     new SourceImports(program).standard("memcpy"),
-                    List.of(build.plus(start, program.architecture().returnAddressBytes()), area, build.constant(Basic.U64, bytes)));
+                    List.of(
+                            build.plus(start, program.architecture().returnAddressBytes()),
+                            area,
+                            build.constant(Basic.U64, bytes)));
             build.set(pointer, start);
         }
     }
@@ -147,7 +159,13 @@ final class SourceCallee implements Ends {
                         Optional.of(new Callee.Source(type, List.of("arguments"), "va_start", Map.of()))),
                 List.of(list));
         Node area = build.plus(
-                build.load(Basic.U64, build.plus(list, convention.listStack())), -Math.max(signature.placement().stackBytes(), convention.homeArea() > 0 ? (long) Long.BYTES * signature.type().parameters().size() : 0));
+                build.load(Basic.U64, build.plus(list, convention.listStack())),
+                -Math.max(
+                        signature.placement().stackBytes(),
+                        convention.homeArea() > 0
+                                ? (long) Long.BYTES
+                                        * signature.type().parameters().size()
+                                : 0));
         values.put("stack_arguments", area);
         RegisterSignature.stackParametersOf(function).stream()
                 .filter(name -> name.matches("stack\\d+"))
@@ -164,7 +182,10 @@ final class SourceCallee implements Ends {
             Optional<Node> first = (isOfIntegers ? convention.listIntegers() : convention.listVectors())
                     .map(saved -> build.plus(build.load(Basic.U64, build.plus(list, saved.field())), saved.distance()))
                     .or(() -> Optional.of(area).filter(unused -> isOfIntegers));
-            first.ifPresent(start -> sort.forEach(register -> values.computeIfAbsent(register, unused -> build.load(carrier, build.plus(start, (long) sort.indexOf(register) * carrier.bits() / Byte.SIZE)))));
+            first.ifPresent(start -> sort.forEach(register -> values.computeIfAbsent(
+                    register,
+                    unused -> build.load(
+                            carrier, build.plus(start, (long) sort.indexOf(register) * carrier.bits() / Byte.SIZE)))));
         }
         values.put(
                 convention.vectorCount(),

@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.c.read;
 
-import dev.pipeline.pipes.c.graph.Register;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +18,7 @@ import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Callee.Trait;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
+import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.program.CTypes;
 import dev.pipeline.pipes.c.program.Program;
@@ -141,9 +140,15 @@ final class SourceCaller {
     private void passResultAddress(Site site, String symbol, SourceSignature signature) {
         String register = convention.resultAddress();
         boolean isTaken = entryOf(symbol)
-                .map(entry -> program.prototypeOf(entry).roles().source().arguments().intersects(program.architecture().cpuState().setOf(register)))
+                .map(entry -> program.prototypeOf(entry)
+                        .roles()
+                        .source()
+                        .arguments()
+                        .intersects(program.architecture().cpuState().setOf(register)))
                 .orElseGet(() -> registers.isFresh(site.address, register));
-        if (isTaken && site.given.containsKey(register) && signature.placement().resultAddress().isEmpty()) {
+        if (isTaken
+                && site.given.containsKey(register)
+                && signature.placement().resultAddress().isEmpty()) {
             site.build.set(new Register(register, Basic.U64), site.valueOf(new Piece(register, 0, 0)));
         }
     }
@@ -153,7 +158,9 @@ final class SourceCaller {
     }
 
     private SourceSignature signatureOf(String symbol) {
-        return entryOf(symbol).map(program::signatureOf).or(() -> Symbols.importOf(symbol).map(imports::of))
+        return entryOf(symbol)
+                .map(program::signatureOf)
+                .or(() -> Symbols.importOf(symbol).map(imports::of))
                 .orElseGet(imports::indirect);
     }
 
@@ -262,9 +269,8 @@ final class SourceCaller {
                                         || site.stackBytes() > convention.homeArea() + Long.BYTES
                                         || realsAt(site, vectors) == vectors.size()))
                 ? Math.min(
-                        MOST_STACK_WORDS,
-                        ((keepsStack ? UNSEEN_STACK_BYTES : site.stackBytes())
-                                        - named) / Long.BYTES) : 0;
+                        MOST_STACK_WORDS, ((keepsStack ? UNSEEN_STACK_BYTES : site.stackBytes()) - named) / Long.BYTES)
+                : 0;
         int count = words > 0
                 ? integers.size()
                 : signature.tail() == Tail.STACK ? 0 : signature.tail() == Tail.ONE_WORD ? Math.min(1, set) : set;

@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.syntax;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pipeline.containers.c.CFunction.Line;
@@ -65,7 +64,10 @@ public final class Printer {
         StringBuilder literal = new StringBuilder("u\"");
         for (String run : text.split("(?=[^\\x00-\\x9f])|(?<=[^\\x00-\\x9f])", -1)) {
             String narrow = quoted(run.getBytes(ISO_8859_1));
-            literal.append(run.isEmpty() || run.charAt(0) < 0xa0 ? narrow.substring(1, narrow.length() - 1) : "\\U%08x".formatted(run.codePointAt(0)));
+            literal.append(
+                    run.isEmpty() || run.charAt(0) < 0xa0
+                            ? narrow.substring(1, narrow.length() - 1)
+                            : "\\U%08x".formatted(run.codePointAt(0)));
         }
         return literal.append('"').toString();
     }

@@ -16,7 +16,9 @@ import java.util.stream.IntStream;
 record Calls(Expressions values, Variables variables, Constants constants, Needs needs) {
     Expr of(Node node, Callee.Routine routine) {
         if (values.isReadable() && routine.name().matches("f\\d+_to_[iu]\\d+")) {
-            return new Expr.Cast(routine.name().contains("_i") ? routine.result().toSigned() : routine.result(), values.of(node.input(0)));
+            return new Expr.Cast(
+                    routine.name().contains("_i") ? routine.result().toSigned() : routine.result(),
+                    values.of(node.input(0)));
         }
         needs.add(routine.declarations());
         Expr call = routine.source()

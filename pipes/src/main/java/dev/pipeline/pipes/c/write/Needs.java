@@ -71,7 +71,8 @@ final class Needs {
 
     Expr register(Register register) {
         type(register.type());
-        if (program.isReadable() && register.name().equals(program.architecture().convention().resultAddress())) {
+        if (program.isReadable()
+                && register.name().equals(program.architecture().convention().resultAddress())) {
             declare(CFunction.Section.REGISTERS, "register u64 result_address __asm__(\"" + register.name() + "\");");
             return new Expr.Symbol("result_address", register.type());
         }

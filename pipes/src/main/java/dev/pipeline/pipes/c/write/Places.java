@@ -132,7 +132,8 @@ record Places(
         }
         Optional<String> wide = program.wideStringAt(address);
         if (wide.isPresent()) {
-            return new Expr.Symbol(Marks.original(Printer.quotedWide(wide.get()), address), new CType.Pointer(Basic.U16));
+            return new Expr.Symbol(
+                    Marks.original(Printer.quotedWide(wide.get()), address), new CType.Pointer(Basic.U16));
         }
         Globals.Global global = new Globals(program).at(address);
         Expr whole = needs.global(global);

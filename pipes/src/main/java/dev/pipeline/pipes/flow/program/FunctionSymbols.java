@@ -30,7 +30,8 @@ public final class FunctionSymbols {
     /** Assembly often leaves the type out, so a symbol without one still gives a function its name. Arm's {@code $x} and {@code $d} only mark code and data. */
     private static boolean namesCode(Symbol symbol) {
         return symbol.isDefined()
-                && !symbol.name().isEmpty() && !(symbol.name().startsWith("$") && symbol.type() == Symbol.Type.NONE)
+                && !symbol.name().isEmpty()
+                && !(symbol.name().startsWith("$") && symbol.type() == Symbol.Type.NONE)
                 && (symbol.isFunction() || symbol.type() == Symbol.Type.NONE);
     }
 

@@ -59,7 +59,9 @@ public final class Linkage {
                     && extents.isFramed(relocation.addend())) {
                 // Rust calls the functions of other crates through such slots.
                 bySlot.put(relocation.address(), new Callee.Local(relocation.addend()));
-            } else if (fill != Relocation.Fill.OTHER && fill != Relocation.Fill.DESCRIPTOR && relocation.symbol().isPresent()) {
+            } else if (fill != Relocation.Fill.OTHER
+                    && fill != Relocation.Fill.DESCRIPTOR
+                    && relocation.symbol().isPresent()) {
                 bind(relocation, relocation.symbol().get(), fill);
             }
         }

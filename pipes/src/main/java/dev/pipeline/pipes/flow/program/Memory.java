@@ -1,12 +1,9 @@
 package dev.pipeline.pipes.flow.program;
 
-import java.util.stream.Collectors;
-import dev.pipeline.containers.image.Relocation;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Segment;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Range;
@@ -18,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The program's bytes by address, as instructions and as numbers. */
@@ -32,7 +31,10 @@ public final class Memory {
 
     Memory(Image image, Architecture architecture) {
         alignment = architecture.instructionSet().alignment();
-        Set<Long> descriptors = image.relocations().stream().filter(each -> image.fillOf(each) == Relocation.Fill.DESCRIPTOR).map(Relocation::address).collect(Collectors.toSet());
+        Set<Long> descriptors = image.relocations().stream()
+                .filter(each -> image.fillOf(each) == Relocation.Fill.DESCRIPTOR)
+                .map(Relocation::address)
+                .collect(Collectors.toSet());
         List<Part> found = new ArrayList<>();
         List<Range> code = new ArrayList<>();
         List<Range> readOnly = new ArrayList<>();
@@ -43,7 +45,9 @@ public final class Memory {
                 found.add(new Part(
                         range,
                         ByteBuffer.wrap(bytes),
-                        segment.isExecutable() ? architecture.instructionSet().decoder(bytes, range.start(), descriptors::contains) : null));
+                        segment.isExecutable()
+                                ? architecture.instructionSet().decoder(bytes, range.start(), descriptors::contains)
+                                : null));
                 if (segment.isExecutable()) {
                     code.add(range);
                 }
@@ -52,9 +56,17 @@ public final class Memory {
                     long headers = segment.fileOffset() == 0 ? image.headersSize() : 0;
                     Range rest = new Range(Math.min(range.end(), range.start() + headers), range.end());
                     // A Windows program has the slots of its imports among its constants, and the loader fills them.
-                    LongSummaryStatistics slots = image.relocations().stream().filter(each -> each.symbol().isPresent()).mapToLong(Relocation::address).filter(rest::contains).summaryStatistics();
-                    readOnly.addAll(slots.getCount() == 0 ? List.of(rest)
-                            : List.of(new Range(rest.start(), slots.getMin()), new Range(Math.min(rest.end(), slots.getMax() + Long.BYTES), rest.end())));
+                    LongSummaryStatistics slots = image.relocations().stream()
+                            .filter(each -> each.symbol().isPresent())
+                            .mapToLong(Relocation::address)
+                            .filter(rest::contains)
+                            .summaryStatistics();
+                    readOnly.addAll(
+                            slots.getCount() == 0
+                                    ? List.of(rest)
+                                    : List.of(
+                                            new Range(rest.start(), slots.getMin()),
+                                            new Range(Math.min(rest.end(), slots.getMax() + Long.BYTES), rest.end())));
                 }
             }
         }

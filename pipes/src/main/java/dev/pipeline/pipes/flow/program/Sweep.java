@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.flow.program;
 
+import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.track.State;
-
-import dev.pipeline.containers.model.Range;
-import dev.pipeline.pipes.machine.Instruction;
 import java.util.function.LongFunction;
 
 /**
@@ -59,7 +58,9 @@ public final class Sweep {
             if (hasPages) {
                 state.run(instruction);
             }
-            at = instruction.isUnlikely() ? Math.max(at + architecture.instructionSet().alignment(), memory.skipPadding(at, range.end())) : instruction.end();
+            at = instruction.isUnlikely()
+                    ? Math.max(at + architecture.instructionSet().alignment(), memory.skipPadding(at, range.end()))
+                    : instruction.end();
         }
         swept.add(range);
     }

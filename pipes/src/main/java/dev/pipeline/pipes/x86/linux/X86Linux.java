@@ -1,27 +1,17 @@
 package dev.pipeline.pipes.x86.linux;
 
-import dev.pipeline.pipes.machine.CpuState;
-import dev.pipeline.pipes.library.LibraryTypes;
-import dev.pipeline.pipes.linux.Linux;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrValue;
-import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.engine.bytes.Resources;
-import dev.pipeline.pipes.arch.Platform;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.pipeline.pipes.library.LibraryTypes;
+import dev.pipeline.pipes.linux.Linux;
+import dev.pipeline.pipes.machine.CpuState;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,9 +35,9 @@ public final class X86Linux extends Linux {
     private static final int NEAR_JUMP = 5;
     private static final int SHORT_JUMP = 2;
     private static final int SLOT_JUMP = 6;
-    
 
     private static final Pattern WIDE_ARGUMENT = Pattern.compile("([yz])mm[0-7]h");
+
     public X86Linux(CpuState cpu) {
         super(cpu);
     }
@@ -115,8 +105,6 @@ public final class X86Linux extends Linux {
                 : hasNewStack || number == SYS_RT_SIGRETURN ? StackUse.SWITCHES : StackUse.ORDINARY;
     }
 
-    
-
     /** The runtime has left two long doubles, in case the call had such results. */
     @Override
     public Optional<IrValue> landingCode(IrContext context) {
@@ -180,10 +168,8 @@ public final class X86Linux extends Linux {
                     : Optional.empty();
         }
         return distance == (int) distance
-                ? Optional.of(code(NEAR_JUMP)
-                        .put((byte) 0xe9)
-                        .putInt((int) distance)
-                        .array())
+                ? Optional.of(
+                        code(NEAR_JUMP).put((byte) 0xe9).putInt((int) distance).array())
                 : Optional.empty();
     }
 
@@ -194,6 +180,4 @@ public final class X86Linux extends Linux {
                 .putInt(Math.toIntExact(slot - from - SLOT_JUMP))
                 .array();
     }
-
-    
 }

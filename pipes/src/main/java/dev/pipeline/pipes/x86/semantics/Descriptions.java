@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.x86.semantics;
 
-import java.util.Set;
-
 import com.github.icedland.iced.x86.Code;
 import com.github.icedland.iced.x86.FlowControl;
 import com.github.icedland.iced.x86.Instruction;
@@ -15,6 +13,7 @@ import dev.pipeline.pipes.x86.semantics.cpu.Cpu;
 import dev.pipeline.pipes.x86.semantics.cpu.Flag;
 import dev.pipeline.pipes.x86.semantics.cpu.Registers;
 import dev.pipeline.pipes.x86.semantics.cpu.Step;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
@@ -59,15 +58,13 @@ final class Descriptions {
                 instruction.isInvalid() ? Transfers.Outcome.NONE : Rules.apply(new Step(cpu, instruction), null);
         cpu.flush(Flag.ALL);
         Flow flow = flowOf(instruction);
-        Set<Semantics.Trait> traits = instruction.getMnemonic() == Mnemonic.NOP || instruction.getMnemonic() == Mnemonic.INT3
-                ? Set.of(Semantics.Trait.PADDING)
-                : isUnlikely(instruction, flow) ? Set.of(Semantics.Trait.UNLIKELY) : Set.of();
+        Set<Semantics.Trait> traits =
+                instruction.getMnemonic() == Mnemonic.NOP || instruction.getMnemonic() == Mnemonic.INT3
+                        ? Set.of(Semantics.Trait.PADDING)
+                        : isUnlikely(instruction, flow) ? Set.of(Semantics.Trait.UNLIKELY) : Set.of();
         return recorder.finish(
                 new Semantics.Form(
-                        flow,
-                        traits,
-                        cpu.floats().need(),
-                        cpu.floats().rise()),
+                        flow, traits, cpu.floats().need(), cpu.floats().rise()),
                 outcome.condition(),
                 outcome.destination());
     }

@@ -1,14 +1,10 @@
 package dev.pipeline.pipes.x86.semantics;
 
-import dev.pipeline.pipes.machine.Csv;
-import java.util.function.LongPredicate;
-import java.util.Optional;
-
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.pipes.machine.CpuState;
+import dev.pipeline.pipes.machine.Csv;
 import dev.pipeline.pipes.machine.Emitter;
-import dev.pipeline.pipes.machine.Helper;
 import dev.pipeline.pipes.machine.InstructionSet;
 import dev.pipeline.pipes.machine.InstructionSet.Disassembler;
 import dev.pipeline.pipes.machine.InstructionSet.Translator;
@@ -16,6 +12,8 @@ import dev.pipeline.pipes.x86.semantics.cpu.Cpu;
 import dev.pipeline.pipes.x86.semantics.cpu.Registers;
 import dev.pipeline.pipes.x86.semantics.x87.StackedResults;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongPredicate;
 
 /** The instructions of x86-64. docs/instructions.md lists them. */
 public final class X86InstructionSet implements InstructionSet {

@@ -6,7 +6,6 @@ import com.github.icedland.iced.x86.fmt.fast.FastStringOutput;
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
-import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.pipes.machine.Emitter;
 import dev.pipeline.pipes.machine.InstructionSet.Translator;
@@ -21,7 +20,6 @@ import java.util.Optional;
 
 /** Decodes a block and applies each instruction's rule. */
 final class X86Translator implements Translator {
-    
 
     private final Cpu cpu;
     private final Inputs inputs;

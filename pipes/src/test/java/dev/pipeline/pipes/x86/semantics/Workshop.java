@@ -3,11 +3,11 @@ package dev.pipeline.pipes.x86.semantics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.icedland.iced.x86.Instruction;
-import dev.pipeline.pipes.Findings;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.TargetMachine;
 import dev.pipeline.containers.model.Layout;
+import dev.pipeline.pipes.Findings;
 import dev.pipeline.pipes.x86.semantics.cpu.Flag;
 import java.io.IOException;
 import java.nio.file.Files;
