@@ -7,7 +7,7 @@
   <artifactId>pipeline-parent</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
-  <description>An incremental pipeline that lifts x86-64 programs to LLVM IR.</description>
+  <description>An incremental pipeline that lifts programs to LLVM IR and C.</description>
 
   <modules>
     <module>api</module>

@@ -41,7 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The command line: turns arguments into a command, and whatever that throws into a message and a status. */
 @Command(
         name = "pipeline",
-        description = "Lifts an x86-64 Linux program to LLVM IR, and reruns only what an edit changes.",
+        description = "Lifts a program to LLVM IR and C, and reruns only what an edit changes.",
         synopsisSubcommandLabel = "COMMAND",
         footerHeading = "%nExamples:%n",
         footer = {

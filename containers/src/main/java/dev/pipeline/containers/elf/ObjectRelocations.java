@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The relocations of an object file, which differ by machine. The types go by their numbers in the ABI. */
+@SuppressWarnings("ImmutableEnumChecker") // Set.of makes immutable sets.
 enum ObjectRelocations {
     X86_64(Set.of(4), Set.of(9, 19, 20, 22, 34, 41, 42), Set.of(1, 10, 11), 1) {
         private static final List<String> REGISTERS = List.of(
@@ -64,7 +65,7 @@ enum ObjectRelocations {
                 case 258 -> content.putInt(at, (int) target);
                 case 260 -> content.putLong(at, target - place);
                 case 261, 314 -> content.putInt(at, (int) (target - place));
-                case 263, 264, 265, 266, 267, 268, 269 -> insert(content, at, target >> (type - 263) / 2 * 16, 5, 16);
+                case 263, 264, 265, 266, 267, 268, 269 -> insert(content, at, target >> ((type - 263) / 2 * 16), 5, 16);
                 case 273, 280, 309 -> insert(content, at, (target - place) >> 2, 5, 19);
                 case 274, 275, 276, 311, 541, 562 -> {
                     long distance = type == 274 ? target - place : pages;

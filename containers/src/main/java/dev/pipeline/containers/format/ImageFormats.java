@@ -65,7 +65,7 @@ public final class ImageFormats {
                                                 .collect(Collectors.joining()));
     }
 
-    /** @throws MalformedImage with the cause */
+    /** Throws {@link MalformedImage} for a file that it cannot read. */
     public static Image read(byte[] bytes) {
         if (RawImage.isWrapped(bytes)) {
             return RawImage.unwrap(bytes);

@@ -42,7 +42,7 @@ public record RawImage(int machine, long base, long start) {
     static Image unwrap(byte[] bytes) {
         Cursor header = new Cursor(bytes, 0, HEADER_SIZE, "the header").skip(MAGIC.length);
         RawImage raw = new RawImage((int) header.i64(), header.i64(), header.i64());
-        long size = bytes.length - HEADER_SIZE;
+        int size = bytes.length - HEADER_SIZE;
         LoadedImage image = new LoadedImage(
                 bytes,
                 new Segments(

@@ -17,7 +17,7 @@ public interface Architecture {
 
     Platform platform();
 
-    /** @throws BadInput if its programs cannot be recompiled */
+    /** Throws {@link BadInput} if its programs cannot be recompiled */
     default Linkable linkable() {
         if (platform() instanceof Linkable linkable) {
             return linkable;

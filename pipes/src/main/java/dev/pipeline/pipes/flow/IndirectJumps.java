@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.pipes.machine.Semantics;
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -219,19 +221,17 @@ final class IndirectJumps {
 
     /** The address of the table has been lost, as on the stack, so every address that the function computes is tried. */
     private List<Long> scaledTargets(Fact.Scaled code, int width) {
-        return width == 0
-                ? List.of()
-                : graph.references.stream()
-                        .filter(program.memory.layout()::isReadOnly)
-                        .flatMap(table -> Stream.of(true, false)
-                                .map(signed -> new Fact.Entry(
-                                        unbounded(table, width, signed, 0).table(),
-                                        width,
-                                        signed,
-                                        code.stride(),
-                                        code.base())))
-                        .flatMap(load -> targets(tables.cases(load)).stream())
-                        .toList();
+        List<Set<Long>> readings = graph.references.stream()
+                .filter(table -> width > 0 && program.memory.layout().isReadOnly(table) && !tables.isLabel(table))
+                .flatMap(table -> Stream.of(true, false).map(signed -> new Fact.Entry(unbounded(table, width, signed, 0).table(), width, signed, code.stride(), code.base())))
+                .map(load -> Set.copyOf(targets(tables.cases(load))))
+                .toList();
+        List<Set<Long>> likely = readings.stream().filter(targets -> 2 * targets.stream().filter(this::mayStartCase).count() > targets.size()).toList();
+        return (likely.isEmpty() ? readings : likely).stream().flatMap(Set::stream).toList();
+    }
+
+    private boolean mayStartCase(long target) {
+        return graph.nodes.containsKey(target) || program.memory.decode(target - program.architecture.instructionSet().alignment()).flow() != Semantics.Flow.NEXT;
     }
 
     private boolean isBlock(long target) {

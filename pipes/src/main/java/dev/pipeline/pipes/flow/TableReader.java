@@ -111,6 +111,8 @@ final class TableReader {
         // Without extents, whose code a target is remains a guess, so the bound is the better witness.
         boolean skipsAll = isTight(table) && !program.extents.isFramed(entry);
         boolean offsets = load.addend() != 0;
+        // Any byte leads into the function, so only the next object shows where such a table ends.
+        boolean isEndless = load.factor() > 1 && load.width() == 1 && !isTight(table);
         List<Exit.Case> cases = new ArrayList<>();
         if (table.stride() < load.width()) {
             return cases;
@@ -119,7 +121,7 @@ final class TableReader {
         for (long index = 0; index < table.count(); index++) {
             long at = table.base() + index * table.stride();
             // The next table's offsets count from another base, yet may well land in this function.
-            if (!program.memory.holds(at, load.width()) || (offsets && index > 0 && program.sweep.isReferenced(at))) {
+            if (!program.memory.holds(at, load.width()) || (offsets && index > 0 && (program.sweep.isReferenced(at) || (isEndless && program.sweep.isReferencedAnywhere(at))))) {
                 break;
             }
             long target = word(load, at) * load.factor() + load.addend();

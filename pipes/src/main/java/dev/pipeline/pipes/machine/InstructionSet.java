@@ -34,7 +34,7 @@ public interface InstructionSet {
     /** Where a call leaves its return address, unless it pushes that. */
     Optional<Csv> linkRegister();
 
-    /** @param isDescriptor whether the words at an address are a descriptor of thread-local data */
+    /** The predicate tells whether the words at an address are a descriptor of thread-local data */
     Decoder decoder(byte[] code, long address, LongPredicate isDescriptor);
 
     /** For code whose blocks are known. */

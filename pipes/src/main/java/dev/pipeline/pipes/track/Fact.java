@@ -24,7 +24,7 @@ public sealed interface Fact {
         SOME_SUM
     }
 
-    /** @param isPage whether it is the first part of an address, which the instruction that uses it completes */
+    /** A known number. A page is the first part of an address, which the instruction that uses it completes */
     record Constant(long number, boolean isPage) implements Fact {
         public Constant(long number) {
             this(number, false);

@@ -59,7 +59,7 @@ final class Decoded {
 
     static Decoded of(int whole) {
         int word = whole & ~Distance.maskIn(whole);
-        int slot = word * 0x9e3779b1 >>> -SLOT_BITS;
+        int slot = (word * 0x9e3779b1) >>> -SLOT_BITS;
         Decoded known = TABLE.get(slot);
         if (known == null || known.word != word) {
             known = new Decoded(

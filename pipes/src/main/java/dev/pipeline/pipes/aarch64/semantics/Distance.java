@@ -27,10 +27,10 @@ final class Distance {
     static long targetOf(int word, long address) {
         int mask = maskIn(word);
         if (mask == OF_PAGE_OR_BYTE) {
-            long distance = (word << 8 >> 13 << 2) | (word >> 29 & 3);
-            return word < 0 ? (address & -1L << PAGE_BITS) + (distance << PAGE_BITS) : address + distance;
+            int distance = (word << 8 >> 13 << 2) | (word >> 29 & 3);
+            return word < 0 ? (address & -1L << PAGE_BITS) + ((long) distance << PAGE_BITS) : address + distance;
         }
-        long instructions = word << Integer.numberOfLeadingZeros(mask) >> -Integer.bitCount(mask);
-        return mask == 0 ? Instruction.NONE : address + instructions * Decoded.BYTES;
+        int instructions = word << Integer.numberOfLeadingZeros(mask) >> -Integer.bitCount(mask);
+        return mask == 0 ? Instruction.NONE : address + (long) instructions * Decoded.BYTES;
     }
 }

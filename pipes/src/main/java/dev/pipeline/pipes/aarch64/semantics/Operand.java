@@ -53,7 +53,7 @@ sealed interface Operand {
     /** A shift or an extension of the operand before it. */
     record Modifier(String name, int amount) implements Operand {}
 
-    /** @param parts the base, then perhaps an offset or an index, then perhaps a modifier of that */
+    /** Its parts are the base, then perhaps an offset or an index, then perhaps a modifier of that */
     record Memory(List<Operand> parts, boolean writesBack) implements Operand {
         Register base() {
             return (Register) parts.get(0);

@@ -52,7 +52,7 @@ public final class Program {
         unconfirmed = memory.newCodeSet();
         dataPointers = memory.newCodeSet();
         noreturn = memory.newCodeSet();
-        sweep = new Sweep(architecture, memory, this::around);
+        sweep = new Sweep(image, architecture, memory, this::around);
         effort = new Effort(memory.layout().code());
         user.jumps().forEach(jump -> statedJumps.put(jump.at(), jump.targets()));
         user.functions().forEach(facts -> facts.noreturn().ifPresent(is -> statedFunctions.put(facts.entry(), is)));

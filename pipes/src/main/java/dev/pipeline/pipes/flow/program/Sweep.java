@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow.program;
 
+import dev.pipeline.containers.image.Image;
+import org.jspecify.annotations.Nullable;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.machine.Instruction;
@@ -18,9 +20,12 @@ public final class Sweep {
     private final AddressSet swept;
     private final AddressSet starts;
     private final AddressSet referenced;
+    private final Image image;
+    private @Nullable AddressSet referencedAnywhere;
 
     /** @param around gives the stretch of code that an address is in, from a start that is known */
-    Sweep(Architecture architecture, Memory memory, LongFunction<Range> around) {
+    Sweep(Image image, Architecture architecture, Memory memory, LongFunction<Range> around) {
+        this.image = image;
         this.architecture = architecture;
         this.memory = memory;
         this.around = around;
@@ -46,6 +51,17 @@ public final class Sweep {
         return referenced.contains(address);
     }
 
+    /** Whether any code or pointer names this address. The first question costs a pass over the whole program. */
+    public boolean isReferencedAnywhere(long address) {
+        if (referencedAnywhere == null) {
+            Sweep whole = new Sweep(image, architecture, memory, around);
+            memory.layout().code().forEach(whole::cover);
+            image.relocations().forEach(relocation -> whole.referenced.add(relocation.addend()));
+            referencedAnywhere = whole.referenced;
+        }
+        return referencedAnywhere.contains(address);
+    }
+
     private void cover(Range range) {
         long at = range.start();
         State state = State.onEntry(architecture);
@@ -57,6 +73,10 @@ public final class Sweep {
             hasPages |= instruction.has(Semantics.Trait.NAMES_PAGE);
             if (hasPages) {
                 state.run(instruction);
+            }
+            if (hasPages && instruction.flow() != Semantics.Flow.NEXT && around.apply(at).end() == instruction.end()) {
+                state = State.onEntry(architecture);
+                hasPages = false;
             }
             at = instruction.isUnlikely()
                     ? Math.max(at + architecture.instructionSet().alignment(), memory.skipPadding(at, range.end()))
