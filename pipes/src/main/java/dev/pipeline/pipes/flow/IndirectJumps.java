@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Semantics;
 import java.util.Set;
 import static java.util.Objects.requireNonNull;
@@ -27,6 +29,8 @@ import java.util.stream.Stream;
 final class IndirectJumps {
     /** With more labels than this, trying each as the base of each table is not worth the time. */
     private static final int MAX_BASES = 8;
+
+    private static final int LONGEST_EPILOGUE = 16;
 
     private final Program program;
     private final long entry;
@@ -221,13 +225,31 @@ final class IndirectJumps {
 
     /** The address of the table has been lost, as on the stack, so every address that the function computes is tried. */
     private List<Long> scaledTargets(Fact.Scaled code, int width) {
+        boolean signed = code.count() == Fact.Scaled.UNBOUNDED;
         List<Set<Long>> readings = graph.references.stream()
                 .filter(table -> width > 0 && program.memory.layout().isReadOnly(table) && !tables.isLabel(table))
-                .flatMap(table -> Stream.of(true, false).map(signed -> new Fact.Entry(unbounded(table, width, signed, 0).table(), width, signed, code.stride(), code.base())))
+                .map(table -> new Fact.Entry(unbounded(table, width, signed, 0).table(), width, signed, code.stride(), code.base()))
                 .map(load -> Set.copyOf(targets(tables.cases(load))))
                 .toList();
         List<Set<Long>> likely = readings.stream().filter(targets -> 2 * targets.stream().filter(this::mayStartCase).count() > targets.size()).toList();
-        return (likely.isEmpty() ? readings : likely).stream().flatMap(Set::stream).toList();
+        return (likely.isEmpty() ? readings : likely).stream().flatMap(Set::stream).filter(target -> !skipsRestore(target)).toList();
+    }
+
+    /** Whether a place is in an epilogue, past the load of a register that the rest does not restore. */
+    private boolean skipsRestore(long target) {
+        int step = program.architecture.instructionSet().alignment();
+        RegisterSet skipped = RegisterSet.NONE;
+        for (int i = 1; i <= LONGEST_EPILOGUE && program.memory.decode(target - (long) i * step).flow() == Semantics.Flow.NEXT; i++) {
+            Semantics before = program.memory.decode(target - (long) i * step).semantics();
+            skipped = before.loads().isEmpty() ? skipped : skipped.or(before.effect().writes());
+        }
+        Instruction next = program.memory.decode(target);
+        for (int i = 0; i < LONGEST_EPILOGUE && next.flow() == Semantics.Flow.NEXT; i++) {
+            skipped = skipped.minus(next.semantics().effect().writes());
+            next = program.memory.decode(next.end());
+        }
+        boolean leaves = next.flow() == Semantics.Flow.RETURN || (next.flow() == Semantics.Flow.JUMP && program.entries.contains(next.relative()));
+        return leaves && skipped.intersects(program.architecture.convention().preserved());
     }
 
     private boolean mayStartCase(long target) {
