@@ -32,3 +32,33 @@ main:
     .p2align 1
 .Ltable:
     .2byte (.Lbefore - .Lbase) / 4, 0, (.Llast - .Lbase) / 4
+
+// The base of a table is no label that the jump through a pointer could go to.
+    .text
+    .globl dispatch
+    .type dispatch, %function
+dispatch:
+    .cfi_startproc
+    stp x19, x30, [sp, #-16]!
+    mov x19, x1
+    adrp x2, .Lbytes
+    add x2, x2, :lo12:.Lbytes
+    adr x3, 1f
+    ldrb w0, [x2, x0]
+    add x3, x3, x0, lsl #2
+    br x3
+1:  bl rand
+    mov x16, x19
+    ldp x19, x30, [sp], #16
+    br x16
+    .cfi_endproc
+    .size dispatch, . - dispatch
+
+// Nothing bounds the index, so the table ends at the object that this pointer names.
+    .section .rodata
+.Lbytes:
+    .byte 0, 1
+.Lnext:
+    .byte 2, 3
+    .data
+    .quad .Lnext

@@ -98,11 +98,15 @@ class TargetsTest {
     }
 
     @Test
-    void aTableWhoseAddressIsKeptOnTheStackIsStillRead() throws Exception {
+    void aTableIsReadWithoutItsAddressOrItsBound() throws Exception {
         Gcc.buildWith("aarch64-linux-gnu-gcc", SOURCES.resolve("spilled_table.s"), folder.resolve("spilled"));
 
         assertThat(output("run --target ReadableC --input spilled --function main -o -"))
                 .contains("111", "222", "333");
+        assertThat(output("run --target CFG --input spilled --function dispatch -o -"))
+                .containsPattern("table 0: \\w+, 1: \\w+\n")
+                .containsOnlyOnce("table")
+                .contains("tail call *");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.pipeline.pipes.flow;
 
+import java.util.HashSet;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Semantics;
@@ -39,6 +40,10 @@ final class IndirectJumps {
 
     private final SortedSet<Long> labels = new TreeSet<>();
     private final SortedSet<Long> offsetTargets = new TreeSet<>();
+    
+    /** The code addresses that are computed only so that a scaled distance can be added to them. */
+    private final Set<Long> caseBases = new HashSet<>();
+
     private boolean labelsAreCurrent;
     private boolean offsetsAreCurrent;
 
@@ -58,6 +63,11 @@ final class IndirectJumps {
             return Optional.of(byAddress(inside, inside.size() < stated.get().size() ? tailCall() : Optional.empty()));
         }
         Fact destination = state.destinationOf(node.last());
+        if (destination instanceof Fact.Entry load && load.factor() > 1) {
+            caseBases.add(load.addend());
+        } else if (destination instanceof Fact.Scaled code && narrowEntryIn(node) > 0) {
+            caseBases.add(code.base());
+        }
         if (destination instanceof Fact.Scaled code
                 && narrowEntryIn(node) == 0
                 && !tables.strides(code).isEmpty()) {
@@ -161,8 +171,7 @@ final class IndirectJumps {
             labelsAreCurrent = true;
             addPointersInto(program.homeOf(entry));
             graph.extents().forEach(extent -> addPointersInto(extent.range()));
-            List<Long> computed =
-                    graph.references.stream().filter(tables::isLabel).toList();
+            List<Long> computed = graph.references.stream().filter(address -> tables.isLabel(address) && !caseBases.contains(address)).toList();
             labels.addAll(computed);
             if (!labels.isEmpty()) {
                 addListedLabels(computed.size() <= MAX_BASES ? computed : List.of());
