@@ -1,10 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.HashSet;
-import dev.pipeline.pipes.machine.Instruction;
-import dev.pipeline.containers.model.RegisterSet;
-import dev.pipeline.pipes.machine.Semantics;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -12,19 +7,23 @@ import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
 import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Range;
+import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.flow.program.AddressSet;
 import dev.pipeline.pipes.flow.program.Program;
 import dev.pipeline.pipes.machine.Access;
+import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.track.DecodedBlock;
 import dev.pipeline.pipes.track.Fact;
 import dev.pipeline.pipes.track.State;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** Decides where the indirect jumps of one function lead. */
 final class IndirectJumps {
@@ -40,7 +39,7 @@ final class IndirectJumps {
 
     private final SortedSet<Long> labels = new TreeSet<>();
     private final SortedSet<Long> offsetTargets = new TreeSet<>();
-    
+
     /** The code addresses that are computed only so that a scaled distance can be added to them. */
     private final Set<Long> caseBases = new HashSet<>();
 
@@ -171,7 +170,9 @@ final class IndirectJumps {
             labelsAreCurrent = true;
             addPointersInto(program.homeOf(entry));
             graph.extents().forEach(extent -> addPointersInto(extent.range()));
-            List<Long> computed = graph.references.stream().filter(address -> tables.isLabel(address) && !caseBases.contains(address)).toList();
+            List<Long> computed = graph.references.stream()
+                    .filter(address -> tables.isLabel(address) && !caseBases.contains(address))
+                    .toList();
             labels.addAll(computed);
             if (!labels.isEmpty()) {
                 addListedLabels(computed.size() <= MAX_BASES ? computed : List.of());
@@ -237,32 +238,51 @@ final class IndirectJumps {
         boolean signed = code.count() == Fact.Scaled.UNBOUNDED;
         List<Set<Long>> readings = graph.references.stream()
                 .filter(table -> width > 0 && program.memory.layout().isReadOnly(table) && !tables.isLabel(table))
-                .map(table -> new Fact.Entry(unbounded(table, width, signed, 0).table(), width, signed, code.stride(), code.base()))
+                .map(table -> new Fact.Entry(
+                        unbounded(table, width, signed, 0).table(), width, signed, code.stride(), code.base()))
                 .map(load -> Set.copyOf(targets(tables.cases(load))))
                 .toList();
-        List<Set<Long>> likely = readings.stream().filter(targets -> 2 * targets.stream().filter(this::mayStartCase).count() > targets.size()).toList();
-        return (likely.isEmpty() ? readings : likely).stream().flatMap(Set::stream).filter(target -> !skipsRestore(target)).toList();
+        List<Set<Long>> likely = readings.stream()
+                .filter(targets ->
+                        2 * targets.stream().filter(this::mayStartCase).count() > targets.size())
+                .toList();
+        return (likely.isEmpty() ? readings : likely)
+                .stream()
+                        .flatMap(Set::stream)
+                        .filter(target -> !skipsRestore(target))
+                        .toList();
     }
 
     /** Whether a place is in an epilogue, past the load of a register that the rest does not restore. */
     private boolean skipsRestore(long target) {
         int step = program.architecture.instructionSet().alignment();
         RegisterSet skipped = RegisterSet.NONE;
-        for (int i = 1; i <= LONGEST_EPILOGUE && program.memory.decode(target - (long) i * step).flow() == Semantics.Flow.NEXT; i++) {
+        for (int i = 1;
+                i <= LONGEST_EPILOGUE
+                        && program.memory.decode(target - (long) i * step).flow() == Semantics.Flow.NEXT;
+                i++) {
             Semantics before = program.memory.decode(target - (long) i * step).semantics();
-            skipped = before.loads().isEmpty() ? skipped : skipped.or(before.effect().writes());
+            skipped = before.loads().isEmpty()
+                    ? skipped
+                    : skipped.or(before.effect().writes());
         }
         Instruction next = program.memory.decode(target);
         for (int i = 0; i < LONGEST_EPILOGUE && next.flow() == Semantics.Flow.NEXT; i++) {
             skipped = skipped.minus(next.semantics().effect().writes());
             next = program.memory.decode(next.end());
         }
-        boolean leaves = next.flow() == Semantics.Flow.RETURN || (next.flow() == Semantics.Flow.JUMP && program.entries.contains(next.relative()));
+        boolean leaves = next.flow() == Semantics.Flow.RETURN
+                || (next.flow() == Semantics.Flow.JUMP && program.entries.contains(next.relative()));
         return leaves && skipped.intersects(program.architecture.convention().preserved());
     }
 
     private boolean mayStartCase(long target) {
-        return graph.nodes.containsKey(target) || program.memory.decode(target - program.architecture.instructionSet().alignment()).flow() != Semantics.Flow.NEXT;
+        return graph.nodes.containsKey(target)
+                || program.memory
+                                .decode(target
+                                        - program.architecture.instructionSet().alignment())
+                                .flow()
+                        != Semantics.Flow.NEXT;
     }
 
     private boolean isBlock(long target) {

@@ -121,7 +121,11 @@ final class TableReader {
         for (long index = 0; index < table.count(); index++) {
             long at = table.base() + index * table.stride();
             // The next table's offsets count from another base, yet may well land in this function.
-            if (!program.memory.holds(at, load.width()) || (offsets && index > 0 && (program.sweep.isReferenced(at) || (isEndless && program.sweep.isReferencedAnywhere(at))))) {
+            if (!program.memory.holds(at, load.width())
+                    || (offsets
+                            && index > 0
+                            && (program.sweep.isReferenced(at)
+                                    || (isEndless && program.sweep.isReferencedAnywhere(at))))) {
                 break;
             }
             long target = word(load, at) * load.factor() + load.addend();

@@ -1,13 +1,13 @@
 package dev.pipeline.pipes.flow.program;
 
 import dev.pipeline.containers.image.Image;
-import org.jspecify.annotations.Nullable;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.track.State;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where instructions start when code is read straight through, and which addresses they compute. It tells a table's
@@ -74,7 +74,9 @@ public final class Sweep {
             if (hasPages) {
                 state.run(instruction);
             }
-            if (hasPages && instruction.flow() != Semantics.Flow.NEXT && around.apply(at).end() == instruction.end()) {
+            if (hasPages
+                    && instruction.flow() != Semantics.Flow.NEXT
+                    && around.apply(at).end() == instruction.end()) {
                 state = State.onEntry(architecture);
                 hasPages = false;
             }
