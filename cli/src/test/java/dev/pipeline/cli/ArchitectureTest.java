@@ -38,6 +38,8 @@ class ArchitectureTest {
     @CsvSource({
         "pipes.arch, pipes.c",
         "pipes.x86, pipes.c",
+        "pipes.aarch64, pipes.c",
+        "pipes.aarch64, pipes.x86",
         "pipes.machine, pipes.arch",
         "pipes.flow, containers.llvm",
         "pipes.abi, containers.llvm",
@@ -61,7 +63,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages("..containers.elf..", "..pipes.link..")
                 .and()
-                .doNotHaveSimpleName("Kinds")
+                .doNotHaveSimpleName("ImageFormats")
                 .should()
                 .dependOnClassesThat()
                 .haveSimpleName("ElfFile")

@@ -1,4 +1,8 @@
 package dev.pipeline.cli;
+import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.model.Prototype;
+import dev.pipeline.pipes.layout.Root;
+
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,11 +38,11 @@ class BadInputTest {
 
     @ParameterizedTest
     @CsvSource({
-        "empty, the file is empty, linked ELF program",
+        "empty, the file is empty, complete ELF file",
         "truncated, truncated, complete",
-        "text, not an ELF file, linked ELF program",
-        "arm, 'another architecture, AArch64', x86-64",
-        "object, an object file, linked",
+        "text, not an ELF or PE file, give the model a `raw`",
+        "riscv, RISC-V, x86-64 or AArch64",
+        "core, a core dump, complete ELF file",
         "folder, is a folder, name a file",
         "missing, no such file, path of a program"
     })
@@ -46,8 +50,8 @@ class BadInputTest {
         shell.write("empty", "");
         shell.write("truncated", Arrays.copyOf(sample, sample.length / 4));
         shell.write("text", "int main(void) { return 0; }\n");
-        shell.write("arm", patched(MACHINE_OFFSET, 183));
-        shell.write("object", patched(TYPE_OFFSET, 1));
+        shell.write("riscv", patched(MACHINE_OFFSET, 243));
+        shell.write("core", patched(TYPE_OFFSET, 4));
         Files.createDirectory(folder.resolve("folder"));
         for (String command : List.of(RUN, "check ", "functions ")) {
             shell.run(command + "--input " + name).refused(name, cause, fix);

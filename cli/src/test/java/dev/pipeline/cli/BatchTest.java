@@ -64,7 +64,7 @@ class BatchTest {
         String printed = shell.run("batch --target CSVsPromoted --inputs in -o out --jobs 2")
                 .succeeded()
                 .err();
-        assertThat(printed).contains("[5/5]", "4 ok, 6 skipped").containsPattern("1 +not an ELF file +in/notes");
+        assertThat(printed).contains("[5/5]", "4 ok, 6 skipped").containsPattern("1 +not an ELF or PE file +in/notes");
         Map<String, JsonNode> rows = rows();
         assertThat(rows.get("in/alias").get("cause").asText()).contains("in/bin/tool");
         assertThat(rows.get("in/cut").get("cause").asText()).startsWith("truncated");

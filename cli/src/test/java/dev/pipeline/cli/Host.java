@@ -28,6 +28,7 @@ final class Host {
     private static final Set<String> START_LLVM = Set.of(
             "dev.pipeline.containers.llvm.Llvm",
             "dev.pipeline.containers.llvm.ErrorHandler",
+            "dev.pipeline.pipes.aarch64.semantics.Decoded$Tables",
             "dev.pipeline.containers.llvm.CReader$1",
             "dev.pipeline.containers.llvm.CReader$2");
 

@@ -1,4 +1,6 @@
 package dev.pipeline.containers.elf;
+import dev.pipeline.containers.format.ImageFormats;
+
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,10 +31,9 @@ class ElfFileTest {
 
     @ParameterizedTest
     @CsvSource({
-        "0, 65, not an ELF file",
-        "4, 1, a 32-bit ELF file",
-        "5, 2, a big-endian ELF file",
-        "16, 1, an object file",
+        "0, 65, not an ELF or PE file",
+        "4, 1, 32-bit x86-64",
+        "5, 2, big-endian",
         "16, 4, a core dump",
         "54, 32, damaged",
         "56, 0, no segment to load"
@@ -166,7 +167,7 @@ class ElfFileTest {
     }
 
     private static void refuses(byte[] bytes, String cause) {
-        assertThatThrownBy(() -> ElfFile.parse(bytes))
+        assertThatThrownBy(() -> ImageFormats.read(bytes))
                 .isInstanceOf(MalformedImage.class)
                 .hasMessageContaining(cause);
     }

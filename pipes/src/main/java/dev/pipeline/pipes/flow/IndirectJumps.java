@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
-import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.flow.program.AddressSet;
@@ -228,7 +227,7 @@ final class IndirectJumps {
                 .flatMap(instruction -> instruction.semantics().accesses().stream())
                 .filter(access -> !access.writes()
                         && access.bytes() <= Short.BYTES
-                        && access.place().address().is(Opcode.ADD))
+                        && access.place().address().isSum())
                 .mapToInt(Access::bytes)
                 .reduce(0, (earlier, later) -> later);
     }

@@ -7,7 +7,6 @@ import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
-import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.arch.Architecture;
@@ -92,7 +91,7 @@ final class NativeFunctions {
                     if (assignment.register().role() == Csv.Role.STACK_POINTER
                             && (value.op() == Value.Op.RESULT
                                     || value.op() == Value.Op.REGISTER
-                                    || value.is(Opcode.ADD))
+                                    || value.isSum())
                             && !value.register().equals(framePointer)) {
                         return true;
                     }

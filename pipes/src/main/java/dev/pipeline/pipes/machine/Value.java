@@ -161,6 +161,11 @@ public final class Value {
         return op == Op.BINARY && opcode.equals(detail);
     }
 
+    /** Whether it adds two values, neither of them constant. */
+    public boolean isSum() {
+        return is(Opcode.ADD);
+    }
+
     public boolean isSignOf(Value other) {
         return is(Opcode.ASHR) && operands[0] == other && operands[1].is(bits() - 1);
     }
