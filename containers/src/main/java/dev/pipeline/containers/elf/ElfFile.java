@@ -1,5 +1,6 @@
 package dev.pipeline.containers.elf;
 
+
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Image;
@@ -35,6 +36,7 @@ public final class ElfFile implements Image {
     private final Lazy<List<Section>> sections;
     private final Lazy<List<Symbol>> symbols;
     private final Lazy<List<Symbol>> dynamicSymbols;
+    private final Lazy<Map<Long, Long>> pointers = new Lazy<>(this::sealedPointers);
     private final Lazy<Map<Long, String>> variables = new Lazy<>(() -> Image.variablesOf(dynamicSymbols(), symbols()));
     private final Lazy<Boolean> hasLibcVersions = new Lazy<>(() -> dynamicSymbols().stream()
             .flatMap(symbol -> symbol.version().stream())
@@ -140,6 +142,11 @@ public final class ElfFile implements Image {
                 .anyMatch(each -> each.type() == ProgramHeader.GNU_RELRO
                         && address >= each.address()
                         && address - each.address() < each.memorySize());
+    }
+
+    @Override
+    public Optional<Long> pointerAt(long address) {
+        return Optional.ofNullable(pointers.get().get(address));
     }
 
     @Override

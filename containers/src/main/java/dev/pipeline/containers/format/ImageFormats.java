@@ -27,7 +27,7 @@ public final class ImageFormats {
 
         @Override
         public List<Selector<Image, ?>> selectors() {
-            return List.of(Image.BYTES, Image.VARIABLE);
+            return List.of(Image.BYTES, Image.VARIABLE, Image.POINTER);
         }
     };
 

@@ -25,12 +25,20 @@ public interface Image {
     Selector<Image, Optional<String>> VARIABLE =
             Codec.selector("variable", (image, address) -> image.variableAt(Addresses.parseDigits(address)));
 
+    /** The address in the program that a word holds for good, once the loader has relocated it. The argument is as for {@link #VARIABLE}. */
+    Selector<Image, Optional<Long>> POINTER =
+            Codec.selector("pointer", (image, address) -> image.pointerAt(Addresses.parseDigits(address)));
+
     /** Code that the loader or the unwinder runs, with its description for a message. */
     record Root(long address, String what) {}
 
     /** Reads some bytes of a program, and depends on those alone. */
     static byte[] read(Inputs inputs, Source<Image> binary, long address, long length) {
         return inputs.read(binary, Key.WHOLE, BYTES, Addresses.digits(address) + "+" + length);
+    }
+
+    static Optional<Long> readPointer(Inputs inputs, Source<Image> binary, long address) {
+        return inputs.read(binary, Key.WHOLE, POINTER, Addresses.digits(address));
     }
 
     /** A copy of the whole file. */
@@ -106,6 +114,15 @@ public interface Image {
     }
 
     List<Relocation> relocations();
+
+    Optional<Long> pointerAt(long address);
+
+    /** For that. Code for AArch64 reaches most variables of other source files through such a word. */
+    default Map<Long, Long> sealedPointers() {
+        return relocations().stream()
+                .filter(each -> fillOf(each) == Relocation.Fill.ADDRESS && isSealed(each.address()))
+                .collect(Collectors.toMap(Relocation::address, Relocation::addend, (first, second) -> second));
+    }
 
     /** Whether the loader makes the word read-only once it has relocated it. */
     boolean isSealed(long address);

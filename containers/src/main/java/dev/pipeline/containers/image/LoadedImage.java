@@ -1,5 +1,6 @@
 package dev.pipeline.containers.image;
 
+
 import dev.pipeline.containers.model.Range;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,6 +26,7 @@ public final class LoadedImage implements Image {
     private final Segments loaded;
     private final Facts facts;
     private final NavigableMap<Long, Relocation> relocations = new TreeMap<>();
+    private final Lazy<Map<Long, Long>> pointers = new Lazy<>(this::sealedPointers);
     private final Lazy<Map<Long, String>> variables = new Lazy<>(() -> Image.variablesOf(dynamicSymbols, symbols));
 
     /** What the file's header says. */
@@ -145,6 +147,11 @@ public final class LoadedImage implements Image {
     @Override
     public boolean isFromSystem(Symbol imported) {
         return fromSystem.contains(imported);
+    }
+
+    @Override
+    public Optional<Long> pointerAt(long address) {
+        return Optional.ofNullable(pointers.get().get(address));
     }
 
     @Override

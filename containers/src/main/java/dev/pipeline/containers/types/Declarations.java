@@ -36,6 +36,9 @@ public record Declarations(
      * @param isStated whether the model file says so, which makes it hold whatever the code shows
      */
     public record Declared(String name, CType type, List<String> parameters, boolean isNoreturn, boolean isStated) {
+        /** It ends the name of a slot that holds a variable's address. */
+        public static final String SLOT_SUFFIX = "_address";
+
         public Declared(String name, CType type) {
             this(name, type, List.of(), false, false);
         }

@@ -75,14 +75,21 @@ final class Prologue {
     /** Of each sort, the last argument registers, as far as they are first stored at even steps. */
     static RegisterSet savedSideBySide(long entry, Map<Long, DecodedBlock> blocks, Architecture architecture) {
         Map<String, Long> places = new HashMap<>();
+        State state = State.onEntry(architecture);
         DecodedBlock block = blocks.get(entry);
         for (int i = 0; i < SAVING_BLOCKS && block != null; i++, block = blocks.get(block.end())) {
-            block.instructions.stream()
-                    .flatMap(each -> each.semantics().accesses().stream())
-                    .filter(Access::isOrdinary)
-                    .forEach(access -> access.storedRegister()
+            for (Instruction instruction : block.instructions) {
+                for (Access access : instruction.semantics().accesses()) {
+                    Fact place = state.evaluate(access.place().address(), instruction);
+                    access.storedRegister()
+                            .filter(unused -> access.isOrdinary())
                             .ifPresent(register -> access.sum()
-                                    .ifPresent(sum -> places.putIfAbsent(register.name(), sum.displacement()))));
+                                    .ifPresent(sum -> places.putIfAbsent(
+                                            register.name(),
+                                            place instanceof Fact.Stack slot ? slot.offset() : sum.displacement())));
+                }
+                state.run(instruction);
+            }
         }
         CpuState cpu = architecture.cpuState();
         RegisterSet saved = RegisterSet.NONE;

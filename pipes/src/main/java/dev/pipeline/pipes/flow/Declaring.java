@@ -70,7 +70,7 @@ final class Declaring {
                             .put(
                                     slot.address(),
                                     new Declared(
-                                            symbol.name() + "_address",
+                                            symbol.name() + Declared.SLOT_SUFFIX,
                                             libc.declarationOf(symbol.name())
                                                     .filter(each ->
                                                             each.type().isScalar() && image.isFromSystem(symbol))

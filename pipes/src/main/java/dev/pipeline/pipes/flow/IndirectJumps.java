@@ -105,7 +105,11 @@ final class IndirectJumps {
         Fact destination = state.destinationOf(node.last());
         boolean isOffset = destination == Fact.Opaque.SOME_CASE
                 || (destination instanceof Fact.Entry load && load.width() < Long.BYTES && load.addend() != 0);
-        boolean hasFrame = state.stackPointer() instanceof Fact.Stack stack && stack.offset() != 0;
+        // After an alloca, only the frame pointer shows that the frame still stands.
+        boolean hasFrame = state.stackPointer() instanceof Fact.Stack stack
+                ? stack.offset() != 0
+                : state.stackPointer() != Fact.Opaque.LOADED_STACK
+                        && state.get(program.architecture.cpuState().csv(program.architecture.convention().framePointer())) instanceof Fact.Stack;
         SortedSet<Long> targets = new TreeSet<>();
         if (destination instanceof Fact.Entry load) {
             targets.addAll(targets(tables.cases(load)));

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.layout;
+import dev.pipeline.containers.image.Image;
+
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
@@ -126,6 +128,7 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
             Architecture architecture = Architectures.of(layout);
 
             Map<Callee, Prototype> prototypes = new HashMap<>();
+            Map<Long, Optional<Long>> pointers = new HashMap<>();
             Prototype own = prototypeOf(new Callee.Local(cfg.entry()), architecture, inputs);
             PointerInterpreter interpreter = new PointerInterpreter(
                     architecture,
@@ -135,7 +138,8 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
                             ? definitionOf(imported.name(), inputs)
                                     .<Callee>map(Callee.Local::new)
                                     .orElse(callee)
-                            : callee);
+                            : callee,
+                    word -> pointers.computeIfAbsent(word, unused -> Image.readPointer(inputs, Kinds.BINARY, word)));
             Summarizer summarizer = new Summarizer(cfg.entry(), layout);
             PointerFlow.trace(
                     cfg.entry(), DecodedBlock.of(cfg, architecture.instructionSet(), inputs), interpreter, summarizer);

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.layout;
+import java.util.function.LongFunction;
+
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
@@ -43,6 +45,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
     /** Gives the function of this file that an import stands for. */
     private final UnaryOperator<Callee> definitions;
 
+    private final LongFunction<Optional<Long>> sealedPointers;
     private final int[] scratch;
     private final Map<Long, Integer> slots = new HashMap<>();
     private final Set<Root> dereferenced = new HashSet<>();
@@ -54,7 +57,9 @@ final class PointerInterpreter extends Interpreter<Affine> {
             Architecture architecture,
             Prototype own,
             Function<Callee, Prototype> prototypes,
-            UnaryOperator<Callee> definitions) {
+            UnaryOperator<Callee> definitions,
+            LongFunction<Optional<Long>> sealedPointers) {
+        this.sealedPointers = sealedPointers;
         this.definitions = definitions;
         cpu = architecture.cpuState();
         vectors = cpu.setOf(Csv.Role.VECTOR);
@@ -273,6 +278,12 @@ final class PointerInterpreter extends Interpreter<Affine> {
         if (slot != null && !state[slot].equals(Affine.UNKNOWN)) {
             evidence.reloaded(instruction, state[slot]);
             return state[slot];
+        }
+        Optional<Long> fixed = address.root().equals(Root.IMAGE) && address.stride() == 0
+                ? sealedPointers.apply(address.offset())
+                : Optional.empty();
+        if (fixed.isPresent()) {
+            return address(fixed.get());
         }
         Root result = Root.at(Root.Sort.LOAD, instruction);
         evidence.loaded(address, result);

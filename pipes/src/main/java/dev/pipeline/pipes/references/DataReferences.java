@@ -40,7 +40,7 @@ final class DataReferences {
         Reference found = given.reference();
         Optional<Relocation> slot = Optional.ofNullable(
                         relocations.get(given.slot().orElse(found.target())))
-                .filter(word -> image.fillOf(word) == Relocation.Fill.SLOT);
+                .filter(this::isSlot);
         if (given.slot().isPresent()) {
             return slot.flatMap(word -> through(word, found.at(), found.function(), found.kind()))
                     .map(each -> each.symbol().isEmpty()
@@ -58,7 +58,7 @@ final class DataReferences {
     List<Reference> pointers(List<Reference> inCode) {
         List<Reference> found = new ArrayList<>();
         relocations.values().stream()
-                .filter(each -> image.fillOf(each) != Relocation.Fill.SLOT)
+                .filter(each -> !isSlot(each))
                 .forEach(each -> through(each, each.address(), Optional.empty(), Reference.Kind.POINTER)
                         .ifPresent(found::add));
         Set<Long> jumpedTo = inCode.stream()
@@ -85,6 +85,13 @@ final class DataReferences {
             }
         }
         return found;
+    }
+
+    /** The linker also makes slots for the program's own variables. */
+    private boolean isSlot(Relocation word) {
+        return image.fillOf(word) == Relocation.Fill.SLOT
+                || (image.pointerAt(word.address()).isPresent()
+                        && data.stream().noneMatch(range -> range.contains(word.address())));
     }
 
     private Optional<Reference> through(Relocation word, long at, Optional<Long> function, Reference.Kind kind) {

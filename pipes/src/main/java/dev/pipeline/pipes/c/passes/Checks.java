@@ -46,7 +46,7 @@ public final class Checks {
                 .collect(Collectors.toSet());
         for (Block failure : graph.blocks()) {
             Optional<Node> first = failure.nodes().stream()
-                    .filter(Node::hasEffect)
+                    .filter(node -> node.is(Op.CALL))
                     .findFirst()
                     .filter(unused -> failure.exit().is(Op.END));
             Optional<Callee.Routine> called = first.flatMap(node -> node.findDetail(Callee.Routine.class));
@@ -66,21 +66,22 @@ public final class Checks {
                                 .isPresent())) {
                     program.guess("no buffer overflows, which the original checks");
                 }
-                for (Block test : failure.predecessors()) {
-                    if (test.exit().is(Op.BRANCH)) {
-                        test.exit()
-                                .inputs()
-                                .set(
-                                        0,
-                                        new Builder(graph, test)
-                                                .constant(
-                                                        Basic.BOOL,
-                                                        test.successors().get(0).equals(failure) ? 0 : 1));
-                    }
-                }
+                avoid(graph, failure);
             }
         }
         Simplification.apply(graph);
+    }
+
+    /** A compiler may store registers on the way to the failure, for the sake of its unwind table. */
+    private static void avoid(Graph graph, Block failure) {
+        for (Block test : failure.predecessors()) {
+            if (test.exit().is(Op.BRANCH)) {
+                int away = test.successors().get(0).equals(failure) ? 0 : 1;
+                test.exit().inputs().set(0, new Builder(graph, test).constant(Basic.BOOL, away));
+            } else if (test.exit().is(Op.JUMP) && test.nodes().stream().noneMatch(node -> node.is(Op.CALL))) {
+                avoid(graph, test);
+            }
+        }
     }
 
     private static Optional<Callee.Routine> failureCalledBy(Block block) {

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.passes;
+import java.util.function.Predicate;
+
 
 import dev.pipeline.pipes.c.graph.Access;
 import dev.pipeline.pipes.c.graph.Callee;
@@ -38,7 +40,7 @@ final class FrameCuts {
 
     private final long guard;
 
-    FrameCuts(long size, long returnSlot, List<Node> accesses, List<Escape> escapes, List<Span> declared) {
+    FrameCuts(long size, long returnSlot, List<Node> accesses, List<Escape> escapes, List<Span> declared, Predicate<Node> isGuard) {
         this.returnSlot = returnSlot;
         this.size = size;
         this.escapes = escapes;
@@ -57,10 +59,7 @@ final class FrameCuts {
                 .toList();
         guard = accesses.stream()
                 .filter(node -> node.is(Op.STORE)
-                        && node.input(1).is(Op.LOAD)
-                        && node.input(1).detail(Access.class).space() != 0
-                        && node.input(1).input(0).is(Op.CONSTANT)
-                        && node.input(1).input(0).number() > 0)
+                        && node.input(1).is(Op.LOAD) && isGuard.test(node.input(1)))
                 .mapToLong(node -> node.input(0).offset())
                 .max()
                 .orElse(size);

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.passes;
+import dev.pipeline.pipes.c.program.Globals;
+
 
 import static java.util.Objects.requireNonNull;
 
@@ -144,7 +146,7 @@ final class Locals {
         Map<Node, Promotion> promoted = new HashMap<>();
         Builder anywhere = new Builder(graph, graph.entry());
         List<Span> spans = new FrameCuts(
-                        whole.size(), program.architecture().returnAddressBytes(), accesses, escapes, known)
+                        whole.size(), program.architecture().returnAddressBytes(), accesses, escapes, known, this::isGuard)
                 .variables();
         NavigableMap<Long, List<Node>> byStart = new TreeMap<>();
         spans.forEach(span -> byStart.put(span.start(), new ArrayList<>()));
@@ -181,6 +183,15 @@ final class Locals {
             program.guess("no pointer leads from one of its local variables to another");
         }
         rewrite(slots, promoted);
+    }
+
+    /** Whether a load gives the stack protector's word, which is the thread's or a variable of the C library. */
+    private boolean isGuard(Node load) {
+        Node place = load.input(0);
+        return load.detail(Access.class).space() != 0
+                ? place.is(Op.CONSTANT) && place.number() > 0
+                : program.addressIn(place).isPresent()
+                        && new Globals(program).at(place.number()).name().startsWith("__stack_chk_guard");
     }
 
     private void rewrite(NavigableMap<Long, Node> slots, Map<Node, Promotion> promoted) {

@@ -29,8 +29,24 @@ public record Globals(Program program) {
     /** A variable, and the address at which it starts. */
     public record Global(String name, CType type, long address) {}
 
+    /**
+     * The C library's variable whose address is in a slot. That address is constant but unknown, so in the graph the
+     * slot's own stands for it.
+     */
+    public Optional<Global> importedAt(long slot) {
+        return Optional.ofNullable(program.ask(Model.GLOBAL, slot).get(slot))
+                .filter(each -> !each.isStated() && each.name().endsWith(Declared.SLOT_SUFFIX))
+                .flatMap(each -> each.type() instanceof CType.Pointer pointer
+                        ? Optional.of(new Global(each.name(), pointer.target(), slot))
+                        : Optional.empty());
+    }
+
     /** The one that holds an address. It has no type if nothing accesses it directly. */
     public Global at(long address) {
+        return importedAt(address).orElseGet(() -> ownAt(address));
+    }
+
+    private Global ownAt(long address) {
         Optional<Map.Entry<Long, Declared>> declared =
                 program.ask(Model.GLOBAL, address).entrySet().stream().findFirst();
         long start = declared.map(Map.Entry::getKey).orElse(address);
@@ -44,7 +60,7 @@ public record Globals(Program program) {
                         .filter(name -> Identifiers.isFree(name, Flavor.READABLE))
                         .map(name -> type.equals(Basic.NONE)
                                         && !declared.orElseThrow().getValue().isStated()
-                                        && !name.endsWith("_address")
+                                        && !name.endsWith(Declared.SLOT_SUFFIX)
                                 ? name + "_start"
                                 : name)
                         .orElse(nameFor(type, start)),

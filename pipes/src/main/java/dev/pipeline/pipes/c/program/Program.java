@@ -243,6 +243,12 @@ public final class Program {
                         .getLong());
     }
 
+    /** The address that a word holds which only the loader writes. */
+    public Optional<Long> pointerAt(long address) {
+        return Image.readPointer(inputs, Kinds.BINARY, address)
+                .or(() -> Optional.of(address).filter(word -> new Globals(this).importedAt(word).isPresent()));
+    }
+
     /** The address of the program that a value is, or may be where addresses are plain numbers. */
     public OptionalLong addressIn(Node value) {
         boolean isNumber = !layout.positionIndependent()

@@ -138,6 +138,12 @@ final class ValueReader {
         OptionalLong place = (load.isVolatile() && !program.isReadable()) || !type.isScalar() || type.bits() > Long.SIZE
                 ? OptionalLong.empty()
                 : program.addressIn(address);
+        Optional<Long> pointer = program.isReadable() && place.isPresent() && type.equals(Basic.U64)
+                ? program.pointerAt(place.getAsLong())
+                : Optional.empty();
+        if (pointer.isPresent()) {
+            return build.address(pointer.get());
+        }
         OptionalLong bits = place.isPresent() ? program.constantAt(place.getAsLong(), type.bits() / Byte.SIZE) : place;
         return bits.isPresent()
                 ? build.constant(type, bits.getAsLong())

@@ -1,4 +1,7 @@
 package dev.pipeline.pipes.c.write;
+import dev.pipeline.pipes.c.syntax.Exprs;
+import java.util.Optional;
+
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Marks;
@@ -61,6 +64,12 @@ final class Needs {
     }
 
     Expr global(Globals.Global global) {
+        return new Globals(program).importedAt(global.address()).equals(Optional.of(global))
+                ? Exprs.read(symbolOf(new Globals.Global(global.name(), new CType.Pointer(global.type()), global.address())))
+                : symbolOf(global);
+    }
+
+    private Expr symbolOf(Globals.Global global) {
         type(global.type());
         whole(global.type());
         if (structs.add(global.name() + " ")) {
