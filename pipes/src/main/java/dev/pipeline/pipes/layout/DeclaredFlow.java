@@ -27,6 +27,7 @@ final class DeclaredFlow {
     private final Heap heap;
     private final Declarations declarations;
     private final CallingConvention convention;
+    private final Map<String, Map<String, CType>> imports = new HashMap<>();
     private final Deque<Pointee> unopened = new ArrayDeque<>();
 
     DeclaredFlow(Heap heap, Declarations declarations, CallingConvention convention) {
@@ -59,6 +60,12 @@ final class DeclaredFlow {
                 }
             });
         });
+        heap.uses.forEach((use, object) -> {
+            if (typeOf(use) instanceof CType.Int) {
+                object.signs.add(Summary.Sign.NUMBER);
+            }
+        });
+        spreadNumbers(heap.links.stream().filter(link -> !link.from().fixed).toList());
         heap.globals.forEach((origin, object) -> {
             Map.Entry<Long, Declared> holder = declarations.globals().floorEntry(origin.number());
             Pointee content = object.contents.get(0L);
@@ -94,15 +101,7 @@ final class DeclaredFlow {
                 .map(link ->
                         new Link(link.from().leader(), link.offset(), link.to().leader(), link.way()))
                 .toList();
-        Map<String, Map<String, CType>> imports = new HashMap<>();
-        heap.uses.forEach((use, object) -> point(
-                object.leader(),
-                imports.computeIfAbsent(
-                                use.imported(),
-                                name -> typesOf(
-                                        Optional.ofNullable(declarations.named().get(name)), Map.of()))
-                        .get(use.register()),
-                false));
+        heap.uses.forEach((use, object) -> point(object.leader(), typeOf(use), false));
         heap.objects.stream()
                 .filter(each -> each.leader() == each && each.declared.isPresent())
                 .forEach(unopened::add);
@@ -113,6 +112,13 @@ final class DeclaredFlow {
             follow(flows);
         }
         spreadSigns(flows.stream().filter(link -> !link.from().fixed).toList());
+    }
+
+    private @Nullable CType typeOf(Summary.Use use) {
+        return imports.computeIfAbsent(
+                        use.imported(),
+                        name -> typesOf(Optional.ofNullable(declarations.named().get(name)), Map.of()))
+                .get(use.register());
     }
 
     private void follow(List<Link> flows) {
@@ -132,8 +138,8 @@ final class DeclaredFlow {
         offered.forEach((to, type) -> type.ifPresent(agreed -> declare(to, agreed, false)));
     }
 
-    /** A number is seldom mixed with pointers, so one pointer among the values of a flow makes the others pointers too. */
-    private void spreadSigns(List<Link> flows) {
+    /** What goes where a number is used is one. */
+    private static void spreadNumbers(List<Link> flows) {
         List<Link> moves = flows.stream().filter(link -> link.way() == Way.MOVE).toList();
         for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
             changes = 0;
@@ -145,6 +151,11 @@ final class DeclaredFlow {
                         : 0;
             }
         }
+        }
+
+    /** A number is seldom mixed with pointers, so one pointer among the values of a flow makes the others pointers too. */
+    private static void spreadSigns(List<Link> flows) {
+        spreadNumbers(flows);
         for (int round = 0, changes = 1; round < MOST_ROUNDS && changes > 0; round++) {
             changes = 0;
             for (Link link : flows) {

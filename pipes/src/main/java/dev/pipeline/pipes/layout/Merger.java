@@ -139,7 +139,8 @@ final class Merger {
             Pointee b = link.to().leader();
             Pointee large = a.weight() >= b.weight() ? a : b;
             Pointee small = large == a ? b : a;
-            if (a != b && agree(a, b) && agree(b, a) && fits(large, small, 0)) {
+            // A length that is stored in a union must not take the type of the union's pointer.
+            if (a != b && !a.isNumber() && !b.isNumber() && agree(a, b) && agree(b, a) && fits(large, small, 0)) {
                 merge(large, small);
             }
         }

@@ -20,6 +20,8 @@ final class Summarizer implements Evidence {
     /** A larger offset from a pointer is no field's. */
     static final long MAX_OFFSET = 1 << 20;
 
+    private static final long LEAST_ADDRESS = 4096;
+
     private final long entry;
     private final Layout layout;
     private final Map<Root, Integer> objects = new HashMap<>();
@@ -118,6 +120,8 @@ final class Summarizer implements Evidence {
             flow(value, objectIn(callee, parameter), Way.MOVE);
         } else if (signOf(value).isPresent()) {
             hint(objectIn(callee, parameter), value);
+        } else if (value.isConstant() && value.offset() > 1 && value.offset() < LEAST_ADDRESS) {
+            hints.add(new Summary.Hint(objectIn(callee, parameter), Summary.Sign.NUMBER));
         }
     }
 

@@ -29,6 +29,20 @@ public interface CDialect {
     /** The constraint of an operand of inline assembly, and its register if a variable must be bound to that. */
     record Constraint(String letters, Optional<String> register) {}
 
+    /**
+     * An instruction that copies or fills memory, by the registers that it works on.
+     *
+     * @param bytes those of one element
+     * @param from the address that it copies from, or the element that it fills with
+     * @param backwards set if it goes downwards
+     */
+    record BlockMove(boolean copies, int bytes, String count, String to, String from, String backwards) {}
+
+    /** What the helper with this name in C does, if a compiler writes it for {@code memcpy} or {@code memset}. */
+    default Optional<BlockMove> blockMove(String helper) {
+        return Optional.empty();
+    }
+
     /** Whether the shared header declares the variable of a register. */
     boolean isInHeader(String register);
 

@@ -17,6 +17,8 @@ final class X86Dialect implements CDialect {
     private static final Pattern TO_INTEGER = Pattern.compile("llvm\\.x86\\.sse2?\\.cvtts[sd]2si(64)?");
     private static final Pattern OWN = Pattern.compile("llvm\\.x86\\.s+e\\d?\\.([a-z0-9.]+?)(\\.128)?");
 
+    private static final Pattern REPEATED = Pattern.compile("helper_rep_(movs|stos)_f3(48)?a([45ab])");
+
     /** The start of the mnemonic for each of LLVM's intrinsics that work on lanes of integers. */
     private static final Map<String, String> BY_LANE = Map.of(
             "llvm.sadd.sat", "padds",
@@ -32,6 +34,17 @@ final class X86Dialect implements CDialect {
     @Override
     public boolean isInHeader(String register) {
         return IN_HEADER.matcher(register).matches();
+    }
+
+    @Override
+    public Optional<BlockMove> blockMove(String helper) {
+        Matcher name = REPEATED.matcher(helper);
+        if (!name.matches()) {
+            return Optional.empty();
+        }
+        boolean copies = name.group(1).equals("movs");
+        int bytes = name.group(3).matches("[4a]") ? 1 : name.group(2) == null ? Integer.BYTES : Long.BYTES;
+        return Optional.of(new BlockMove(copies, bytes, "rcx", "rdi", copies ? "rsi" : "rax", "df"));
     }
 
     @Override

@@ -168,6 +168,14 @@ final class Copies {
                             || (each.is(Op.LOAD)
                                     && (users.get(each.id()).stream().limit(1).anyMatch(range::contains)
                                             || places.getOrDefault(each, 0) < places.getOrDefault(inOrder.get(0), 0))));
+            // Only the read of a lone pair moves, and no store to another variable changes what it reads.
+            isAlone |= range.size() == 1
+                    && between.stream()
+                            .allMatch(each -> each.is(Op.LOAD)
+                                    || (each.is(Op.STORE)
+                                            && each.input(0).base().is(Op.SLOT)
+                                            && isObject(from)
+                                            && !sharesBase(from, each.input(0))));
             if (!isAlone || !(readsFirst || areApart || isPrivate(from) || isPrivate(first.input(0)))) {
                 if (range.size() > 1) {
                     range.forEach(store -> replace(

@@ -150,6 +150,7 @@ final class Locals {
                 .variables();
         NavigableMap<Long, List<Node>> byStart = new TreeMap<>();
         spans.forEach(span -> byStart.put(span.start(), new ArrayList<>()));
+        dropGuard();
         accesses.forEach(
                 node -> byStart.floorEntry(node.input(0).offset()).getValue().add(node));
         for (Span span : spans) {
@@ -183,6 +184,17 @@ final class Locals {
             program.guess("no pointer leads from one of its local variables to another");
         }
         rewrite(slots, promoted);
+    }
+
+    /** It has bounded the variables below it, and its test is gone. */
+    private void dropGuard() {
+        List<Node> unread = accesses.stream()
+                .filter(store -> store.is(Op.STORE) && store.input(1).is(Op.LOAD) && isGuard(store.input(1)))
+                .filter(store -> accesses.stream()
+                        .noneMatch(load -> load.is(Op.LOAD) && load.input(0).offset() == store.input(0).offset()))
+                .toList();
+        unread.forEach(store -> store.block().nodes().remove(store));
+        accesses.removeAll(unread);
     }
 
     /** Whether a load gives the stack protector's word, which is the thread's or a variable of the C library. */

@@ -38,6 +38,7 @@ public final class Passes {
             readable("drop-checks", Checks::drop),
             readable("settle-results", UnknownResults::settle),
             readable("find-va-start", VariableArguments::find),
+            readable("find-block-moves", BlockMoves::find),
             readable("split-stores", Copies::splitPairs),
             readable("split-frame", Locals::split),
             readable("find-copies", Copies::find),
@@ -56,7 +57,8 @@ public final class Passes {
             pass("join-chains-again", Tidying::joinChains),
             pass("drop-idle-writes", Tidying::dropIdleWrites),
             pass("simplify-again", Simplification::apply),
-            pass("delay-steps", InductionSteps::delay));
+            pass("delay-steps", InductionSteps::delay),
+            readable("repeat-scaling", Tidying::repeatScaling));
 
     private Passes() {}
 

@@ -31,6 +31,7 @@ public final class Switches {
             return;
         }
         tables.forEach(switches::narrow);
+        tables.forEach(Switches::readOnce);
         List<Block> guarded = tables.stream().filter(Switches::isGuarded).toList();
         guarded.forEach(switches::dropDefault);
         graph.dropUnreached();
@@ -49,6 +50,28 @@ public final class Switches {
                         .allMatch(each ->
                                 each == Exprs.zeroExtended(each, value.input(0).bits()))) {
             table.exit().inputs().set(0, value.input(0));
+        }
+    }
+
+    /** Code may compare a value where it lies in memory, and load it only for the table. */
+    private static void readOnce(Block table) {
+        Node value = table.exit().input(0);
+        List<Node> before = table.predecessors().size() == 1
+                ? table.predecessors().get(0).nodes().stream().filter(node -> !node.op().isPure()).toList()
+                : List.of();
+        if (value.is(Op.LOAD)
+                && !value.hasEffect()
+                && !before.isEmpty()
+                && table.nodes().stream().filter(node -> !node.op().isPure()).limit(1).anyMatch(value::equals)) {
+            Node tested = before.get(before.size() - 1);
+            if (tested.is(Op.LOAD)
+                    && tested.type().equals(value.type())
+                    && tested.detail(Access.class).equals(value.detail(Access.class))
+                    && tested.input(0).base().isSameAs(value.input(0).base())
+                    && tested.input(0).offset() == value.input(0).offset()) {
+                value.replaceWith(tested);
+                table.nodes().remove(value);
+            }
         }
     }
 

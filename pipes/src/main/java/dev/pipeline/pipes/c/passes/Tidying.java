@@ -1,4 +1,7 @@
 package dev.pipeline.pipes.c.passes;
+import dev.pipeline.containers.types.Basic;
+import java.util.function.Predicate;
+
 
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Block;
@@ -61,6 +64,22 @@ public final class Tidying {
             }
             return node;
         });
+    }
+
+    /** A compiler scales an index once for all the arrays that it is used with. Each gets its own, to become a subscript. */
+    public static void repeatScaling(Graph graph) {
+        List<List<Node>> users = graph.users();
+        Predicate<Node> isShared = step -> (step.is(Op.MUL) || step.is(Op.SHL))
+                && step.type().equals(Basic.U64)
+                && step.input(1).is(Op.CONSTANT)
+                && step.id() < users.size()
+                && users.get(step.id()).size() > 1
+                && users.get(step.id()).stream().allMatch(user -> user.is(Op.ADD) && !user.input(1).is(Op.CONSTANT));
+        graph.rewrite((build, node) -> {
+            node.inputs().replaceAll(input -> isShared.test(input) ? build.make(input.op(), input.type(), input.input(0), input.input(1)) : input);
+            return node;
+        });
+        graph.removeDead();
     }
 
     /** Drops the writes that give a register's variable what was just read from it. */

@@ -75,7 +75,7 @@ public final class FunctionWriter {
         });
         needs.whole(own.result());
         Stmt.walk(body, statement -> {
-            statement.expressions().forEach(expression -> expression.walk(part -> needs.type(part.type())));
+            statement.expressions().forEach(expression -> expression.walk(needs::part));
             if (statement instanceof Stmt.Declare declare) {
                 needs.type(declare.variable().type().value());
                 needs.whole(declare.variable().type().value());

@@ -52,6 +52,17 @@ final class Needs {
         }
     }
 
+    /** For one part of an expression. */
+    void part(Expr part) {
+        type(part.type());
+        boolean steps = part instanceof Expr.Binary binary
+                ? binary.operator().equals("+") || binary.operator().equals("-")
+                : part instanceof Expr.Assign assign && !assign.operator().isEmpty();
+        if (steps && program.isReadable() && part.operands().get(0).type() instanceof CType.Pointer pointer) {
+            whole(pointer.target());
+        }
+    }
+
     /** For an object of the type, or arithmetic on a pointer to one. */
     void whole(CType type) {
         if (program.isReadable()) {

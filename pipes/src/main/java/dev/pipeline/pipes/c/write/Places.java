@@ -60,10 +60,35 @@ record Places(
         Optional<Expr> typed = target.equals(plain)
                 ? find(inlining.isInlined(address) ? terms(address) : List.of(address), type)
                 : Optional.empty();
-        return typed.orElseGet(() -> {
+        return typed.or(() -> target.equals(plain) && program.isReadable() && inlining.isInlined(address)
+                        ? inArrayOf(plain, terms(address))
+                        : Optional.empty())
+                .orElseGet(() -> {
             needs.whole(type);
             return Exprs.read(Exprs.cast(values.of(address), new CType.Pointer(target)));
         });
+    }
+
+    /** An index that steps by the size of what is accessed makes an array of the rest, whatever type that has. */
+    private Optional<Expr> inArrayOf(CType element, List<Node> terms) {
+        long size = program.types().sizeOf(element);
+        List<Node> variable = terms.stream().filter(term -> !term.is(Op.CONSTANT)).toList();
+        long offset = offsetOf(terms);
+        if (variable.size() != 2 || !element.isScalar() || offset % size != 0 || offset != (int) offset) {
+            return Optional.empty();
+        }
+        Step first = stepOf(Optional.of(variable.get(0)), offset);
+        Step second = stepOf(Optional.of(variable.get(1)), offset);
+        boolean isFirstBase = size == 1 ? values.typeOf(variable.get(1)) instanceof CType.Int : second.scale == size;
+        Step step = isFirstBase ? second : first;
+        return step.scale == size
+                ? Optional.of(indexed(
+                        Exprs.cast(values.of(variable.get(isFirstBase ? 0 : 1)), new CType.Pointer(element)),
+                        step.index,
+                        1,
+                        offset / size,
+                        element))
+                : Optional.empty();
     }
 
     /** Compilers read the low end of a field where the source converted all of it. */
@@ -183,15 +208,19 @@ record Places(
         }
         List<Node> rest = new ArrayList<>(terms);
         rest.remove(base.get());
-        long offset = rest.stream()
-                .filter(term -> term.is(Op.CONSTANT))
-                .mapToLong(Node::number)
-                .sum();
+        long offset = offsetOf(rest);
         rest.removeIf(term -> term.is(Op.CONSTANT));
         if (rest.size() > 1) {
             return program.isReadable() ? withManyIndexes(base.get(), rest, offset, wanted) : Optional.empty();
         }
-        Optional<Node> index = rest.stream().findFirst();
+        return find(base.get(), stepOf(rest.stream().findFirst(), offset), wanted);
+    }
+
+    private static long offsetOf(List<Node> terms) {
+        return terms.stream().filter(term -> term.is(Op.CONSTANT)).mapToLong(Node::number).sum();
+    }
+
+    private Step stepOf(Optional<Node> index, long offset) {
         Optional<Node> product = index.filter(term -> inlining.isInlined(term)
                 && (term.is(Op.MUL) || term.is(Op.SHL))
                 && term.input(1).is(Op.CONSTANT));
@@ -199,7 +228,7 @@ record Places(
                         ? term.input(1).number()
                         : 1L << term.input(1).number())
                 .orElse(1L);
-        return find(base.get(), new Step(product.map(term -> term.input(0)).or(() -> index), scale, offset), wanted);
+        return new Step(product.map(term -> term.input(0)).or(() -> index), scale, offset);
     }
 
     /** Only bytes need no division of the indexes. */

@@ -130,6 +130,9 @@ final class SourceArithmetic implements Arithmetic {
         if (type.bits() == 1 || type.bits() > Long.SIZE) {
             return exact.choice(condition, then, otherwise, type);
         }
+        if (condition instanceof Expr.Unary negation && negation.operator().equals("!")) {
+            return choice(negation.operand(), otherwise, then.equals(negation.operand()) ? Exprs.ZERO : then, type);
+        }
         Optional<CType> pointer = Stream.of(then, otherwise)
                 .filter(SourceArithmetic::isPointer)
                 .map(each -> Exprs.decayed(each.type()))
@@ -225,15 +228,22 @@ final class SourceArithmetic implements Arithmetic {
                 && difference.right() instanceof Expr.Cast to
                 && from.operand().type() instanceof CType.Pointer pointer
                 && pointer.equals(to.operand().type())
-                && pointer.target().isScalar()
                 && types.sizeOf(pointer.target()) == 1L << shift.value()) {
             return Optional.of(new Expr.Binary("-", from.operand(), to.operand(), Basic.I64));
+        }
+        if (op == Op.SUB && lowEndOf(first).isPresent() && lowEndOf(second).isPresent()) {
+            return ofPointers(op, lowEndOf(first).get(), lowEndOf(second).get())
+                    .map(difference -> new Expr.Cast(first.type(), difference));
         }
         if (op == Op.ADD && isPointer(second) && !isPointer(first)) {
             return ofPointers(op, second, first);
         }
         if ((op != Op.ADD && op != Op.SUB) || !isPointer(first)) {
             return Optional.empty();
+        }
+        Optional<Expr> count = countOf(second, types.sizeOf(((CType.Pointer) Exprs.decayed(first.type())).target()));
+        if (count.isPresent()) {
+            return Optional.of(new Expr.Binary(Expressions.operatorOf(op), first, Exprs.widenedImplicitly(count.get()), Exprs.decayed(first.type())));
         }
         Expr bytes = bytes(first);
         if (op == Op.SUB && isPointer(second)) {
@@ -254,6 +264,27 @@ final class SourceArithmetic implements Arithmetic {
                 bytes,
                 subtracts ? Exprs.number(-((Expr.Literal) second).value()) : Exprs.widenedImplicitly(number(second)),
                 Exprs.decayed(bytes.type())));
+    }
+
+    /** The number of elements, if that is what a number of bytes was computed from. */
+    private static Optional<Expr> countOf(Expr bytes, long size) {
+        return bytes instanceof Expr.Binary product
+                        && product.left().type().bits() == Long.SIZE
+                        && product.right() instanceof Expr.Literal factor
+                        && size > 1
+                        && size == (product.operator().equals("<<") ? 1L << factor.value() : product.operator().equals("*") ? factor.value() : 0)
+                ? Optional.of(product.left())
+                : Optional.empty();
+    }
+
+    /** The pointer that a value is the low half of. */
+    private static Optional<Expr> lowEndOf(Expr value) {
+        return value instanceof Expr.Cast half
+                        && half.type().bits() == Integer.SIZE
+                        && half.operand() instanceof Expr.Cast word
+                        && isPointer(word.operand())
+                ? Optional.of(word.operand())
+                : Optional.empty();
     }
 
     private static Expr bytes(Expr pointer) {
@@ -278,6 +309,15 @@ final class SourceArithmetic implements Arithmetic {
                 && right instanceof Expr.Literal literal
                 && literal.value() > 0
                 && literal.type().equals(Basic.I32);
+        if (keepsLow
+                && left instanceof Expr.Cast wide
+                && isWidening(wide)
+                && wide.operand() instanceof Expr.Cast sign
+                && sign.operand().type() instanceof CType.Int
+                && sign.operand().type().bits() == sign.type().bits()
+                && mask >>> sign.type().bits() == 0) {
+            return bitwise(operator, new Expr.Cast(wide.type(), sign.operand()), right, type);
+        }
         // The mask cuts off whatever a cast would.
         Expr bare = keepsLow
                         && left instanceof Expr.Cast cast

@@ -20,15 +20,24 @@ final class Tails {
     /** In nodes of expressions. */
     private static final int LARGEST_COPY = 40;
 
+    /** Of all the copies of one tail together, unless it is no larger than a {@code goto} with its label. */
+    private static final int MOST_COPIED = 120;
+    private static final int ALWAYS_COPIED = 8;
+
     private static final int ROUNDS = 3;
 
     /** Where a list of statements is: the loop or switch that a jump leaves there, and what follows its end. */
     private record Site(int breaks, int continues, Optional<Tail> after) {}
 
     /** Statements that never reach their end, and the site at which their jumps mean what they do. */
-    private record Tail(List<Stmt> statements, int breaks, int continues) {}
+    private record Tail(List<Stmt> statements, int size, int breaks, int continues) {
+        Tail(Stmt last, int breaks, int continues) {
+            this(List.of(last), sizeOf(last), breaks, continues);
+        }
+    }
 
     private final Map<String, Tail> tails = new HashMap<>();
+    private final Map<String, Integer> uses = new HashMap<>();
 
     /** Numbers the statements, alike in both visits. */
     private int count;
@@ -40,10 +49,15 @@ final class Tails {
         List<Stmt> result = body;
         for (int round = 0; round < ROUNDS && (round == 0 || !labelsIn(result).isEmpty()); round++) {
             Tails tails = new Tails();
+            Stmt.walk(result, statement -> {
+                if (statement instanceof Stmt.Goto jump) {
+                    tails.uses.merge(jump.label(), 1, Integer::sum);
+                }
+            });
             Site top = new Site(
                     0,
                     0,
-                    Optional.of(new Tail(List.of(new Stmt.Return(Optional.empty(), 0)), 0, 0))
+                    Optional.of(new Tail(new Stmt.Return(Optional.empty(), 0), 0, 0))
                             .filter(unused -> isVoid));
             tails.visit(result, top, false);
             tails.count = 0;
@@ -69,7 +83,7 @@ final class Tails {
                 result.push(visited);
             }
             if (statement instanceof Stmt.Label label) {
-                after.filter(unused -> !replaces).ifPresent(tail -> tails.put(label.name(), tail));
+                after.filter(tail -> !replaces && (tail.size <= ALWAYS_COPIED || tail.size * uses.getOrDefault(label.name(), 0) <= MOST_COPIED)).ifPresent(tail -> tails.put(label.name(), tail));
             } else {
                 after = before(statement, after, site);
             }
@@ -83,40 +97,38 @@ final class Tails {
                 ? new Site(site.breaks, site.continues, after)
                 : statement instanceof Stmt.Switch
                         ? new Site(own, site.continues, Optional.empty())
-                        : new Site(own, own, Optional.of(new Tail(List.of(new Stmt.Continue()), own, own)));
+                        : new Site(own, own, Optional.of(new Tail(new Stmt.Continue(), own, own)));
         return statement.withBodies(body -> visit(body, inside, replaces));
     }
 
     private static Optional<Tail> before(Stmt statement, Optional<Tail> after, Site site) {
         if (statement.leaves()) {
-            return Optional.of(new Tail(List.of(statement), site.breaks, site.continues))
-                    .filter(Tails::isSmall);
+            return Optional.of(new Tail(statement, site.breaks, site.continues)).filter(tail -> tail.size <= LARGEST_COPY);
         }
-        List<Stmt> all = new ArrayList<>();
-        if (statement instanceof Stmt.If || statement instanceof Stmt.Evaluate) {
-            Stmt.walk(List.of(statement), all::add);
-        }
-        boolean isPlain = !all.isEmpty()
-                && all.stream()
-                        .allMatch(each -> each instanceof Stmt.If
-                                || each instanceof Stmt.Evaluate
-                                || each instanceof Stmt.Return);
-        return after.filter(unused -> isPlain)
+        return after.filter(unused -> isPlain(statement))
                 .map(tail -> new Tail(
-                        Stream.concat(Stream.of(statement), tail.statements.stream())
-                                .toList(),
+                        Stream.concat(Stream.of(statement), tail.statements.stream()).toList(),
+                        tail.size + sizeOf(statement),
                         tail.breaks,
                         tail.continues))
-                .filter(Tails::isSmall);
+                .filter(tail -> tail.size <= LARGEST_COPY);
     }
 
-    private static boolean isSmall(Tail tail) {
+    private static boolean isPlain(Stmt statement) {
+        return statement instanceof Stmt.If choice
+                ? choice.then().size() + choice.otherwise().size() <= LARGEST_COPY
+                        && choice.then().stream().allMatch(Tails::isPlain)
+                        && choice.otherwise().stream().allMatch(Tails::isPlain)
+                : statement instanceof Stmt.Evaluate || statement instanceof Stmt.Return;
+    }
+
+    private static int sizeOf(Stmt whole) {
         int[] size = {0};
-        Stmt.walk(tail.statements, statement -> {
+        Stmt.walk(List.of(whole), statement -> {
             size[0]++;
             statement.expressions().forEach(expression -> expression.walk(part -> size[0]++));
         });
-        return size[0] <= LARGEST_COPY;
+        return size[0];
     }
 
     /** A copy that ends in another {@code goto} saves none. */
@@ -141,6 +153,9 @@ final class Tails {
 
     /** A copy of a return need not go through its variable. */
     private static void addTo(List<Stmt> statements, Stmt next) {
+        if (next instanceof Stmt.Return back && back.value().orElse(null) instanceof Expr.Local result) {
+            sinkConstant(statements, result);
+        }
         if (!statements.isEmpty()
                 && statements.get(statements.size() - 1) instanceof Stmt.Evaluate last
                 && last.expression() instanceof Expr.Assign set
@@ -157,6 +172,18 @@ final class Tails {
             statements.set(statements.size() - 1, new Stmt.Return(Optional.of(set.value()), back.address()));
         } else {
             statements.add(next);
+        }
+    }
+
+    /** Moves the assignment of a constant to the end, past what does not mention its variable. No pointer leads to a result. */
+    private static void sinkConstant(List<Stmt> statements, Expr.Local variable) {
+        for (int i = statements.size() - 1; i >= 0 && statements.get(i) instanceof Stmt.Evaluate each; i--) {
+            if (each.expression().contains(variable::equals)) {
+                if (each.expression() instanceof Expr.Assign set && set.operator().isEmpty() && set.target().equals(variable) && set.value() instanceof Expr.Literal) {
+                    statements.add(statements.remove(i));
+                }
+                return;
+            }
         }
     }
 

@@ -75,14 +75,12 @@ final class Typing {
                         Stream.of(Exprs.decayed(written)), Stream.concat(given.stream(), wanted.stream()))
                 .filter(each -> each instanceof CType.Pointer && type.bits() == Long.SIZE)
                 .toList();
-        if (!pointers.isEmpty()) {
-            return pointers.stream()
-                    .filter(each -> !each.equals(Basic.ADDRESS))
-                    .findFirst()
-                    .orElse(Basic.ADDRESS);
+        if (!pointers.isEmpty() && !isMostlyNumber(web, wanted, written)) {
+            return new Pointees(program, uses, this::inMemory)
+                    .improve((CType.Pointer) pointers.stream().filter(each -> !each.equals(Basic.ADDRESS)).findFirst().orElse(Basic.ADDRESS), web);
         }
         Optional<CType> named = given.stream()
-                .filter(each -> each.bits() == type.bits() && !each.alias().isEmpty())
+                .filter(each -> each instanceof CType.Int && each.bits() == type.bits() && !each.alias().isEmpty())
                 .findFirst();
         int votes = signOf(web);
         if (named.filter(each -> votes == 0 || each.signed() == votes > 0).isPresent()) {
@@ -96,6 +94,33 @@ final class Typing {
                 votes != 0
                         ? votes > 0
                         : type.bits() == Long.SIZE || written.signed() || (written.equals(type) && web.size() > 1));
+    }
+
+    /** The type of the place that a value is loaded from or stored to, where nothing else tells. */
+    private CType inMemory(Node value) {
+        CType own = of(value);
+        return own instanceof CType.Int && own.alias().isEmpty()
+                ? new CType.Int(value.bits(), value.bits() == Long.SIZE || signOf(List.of(value)) >= 0)
+                : own;
+    }
+
+    /** A word from a union, or one that a wrong merge has reached, may come as a pointer and be used as a number. */
+    private boolean isMostlyNumber(List<Node> web, List<CType> wanted, CType written) {
+        long asNumber = web.stream()
+                .flatMap(value -> uses.usersOf(value).stream()
+                        .filter(user -> switch (user.op()) {
+                            case MUL, DIV, REM, UDIV, UREM, SHL, LSHR, ASHR, XOR, NEGATE, CONVERT, TRUNC, BITCAST -> true;
+                            case AND, OR -> user.input(1).number() >= 0;
+                            case COMPARE -> voteOf(user) > 0 || user.input(1).is(Op.CONSTANT) && !user.input(1).isConstant(0);
+                            default -> wantedBy(user, value) instanceof CType.Int;
+                        }))
+                .count();
+        long madeAsNumber = web.stream()
+                .filter(value -> value.op().isCast() || value.is(Op.MUL) || value.is(Op.SHL))
+                .count();
+        return asNumber + madeAsNumber
+                > wanted.stream().filter(CType.Pointer.class::isInstance).count()
+                        + (Exprs.decayed(written) instanceof CType.Pointer ? 1 : 0);
     }
 
     /** For one whose width is all that the prototype knows. */
@@ -219,7 +244,7 @@ final class Typing {
             case LOAD ->
                 new CType.Pointer(
                         user.type().isScalar() && user.detail(Access.class).space() == 0
-                                ? user.type().toSigned()
+                                ? user.bits() == Short.SIZE ? inMemory(user) : user.type().toSigned()
                                 : Basic.NONE);
             case STORE ->
                 place == 0
