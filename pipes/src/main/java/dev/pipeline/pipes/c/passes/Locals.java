@@ -246,14 +246,14 @@ final class Locals {
     private CType typeOf(Span span, List<Node> own, List<Escape> exits) {
         long size = span.end() - span.start();
         Optional<CType> expected = exits.stream()
-                .filter(each -> each.offset() == span.start() && program.types().sizeOf(each.type()) == size)
+                .filter(each -> each.offset() == span.start() && program.types().sizeOf(each.type()) == size && explains(each, own))
                 .map(Escape::type)
                 .findFirst();
         // A struct that was found may be larger than this object of it.
         expected = expected.or(() -> exits.stream()
                 .filter(each -> each.offset() == span.start()
                         && each.type() instanceof CType.Tagged
-                        && each.reach() == Escape.Reach.UPWARDS
+                        && each.reach() == Escape.Reach.UPWARDS && explains(each, own)
                         && program.types().sizeOf(each.type()) > size
                         && program.types().sizeOf(each.type()) < size + MOST_SPARE)
                 .map(Escape::type)
@@ -274,7 +274,7 @@ final class Locals {
                         0,
                         0)));
         exits.stream()
-                .filter(each -> each.type() instanceof CType.Tagged)
+                .filter(each -> each.type() instanceof CType.Tagged && explains(each, own))
                 .forEach(each -> candidates.add(
                         new Struct.Field(each.offset(), program.types().sizeOf(each.type()), each.type())));
         program.types()
@@ -325,6 +325,20 @@ final class Locals {
                                         0,
                                         0))
                                 .toList()));
+    }
+
+    /** A struct that was found has only the fields that its users access, and the frame's owner may fill many more. */
+    private boolean explains(Escape exit, List<Node> accesses) {
+        return !(exit.type() instanceof CType.Tagged tagged && Struct.isNamedByPlace(tagged.tag()))
+                || accesses.stream()
+                                .map(FrameCuts::spanOf)
+                                .filter(span -> span.end() - span.start() <= Long.BYTES
+                                        && span.start() >= exit.offset()
+                                        && span.start() < exit.offset() + program.types().sizeOf(tagged)
+                                        && program.types().structOf(tagged).stream()
+                                                .allMatch(struct -> struct.fieldsAt(span.start() - exit.offset()).isEmpty()))
+                                .count()
+                        <= 1;
     }
 
     private Struct.Field clipped(Struct.Field field, Span span) {

@@ -261,12 +261,16 @@ final class SourceCaller {
             return;
         }
         long named = Math.max(convention.homeArea(), signature.placement().stackBytes());
+        // Elsewhere a large struct goes by its address, and a small one to the stack only if too few registers are left.
+        boolean mayOverflow = convention.aggregates() == Placement.Aggregates.BY_WORD
+                || set >= integers.size() - 1
+                || realsAt(site, vectors) > vectors.size() - convention.vectorResults().size();
         long words = signature.tail() == Tail.STACK
                         || (signature.tail() != Tail.ONE_WORD
                                 && (set == integers.size()
                                         || (keepsStack && signature.tail() == Tail.PRINTF)
                                         || site.pushes()
-                                        || site.stackBytes() > convention.homeArea() + Long.BYTES
+                                        || (site.stackBytes() > convention.homeArea() + Long.BYTES && mayOverflow)
                                         || realsAt(site, vectors) == vectors.size()))
                 ? Math.min(
                         MOST_STACK_WORDS, ((keepsStack ? UNSEEN_STACK_BYTES : site.stackBytes()) - named) / Long.BYTES)
