@@ -106,3 +106,15 @@ void *__memmove_chk(void *, const void *, size_t, size_t), *__memset_chk(void *,
 char *__strcpy_chk(char *, const char *, size_t), *__stpcpy_chk(char *, const char *, size_t);
 char *__strcat_chk(char *, const char *, size_t), *__strncat_chk(char *, const char *, size_t, size_t);
 char *__strncpy_chk(char *, const char *, size_t, size_t);
+
+/* The run-time support of C++, by the Itanium C++ ABI. The mangled names are those of new and delete. */
+void *__cxa_allocate_exception(size_t), __cxa_free_exception(void *);
+void __cxa_throw(void *, void *, void (*)(void *)), __cxa_rethrow(void);
+void *__cxa_begin_catch(void *), *__cxa_get_exception_ptr(void *), __cxa_end_catch(void);
+int __cxa_guard_acquire(long *);
+void __cxa_guard_release(long *), __cxa_guard_abort(long *);
+void __cxa_bad_cast(void), __cxa_bad_typeid(void), __cxa_pure_virtual(void), __cxa_throw_bad_array_new_length(void);
+void *__dynamic_cast(const void *, const void *, const void *, long);
+void _Unwind_Resume(void *), _ZSt9terminatev(void);
+void *_Znwm(size_t), *_Znam(size_t);
+void _ZdlPv(void *), _ZdaPv(void *), _ZdlPvm(void *, size_t), _ZdaPvm(void *, size_t);

@@ -31,8 +31,7 @@ final class Declaring {
             Model found,
             Map<Long, String> names,
             Declarations user,
-            Declarations debugInfo,
-            Image image,
+            Declarations debugInfo, Map<Long, Declared> tables, Image image,
             Map<String, Demangled> demangled) {
         LibraryTypes libc = Architectures.of(image).platform().libraryTypes();
         Declarations byName = Declarations.empty();
@@ -101,6 +100,7 @@ final class Declaring {
                 .filter(symbol -> symbol.isDefined() && symbol.type() == Symbol.Type.OBJECT && symbol.size() > 0)
                 .forEach(symbol -> all.globals()
                         .putIfAbsent(symbol.value(), new Declared(symbol.name().replaceFirst("@.*", ""), Basic.NONE)));
+        tables.forEach(all.globals()::putIfAbsent);
         Set<String> taken = new HashSet<>(names.values());
         taken.addAll(found.imports().keySet());
         taken.addAll(all.types().keySet());

@@ -83,14 +83,15 @@ public final class FunctionNames {
     }
 
     /** @param found a model whose names are the bare symbols */
-    static FunctionNames of(Model found, Declarations debugInfo, UserModel user) {
+    static FunctionNames of(Model found, Declarations debugInfo, Map<Long, String> methods, UserModel user) {
         SortedMap<Long, String> symbols = new TreeMap<>();
         found.functions()
                 .forEach((entry, function) -> symbols.put(
                         entry,
                         Optional.ofNullable(debugInfo.functions().get(entry))
-                                .filter(unused -> function.name().isEmpty())
                                 .map(Declarations.Declared::name)
+                                .or(() -> Optional.ofNullable(methods.get(entry)))
+                                .filter(unused -> function.name().isEmpty())
                                 .orElse(function.name())));
         return new FunctionNames(symbols, found.imports().keySet(), user);
     }

@@ -66,6 +66,9 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
     private static final Step<Meanings> DEMANGLE = new Step<>(
             "demangle", Codec.of(Meanings.class), (key, inputs) -> Meanings.of(inputs.read(Kinds.BINARY, key)));
 
+    private static final Step<Classes> CLASSES =
+            new Step<>("classes", Codec.of(Classes.class), (key, inputs) -> Classes.of(inputs.read(Kinds.BINARY, key)));
+
     public ImportBinary() {
         super(
                 "import-binary",
@@ -85,7 +88,8 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                 Model found = missed(first, inputs).isEmpty() ? first : inputs.read(DISCOVER_MORE, Key.WHOLE);
                 UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE);
                 Declarations debugInfo = inputs.read(DWARF, Key.WHOLE);
-                FunctionNames names = FunctionNames.of(found, debugInfo, user);
+                Classes classes = inputs.read(CLASSES, Key.WHOLE);
+                FunctionNames names = FunctionNames.of(found, debugInfo, classes.methods(), user);
                 names.clashes().forEach(clash -> inputs.report(clash.warning()));
                 Map<String, Demangled> demangled =
                         inputs.read(DEMANGLE, Key.WHOLE).bySymbol();
@@ -98,6 +102,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                                 names.byEntry(),
                                 user.declarations(),
                                 debugInfo,
+                                classes.tables(),
                                 inputs.read(Kinds.BINARY, Key.WHOLE),
                                 demangled),
                         demangled);
@@ -105,7 +110,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
 
             @Override
             public List<Step<?>> steps() {
-                return List.of(DISCOVER, DISCOVER_MORE, DWARF, DEMANGLE);
+                return List.of(DISCOVER, DISCOVER_MORE, DWARF, DEMANGLE, CLASSES);
             }
         };
     }

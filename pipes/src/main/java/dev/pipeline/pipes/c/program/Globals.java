@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.program;
+import java.util.stream.Stream;
+
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
@@ -25,25 +27,33 @@ import java.util.stream.LongStream;
 /** The program's variables in readable C. A name determines its type, whichever function it comes with. */
 public record Globals(Program program) {
     private static final int MOST_SHOWN = 64;
+    private static final long IMPORTED = 1L << 62;
 
     /** A variable, and the address at which it starts. */
-    public record Global(String name, CType type, long address) {}
+    public record Global(String name, CType type, long address) {
+        /** The word that holds its address, if it is another file's. */
+        public Optional<Global> slot() {
+            return address >= IMPORTED ? Optional.of(new Global(name, new CType.Pointer(type), address - IMPORTED)) : Optional.empty();
+        }
+    }
 
-    /**
-     * The C library's variable whose address is in a slot. That address is constant but unknown, so in the graph the
-     * slot's own stands for it.
-     */
-    public Optional<Global> importedAt(long slot) {
-        return Optional.ofNullable(program.ask(Model.GLOBAL, slot).get(slot))
-                .filter(each -> !each.isStated() && each.name().endsWith(Declared.SLOT_SUFFIX))
-                .flatMap(each -> each.type() instanceof CType.Pointer pointer
-                        ? Optional.of(new Global(each.name(), pointer.target(), slot))
-                        : Optional.empty());
+    /** The address of the C library's variable that a slot holds is constant but unknown, so one beyond any program stands for it. */
+    public Optional<Long> standInAt(long slot) {
+        return importedAt(slot + IMPORTED).map(Global::address).filter(start -> start == slot + IMPORTED);
+    }
+
+    private Optional<Global> importedAt(long address) {
+        return program.ask(Model.GLOBAL, address - IMPORTED).entrySet().stream()
+                .filter(each -> !each.getValue().isStated() && each.getValue().name().endsWith(Declared.SLOT_SUFFIX))
+                .flatMap(each -> each.getValue().type() instanceof CType.Pointer pointer
+                        ? Stream.of(new Global(each.getValue().name(), pointer.target(), each.getKey() + IMPORTED))
+                        : Stream.empty())
+                .findFirst();
     }
 
     /** The one that holds an address. It has no type if nothing accesses it directly. */
     public Global at(long address) {
-        return importedAt(address).orElseGet(() -> ownAt(address));
+        return address >= IMPORTED ? importedAt(address).orElseGet(() -> ownAt(address)) : ownAt(address);
     }
 
     private Global ownAt(long address) {

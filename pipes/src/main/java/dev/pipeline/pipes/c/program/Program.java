@@ -246,7 +246,7 @@ public final class Program {
     /** The address that a word holds which only the loader writes. */
     public Optional<Long> pointerAt(long address) {
         return Image.readPointer(inputs, Kinds.BINARY, address)
-                .or(() -> Optional.of(address).filter(word -> new Globals(this).importedAt(word).isPresent()));
+                .or(() -> new Globals(this).standInAt(address));
     }
 
     /** The address of the program that a value is, or may be where addresses are plain numbers. */

@@ -75,9 +75,7 @@ final class Needs {
     }
 
     Expr global(Globals.Global global) {
-        return new Globals(program).importedAt(global.address()).equals(Optional.of(global))
-                ? Exprs.read(symbolOf(new Globals.Global(global.name(), new CType.Pointer(global.type()), global.address())))
-                : symbolOf(global);
+        return global.slot().map(slot -> Exprs.read(symbolOf(slot))).orElseGet(() -> symbolOf(global));
     }
 
     private Expr symbolOf(Globals.Global global) {

@@ -294,7 +294,7 @@ record Places(
         }
         Optional<Expr> own =
                 within(() -> needs.global(global), global.type(), step.at(address - global.address()), wanted);
-        if (own.isPresent() || wanted.bits() == 0 || (global.type() instanceof CType.Tagged && step.index.isEmpty())) {
+        if (own.isPresent() || wanted.bits() == 0 || global.slot().isPresent() || (global.type() instanceof CType.Tagged && step.index.isEmpty())) {
             return own;
         }
         long stride = step.index.isEmpty() ? 0 : step.scale;
