@@ -94,6 +94,7 @@ void __cxa_finalize(void *);
 int __libc_start_main(int (*)(int, char **, char **), int, char **, void (*)(void), void (*)(void), void (*)(void), void *);
 int __open64_2(const char *, int), __openat64_2(int, const char *, int);
 void __stack_chk_fail(void);
+extern unsigned long __stack_chk_guard;
 void *__tls_get_addr(void *);
 void __longjmp_chk(jmp_buf, int);
 int __register_atfork(void (*)(void), void (*)(void), void (*)(void), void *);

@@ -1,7 +1,6 @@
 package dev.pipeline.cli;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
-import dev.pipeline.pipes.layout.Root;
 
 
 import static org.assertj.core.api.Assertions.assertThat;

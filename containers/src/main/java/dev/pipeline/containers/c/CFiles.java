@@ -23,6 +23,7 @@ public final class CFiles {
     /** It starts each part of a prelude, and is followed by a pattern for the text that needs that part. */
     private static final String PART = "//: ";
 
+    private static final Pattern WORD = Pattern.compile("\\w+\\(?");
     private static final Pattern LINKED_BY = Pattern.compile("LIFTED\\(\\p{XDigit}+\\);$");
 
     /** A part of a prelude. */
@@ -62,11 +63,13 @@ public final class CFiles {
         if (flavor == Flavor.EXACT) {
             return EXACT;
         }
+        // Each pattern looks at one word, and a large program has few different ones.
+        String words = WORD.matcher(text).results().map(MatchResult::group).distinct().collect(Collectors.joining(" "));
         String chosen = "";
         for (int i = READABLE.size() - 1; i >= 0; i--) {
             Part part = READABLE.get(i);
             if (part.neededBy.matcher(chosen).find()
-                    || part.neededBy.matcher(text).find()) {
+                    || part.neededBy.matcher(words).find()) {
                 chosen = part.text + (chosen.isEmpty() ? "" : "\n") + chosen;
             }
         }

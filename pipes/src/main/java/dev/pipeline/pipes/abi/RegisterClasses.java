@@ -1,10 +1,16 @@
 package dev.pipeline.pipes.abi;
+import dev.pipeline.containers.types.CType;
+import java.util.stream.IntStream;
+import dev.pipeline.pipes.library.LibraryTypes;
+
 
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.CallingConvention;
+import dev.pipeline.pipes.arch.Placement;
+import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
 import dev.pipeline.pipes.machine.Access;
@@ -24,6 +30,7 @@ import java.util.stream.Stream;
 final class RegisterClasses {
     private static final Map<Architecture, RegisterClasses> KNOWN = new ConcurrentHashMap<>();
 
+    private final LibraryTypes library;
     final CpuState cpu;
     final CallingConvention convention;
     final List<CallingConvention> alternatives;
@@ -72,6 +79,7 @@ final class RegisterClasses {
     final RegisterSet secondResults;
 
     private RegisterClasses(Architecture architecture) {
+        library = architecture.platform().libraryTypes();
         cpu = architecture.cpuState();
         convention = architecture.convention();
         alternatives = architecture.conventions().stream().skip(1).toList();
@@ -143,13 +151,37 @@ final class RegisterClasses {
 
     /** What an import may leave other than zero. */
     RegisterSet filledBy(Import imported) {
-        return RegisterSet.ALL.minus(
+        return RegisterSet.ALL.minus(declarationOf(imported).filter(type -> isHalf(type.result())).isPresent() ? tops : RegisterSet.NONE).minus(
                 LibraryTable.of(imported)
                                 .type()
                                 .filter(type -> type.results().contains(LibraryFunction.Sort.LONG_DOUBLE))
                                 .isPresent()
                         ? RegisterSet.NONE
                         : longDoubleHalves);
+    }
+
+    private Optional<CType.Function> declarationOf(Import imported) {
+        return library.declarationOf(imported.name())
+                .filter(unused -> imported.standard() && imported.definition().isEmpty())
+                .flatMap(Declarations.Declared::function);
+    }
+
+    private static boolean isHalf(CType type) {
+        return type instanceof CType.Int && type.bits() <= Integer.SIZE;
+    }
+
+    /** The upper halves of the registers in which an import takes an {@code int}. */
+    private RegisterSet ignoredBy(Import imported) {
+        return declarationOf(imported)
+                .map(type -> {
+                    List<List<Placement.Piece>> places = Placement.of(type, library.rows, convention).parameters();
+                    return tops.and(cpu.setOf(IntStream.range(0, places.size())
+                            .filter(i -> isHalf(type.parameters().get(i)))
+                            .mapToObj(i -> places.get(i).get(0).register())
+                            .filter(register -> !register.isEmpty())
+                            .toList()));
+                })
+                .orElse(RegisterSet.NONE);
     }
 
     /** Every register but those of a sequence that come after its first few. */
@@ -179,8 +211,8 @@ final class RegisterClasses {
         return LibraryTable.of(imported)
                 .type()
                 .map(type -> Effect.of(
-                        cpu.setOf(convention.namedArguments(type)).and(scalars),
-                        type.isVariadic() ? optional.and(scalars) : RegisterSet.NONE,
+                        cpu.setOf(convention.namedArguments(type)).and(scalars).minus(ignoredBy(imported)),
+                        type.isVariadic() ? optional.and(scalars).minus(ignoredBy(imported)) : RegisterSet.NONE,
                         results))
                 .orElseGet(() -> Effect.of(RegisterSet.NONE, optional, results));
     }

@@ -113,7 +113,10 @@ final class PointerInterpreter extends Interpreter<Affine> {
                 Affine result = call(block.last().address(), definitions.apply(call.callee()));
                 evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
             } else if (edge instanceof Edge.Return) {
-                evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : state[resultOf(own)]);
+                // Where a program has a fixed place, half a register holds any address of its own.
+                int register = own.returns().isEmpty() ? ABSENT : numberOf(own.returns().get(0));
+                boolean mayPoint = register != ABSENT && (resultOf(own) != ABSENT || state[register].isConstant());
+                evidence.returned(mayPoint ? state[register] : Affine.UNKNOWN);
             }
         }
         return state;

@@ -73,7 +73,11 @@ public final class CpuState {
     }
 
     public RegisterSet setOf(List<String> names) {
-        return names.stream().map(this::setOf).reduce(RegisterSet.NONE, RegisterSet::or);
+        RegisterSet set = RegisterSet.NONE;
+        for (String name : names) {
+            set = set.or(setOf(name));
+        }
+        return set;
     }
 
     public RegisterSet setOf(Csv.Role role) {
@@ -85,11 +89,13 @@ public final class CpuState {
 
     /** The part of each of these registers that holds one of its bytes. */
     public RegisterSet partsAt(List<String> names, int index) {
-        return names.stream()
-                .flatMap(name -> partsOf(name).stream())
-                .filter(part -> (part.bytes >> index & 1) != 0)
-                .map(Part::set)
-                .reduce(RegisterSet.NONE, RegisterSet::or);
+        RegisterSet set = RegisterSet.NONE;
+        for (String name : names) {
+            for (Part part : partsOf(name)) {
+                set = (part.bytes >> index & 1) != 0 ? set.or(part.set) : set;
+            }
+        }
+        return set;
     }
 
     /** The registers that have a part in the set. */

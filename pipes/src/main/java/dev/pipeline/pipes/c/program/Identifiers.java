@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
 public final class Identifiers {
     private static final Pattern WORD = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
+    private static final Pattern NOT_PLAIN = Pattern.compile("^(?=[0-9])|[^A-Za-z0-9_]");
+
     /** What we name ourselves, or make by pasting in the header. */
     private static final Pattern OURS = Pattern.compile(
             "[av]\\d+|(in|out|label|local|arguments)\\d*|frame|CHECK_(STACK|DIVISION)"
@@ -68,7 +70,7 @@ public final class Identifiers {
 
     /** The name with an underscore for each character that no identifier has. */
     public static String plain(String name) {
-        return name.replaceAll("^(?=[0-9])|[^A-Za-z0-9_]", "_");
+        return NOT_PLAIN.matcher(name).replaceAll("_");
     }
 
     /** Whether a variable or a function may have it. */

@@ -178,7 +178,7 @@ public final class Program {
     }
 
     public Optional<Demangled> demangled(String symbol) {
-        return symbol.matches("_[ZR].*") ? ask(Model.DEMANGLED, symbol) : Optional.empty();
+        return symbol.startsWith("_Z") || symbol.startsWith("_R") ? ask(Model.DEMANGLED, symbol) : Optional.empty();
     }
 
     public Cfg cfgOf(long entry) {

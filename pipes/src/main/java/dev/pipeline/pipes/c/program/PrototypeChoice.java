@@ -211,7 +211,15 @@ public final class PrototypeChoice {
                         .or(cpu.partsAt(given, Integer.BYTES))
                         .minus(isBound ? cpu.partsAt(convention.vectors(), Long.BYTES) : RegisterSet.NONE);
         CType result = given.size() == 1
-                ? typeOf(given.get(0), source.results(), targets.targetOf(Origin.RETURNED))
+                // Where a program has a fixed place, the address of a string needs only half a register.
+                ? typeOf(
+                        given.get(0),
+                        targets.targetOf(Origin.RETURNED).equals(Optional.of(Basic.CHAR))
+                                        && source.results().intersects(cpu.partsAt(given, Short.BYTES))
+                                        && cpu.csv(given.get(0)).isGeneral()
+                                ? RegisterSet.ALL
+                                : source.results(),
+                        targets.targetOf(Origin.RETURNED))
                 : given.isEmpty()
                         ? Basic.NONE
                         : types.tupleOf(given.stream()

@@ -81,7 +81,9 @@ public sealed interface Expr {
     /** Visits this expression and all inside it, from left to right. */
     default void walk(Consumer<Expr> visitor) {
         visitor.accept(this);
-        operands().forEach(operand -> operand.walk(visitor));
+        for (Expr operand : operands()) {
+            operand.walk(visitor);
+        }
     }
 
     default boolean hasCall() {

@@ -130,7 +130,9 @@ public sealed interface Stmt {
     static void walk(List<Stmt> statements, Consumer<Stmt> visitor) {
         for (Stmt statement : statements) {
             visitor.accept(statement);
-            statement.bodies().forEach(body -> walk(body, visitor));
+            for (List<Stmt> body : statement.bodies()) {
+                walk(body, visitor);
+            }
         }
     }
 }

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 
 /** Names a function's variables: as they were declared, or else by what they are used for. */
 final class Naming {
+    private static final Pattern QUOTED = Pattern.compile("\".*\"|'.*'");
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
     private static final List<String> COUNTERS = List.of("i", "j", "k");
 
@@ -55,6 +56,7 @@ final class Naming {
     private final Program program;
     private final Variables variables;
     private final Inlining uses;
+    private final Set<String> reserved = new HashSet<>();
     private final Set<String> taken = new HashSet<>();
     private final Map<String, String> names = new HashMap<>();
 
@@ -96,7 +98,9 @@ final class Naming {
                 : part instanceof Expr.Call call
                         ? call.callee()
                         : part instanceof Expr.Literal literal ? literal.text() : "";
-        WORD.matcher(text.replaceAll("\".*\"|'.*'", "")).results().forEach(word -> taken.add(word.group()));
+        if (reserved.add(text)) {
+            WORD.matcher(QUOTED.matcher(text).replaceAll("")).results().forEach(word -> taken.add(word.group()));
+        }
         if (part instanceof Expr.Cast) {
             reserve(part.type());
         }

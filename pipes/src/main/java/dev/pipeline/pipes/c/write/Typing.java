@@ -224,9 +224,11 @@ final class Typing {
                         ? 0
                         : -1;
             case COMPARE ->
-                node.detail(Comparison.class).name().matches("S[GL].")
-                        ? 1
-                        : node.detail(Comparison.class).name().matches("U[GL].") ? -1 : 0;
+                switch (node.detail(Comparison.class)) {
+                    case SGT, SGE, SLT, SLE -> 1;
+                    case UGT, UGE, ULT, ULE -> -1;
+                    default -> 0;
+                };
             default -> 0;
         };
     }

@@ -1,0 +1,58 @@
+package dev.pipeline.cli;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.provider.ValueSource;
+
+
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+
+/** What compilers and linkers add to a program, as readable C shows it. */
+class IdiomsTest {
+    private static final Path SOURCES = Path.of("src/test/resources/readable").toAbsolutePath();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aProgramForAArch64ShowsNoSlotsGuardsOrSavedRegisters() throws Exception {
+        build("aarch64-linux-gnu-gcc -O2 -fstack-protector-strong", "idioms.c");
+        assertThat(read("count")).contains("counter += 3;", "*stderr_address");
+        assertThat(read("say")).contains("int say(char *format, ...) {").doesNotContain("stack_chk");
+        assertThat(read("dispatch")).contains("long dispatch(char *", "alloca(", "case 'l':").doesNotContain("csv_");
+        assertThat(output("xrefs counter --input program")).containsPattern("write +count");
+    }
+
+    @Test
+    void anInstructionThatFillsMemoryIsACall() throws Exception {
+        build("gcc -Os", "idioms.c");
+        assertThat(read("clear")).contains("memset(a1, 0, 320);").doesNotContain("csv_");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"g++ -O2", "clang++ -O1 -no-pie -fno-pie", "aarch64-linux-gnu-g++ -O2"})
+    void typeInformationNamesTheMethodsOfAStrippedProgram(String compiler) throws Exception {
+        build(compiler + " -s", "shapes.cpp");
+        assertThat(read("geo_Dot_virtual_2")).contains("return 77;");
+        assertThat(read("geo_Shape_virtual_3")).contains("return \"shape\";");
+        assertThat(read("geo_Box_at_8_virtual_0")).contains("box %d");
+        assertThat(output("run --target ReadableC --input program -o -"))
+                .contains("geo_Box_vtable", "geo_Shape_typeinfo, geo_Printable_typeinfo", "void *operator_new(size_t)");
+    }
+
+    private void build(String command, String source) throws Exception {
+        List<String> words = List.of(command.split(" ", -1));
+        Gcc.buildWith(words.get(0), SOURCES.resolve(source), folder.resolve("program"), words.stream().skip(1).toArray(String[]::new));
+    }
+
+    private String read(String function) {
+        String text = output("run --target ReadableC --input program --function " + function + " -o -");
+        return text.substring(text.lastIndexOf("\n\n"));
+    }
+
+    private String output(String command) {
+        return new Shell(folder).run(command).succeeded().out();
+    }
+}
