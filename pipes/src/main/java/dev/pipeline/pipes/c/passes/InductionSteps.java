@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.passes;
+import java.util.Optional;
+
 
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.types.Basic;
@@ -64,11 +66,28 @@ public final class InductionSteps {
                         && (edges.containsKey(next) || next.predecessors().contains(block))
                         && next.incoming(uses.get(0), edges.getOrDefault(next, block))
                                 .equals(step);
-                Block home = passes ? edges.computeIfAbsent(next, unused -> split(graph, block, next)) : block;
+                Block home = passes
+                        ? edges.computeIfAbsent(next, unused -> split(graph, block, next))
+                        : laterHomeOf(step, graph, users).orElse(block);
                 step.place(home, step.address());
                 home.nodes().add(step);
             }
         }
+    }
+
+    /** The end of the loop, for a step that only its own variable takes, and whose old value later blocks read. */
+    private static Optional<Block> laterHomeOf(Node step, Graph graph, List<List<Node>> users) {
+        Node phi = step.input(0);
+        if (!users.get(step.id()).equals(List.of(phi))) {
+            return Optional.empty();
+        }
+        Block latch = phi.block().predecessors().get(phi.inputs().indexOf(step));
+        int place = graph.blocks().indexOf(step.block());
+        boolean isReadLater = users.get(phi.id()).stream()
+                .anyMatch(user -> graph.blocks().indexOf(user.block()) > place);
+        return isReadLater && !latch.equals(step.block()) && latch.exit().is(Op.BRANCH)
+                ? Optional.of(split(graph, latch, phi.block()))
+                : Optional.empty();
     }
 
     private static boolean isStep(Node node) {

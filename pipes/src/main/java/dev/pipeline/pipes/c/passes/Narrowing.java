@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.passes;
+import java.util.Arrays;
+
 
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
@@ -35,7 +37,7 @@ public final class Narrowing {
 
     /** Gives each new phi, which has no inputs yet, with the one that it replaces. */
     private Map<Node, Node> narrowPhis() {
-        BitSet wide = Simplification.phisReachedBy(graph, input -> !fitsHalf(input));
+        int[] filled = filledBits();
         Map<Node, Node> replaced = new LinkedHashMap<>();
         for (Block block : graph.blocks()) {
             List<Node> phis = List.copyOf(block.phis());
@@ -44,7 +46,7 @@ public final class Narrowing {
             block.nodes().clear();
             for (Node phi : phis) {
                 Builder build = new Builder(graph, block).from(phi.address());
-                int bits = wide.get(phi.id()) ? needed[phi.id()] : Math.min(needed[phi.id()], Integer.SIZE);
+                int bits = Math.min(needed[phi.id()], filled[phi.id()]);
                 CType type = DemandedBits.narrowed(phi.type(), bits);
                 if (bits == 0) {
                     phi.replaceWith(build.junk(phi.type()));
@@ -59,6 +61,19 @@ public final class Narrowing {
             block.nodes().addAll(rest);
         }
         return replaced;
+    }
+
+    /** For each phi, the low bits above which it is zero. Constants alone make nothing narrower than an {@code int}. */
+    private int[] filledBits() {
+        int[] filled = new int[graph.size()];
+        Arrays.fill(filled, Integer.MAX_VALUE);
+        for (int bits : List.of(Integer.SIZE, Short.SIZE, Byte.SIZE)) {
+            BitSet narrow = Simplification.phisReachedBy(
+                    graph, input -> bits == Integer.SIZE || (input.is(Op.ZEXT) && input.input(0).bits() == bits));
+            narrow.andNot(Simplification.phisReachedBy(graph, input -> !fits(input, bits)));
+            narrow.stream().forEach(id -> filled[id] = bits);
+        }
+        return filled;
     }
 
     private void connect(Node narrow, Node old) {
@@ -78,7 +93,7 @@ public final class Narrowing {
         if (bits == 0) {
             return build.junk(node.type());
         }
-        boolean isHalf = node.is(Op.SELECT) && fitsHalf(node.input(1)) && fitsHalf(node.input(2));
+        boolean isHalf = node.is(Op.SELECT) && fits(node.input(1), Integer.SIZE) && fits(node.input(2), Integer.SIZE);
         CType type = DemandedBits.narrowed(node.type(), isHalf ? Math.min(bits, Integer.SIZE) : bits);
         if (type.equals(node.type())) {
             return node;
@@ -109,19 +124,17 @@ public final class Narrowing {
         };
     }
 
-    /** Whether a word is known to have zeros in its upper half. */
-    private static boolean fitsHalf(Node node) {
-        return node.type().equals(Basic.U64)
+    /** Whether an integer of up to a word is known to have zeros above its low bits. */
+    private static boolean fits(Node node, int bits) {
+        return node.type() instanceof CType.Int
+                && node.bits() > bits
+                && node.bits() <= Long.SIZE
                 && switch (node.op()) {
                     case JUNK -> true;
-                    case CONSTANT -> node.number() >>> Integer.SIZE == 0;
-                    case ZEXT -> node.input(0).bits() <= Integer.SIZE;
-                    case SELECT -> isHalfAtOnce(node.input(1)) && isHalfAtOnce(node.input(2));
+                    case CONSTANT -> node.number() >>> bits == 0;
+                    case ZEXT -> node.input(0).bits() <= bits;
+                    case SELECT -> node.inputs().stream().skip(1).allMatch(arm -> !arm.is(Op.SELECT) && fits(arm, bits));
                     default -> false;
                 };
-    }
-
-    private static boolean isHalfAtOnce(Node node) {
-        return !node.is(Op.SELECT) && fitsHalf(node);
     }
 }

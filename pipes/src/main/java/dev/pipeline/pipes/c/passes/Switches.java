@@ -151,8 +151,8 @@ public final class Switches {
     /** Leaves out the cases that the default serves, and undoes the subtraction that made the table start at 0. */
     private void tidy(Block table) {
         Node value = table.exit().input(0);
-        boolean isShifted = value.is(Op.ADD) && value.input(1).is(Op.CONSTANT);
-        long shift = isShifted ? value.input(1).number() : 0;
+        Node sum = value.is(Op.TRUNC) ? value.input(0) : value;
+        long shift = sum.offset();
         List<Block> targets = List.copyOf(table.successors());
         List<Long> values = new ArrayList<>();
         table.successors().subList(1, targets.size()).clear();
@@ -162,7 +162,7 @@ public final class Switches {
                 values.add(cases(table).get(i - 1) - shift);
             }
         }
-        table.exit().withDetail(new Block.Cases(values)).inputs().set(0, isShifted ? value.input(0) : value);
+        table.exit().withDetail(new Block.Cases(values)).inputs().set(0, shift == 0 ? value : new Builder(graph, table).from(value.address()).low(sum.base(), value.type()));
     }
 
     static boolean isHarmless(Node node) {
