@@ -1,7 +1,4 @@
 package dev.pipeline.cli;
-import dev.pipeline.containers.model.Model;
-import dev.pipeline.containers.model.Prototype;
-
 
 import static org.assertj.core.api.Assertions.assertThat;
 

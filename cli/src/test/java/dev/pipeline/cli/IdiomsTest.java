@@ -1,13 +1,13 @@
 package dev.pipeline.cli;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
-
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What compilers and linkers add to a program, as readable C shows it. */
 class IdiomsTest {
@@ -21,7 +21,9 @@ class IdiomsTest {
         build("aarch64-linux-gnu-gcc -O2 -fstack-protector-strong", "idioms.c");
         assertThat(read("count")).contains("counter += 3;", "*stderr_address");
         assertThat(read("say")).contains("int say(char *format, ...) {").doesNotContain("stack_chk");
-        assertThat(read("dispatch")).contains("long dispatch(char *", "alloca(", "case 'l':").doesNotContain("csv_");
+        assertThat(read("dispatch"))
+                .contains("long dispatch(char *", "alloca(", "case 'l':")
+                .doesNotContain("csv_");
         assertThat(output("xrefs counter --input program")).containsPattern("write +count");
     }
 
@@ -44,7 +46,11 @@ class IdiomsTest {
 
     private void build(String command, String source) throws Exception {
         List<String> words = List.of(command.split(" ", -1));
-        Gcc.buildWith(words.get(0), SOURCES.resolve(source), folder.resolve("program"), words.stream().skip(1).toArray(String[]::new));
+        Gcc.buildWith(
+                words.get(0),
+                SOURCES.resolve(source),
+                folder.resolve("program"),
+                words.stream().skip(1).toArray(String[]::new));
     }
 
     private String read(String function) {

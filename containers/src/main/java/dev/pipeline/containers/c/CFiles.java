@@ -64,7 +64,8 @@ public final class CFiles {
             return EXACT;
         }
         // Each pattern looks at one word, and a large program has few different ones.
-        String words = WORD.matcher(text).results().map(MatchResult::group).distinct().collect(Collectors.joining(" "));
+        String words =
+                WORD.matcher(text).results().map(MatchResult::group).distinct().collect(Collectors.joining(" "));
         String chosen = "";
         for (int i = READABLE.size() - 1; i >= 0; i--) {
             Part part = READABLE.get(i);

@@ -1,6 +1,5 @@
 package dev.pipeline.containers.elf;
 
-
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.Frame;
 import dev.pipeline.containers.image.Image;

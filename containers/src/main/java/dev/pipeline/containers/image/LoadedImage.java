@@ -1,6 +1,5 @@
 package dev.pipeline.containers.image;
 
-
 import dev.pipeline.containers.model.Range;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,10 +1,9 @@
 package dev.pipeline.containers.elf;
-import dev.pipeline.containers.format.ImageFormats;
-
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pipeline.containers.format.ImageFormats;
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.MalformedImage;
 import dev.pipeline.containers.image.Segment;

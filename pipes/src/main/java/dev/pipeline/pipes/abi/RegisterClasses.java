@@ -1,18 +1,16 @@
 package dev.pipeline.pipes.abi;
-import dev.pipeline.containers.types.CType;
-import java.util.stream.IntStream;
-import dev.pipeline.pipes.library.LibraryTypes;
-
 
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
-import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
+import dev.pipeline.pipes.library.LibraryTypes;
 import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.Csv;
@@ -24,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The sets of registers that finding prototypes needs, as an architecture's calling conventions give them. */
@@ -151,13 +150,20 @@ final class RegisterClasses {
 
     /** What an import may leave other than zero. */
     RegisterSet filledBy(Import imported) {
-        return RegisterSet.ALL.minus(declarationOf(imported).filter(type -> isHalf(type.result())).isPresent() ? tops : RegisterSet.NONE).minus(
-                LibraryTable.of(imported)
-                                .type()
-                                .filter(type -> type.results().contains(LibraryFunction.Sort.LONG_DOUBLE))
-                                .isPresent()
-                        ? RegisterSet.NONE
-                        : longDoubleHalves);
+        return RegisterSet.ALL
+                .minus(
+                        declarationOf(imported)
+                                        .filter(type -> isHalf(type.result()))
+                                        .isPresent()
+                                ? tops
+                                : RegisterSet.NONE)
+                .minus(
+                        LibraryTable.of(imported)
+                                        .type()
+                                        .filter(type -> type.results().contains(LibraryFunction.Sort.LONG_DOUBLE))
+                                        .isPresent()
+                                ? RegisterSet.NONE
+                                : longDoubleHalves);
     }
 
     private Optional<CType.Function> declarationOf(Import imported) {
@@ -174,7 +180,8 @@ final class RegisterClasses {
     private RegisterSet ignoredBy(Import imported) {
         return declarationOf(imported)
                 .map(type -> {
-                    List<List<Placement.Piece>> places = Placement.of(type, library.rows, convention).parameters();
+                    List<List<Placement.Piece>> places =
+                            Placement.of(type, library.rows, convention).parameters();
                     return tops.and(cpu.setOf(IntStream.range(0, places.size())
                             .filter(i -> isHalf(type.parameters().get(i)))
                             .mapToObj(i -> places.get(i).get(0).register())

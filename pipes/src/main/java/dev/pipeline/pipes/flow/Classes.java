@@ -1,31 +1,29 @@
 package dev.pipeline.pipes.flow;
-import java.util.ArrayList;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.pipeline.containers.image.Image;
+import dev.pipeline.containers.image.Relocation;
+import dev.pipeline.containers.llvm.Demangler;
+import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.TypeNames;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.pipeline.containers.types.CType;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.pipeline.containers.llvm.Demangler;
-import java.util.function.Function;
-import java.util.HashSet;
-import dev.pipeline.containers.image.Image;
-import java.util.List;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.pipeline.containers.types.TypeNames;
-
-
-import dev.pipeline.containers.model.Range;
-import dev.pipeline.containers.image.Relocation;
-import dev.pipeline.containers.types.Declarations.Declared;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The names that C++'s run-time type information gives in a program without symbols, by the Itanium C++ ABI. A
@@ -36,7 +34,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
  * @param tables the vtables and the {@code type_info}s, by address
  */
 record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
-    private static final Pattern CLASS_NAME = Pattern.compile("\\*?((?:[1-9]\\d*[A-Za-z_]|N[1-9S]|St[1-9]|Z[NL1-9])[\\w$.]*)\0.*", Pattern.DOTALL);
+    private static final Pattern CLASS_NAME =
+            Pattern.compile("\\*?((?:[1-9]\\d*[A-Za-z_]|N[1-9S]|St[1-9]|Z[NL1-9])[\\w$.]*)\0.*", Pattern.DOTALL);
     private static final String NAME_SYMBOL = "_ZTS";
     private static final int LONGEST_NAME = 1024;
     private static final int DEEPEST = 16;
@@ -52,11 +51,15 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
         NavigableMap<Long, Long> pointers = pointersIn(image);
         Map<Long, String> names = classNames(image, pointers);
         Classes found = new Classes(new TreeMap<>(), new TreeMap<>());
-        names.forEach((info, name) -> found.tables.put(info, new Declared(name + "_typeinfo", new CType.Array(Basic.ADDRESS, 2))));
+        names.forEach((info, name) ->
+                found.tables.put(info, new Declared(name + "_typeinfo", new CType.Array(Basic.ADDRESS, 2))));
         Map<Long, List<Slot>> slots = new TreeMap<>();
         pointers.forEach((word, info) -> {
-            long offset = names.containsKey(info) && !pointers.containsKey(word - Long.BYTES) ? wordAt(image, word - Long.BYTES) : 1;
-            List<Long> methods = offset <= 0 && offset > -MOST_OFFSET ? methodsAt(word + Long.BYTES, image, pointers) : List.of();
+            long offset = names.containsKey(info) && !pointers.containsKey(word - Long.BYTES)
+                    ? wordAt(image, word - Long.BYTES)
+                    : 1;
+            List<Long> methods =
+                    offset <= 0 && offset > -MOST_OFFSET ? methodsAt(word + Long.BYTES, image, pointers) : List.of();
             if (!methods.isEmpty()) {
                 found.tables.put(
                         word + Long.BYTES,
@@ -65,16 +68,22 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
                                 new CType.Array(new CType.Pointer(Basic.CODE), methods.size())));
             }
             for (int index = 0; index < methods.size(); index++) {
-                slots.computeIfAbsent(methods.get(index), unused -> new ArrayList<>()).add(new Slot(info, offset, index));
+                slots.computeIfAbsent(methods.get(index), unused -> new ArrayList<>())
+                        .add(new Slot(info, offset, index));
             }
         });
         slots.forEach((entry, places) -> {
             Slot first = places.stream().max(Comparator.comparing(Slot::offset)).orElseThrow();
             // Where the classes that have it share no base, the linker has folded equal code.
             ancestorsOf(first.info, names.keySet(), pointers).stream()
-                    .filter(base -> places.stream().allMatch(other -> other.offset != first.offset || (other.index == first.index && ancestorsOf(other.info, names.keySet(), pointers).contains(base))))
+                    .filter(base -> places.stream()
+                            .allMatch(other -> other.offset != first.offset
+                                    || (other.index == first.index
+                                            && ancestorsOf(other.info, names.keySet(), pointers)
+                                                    .contains(base))))
                     .findFirst()
-                    .ifPresent(owner -> found.methods.put(entry, partOf(names.get(owner), first.offset) + "_virtual_" + first.index));
+                    .ifPresent(owner -> found.methods.put(
+                            entry, partOf(names.get(owner), first.offset) + "_virtual_" + first.index));
         });
         return found;
     }
@@ -98,7 +107,9 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
         Map<Long, String> symbols = new TreeMap<>();
         pointers.forEach((word, text) -> {
             Matcher name = CLASS_NAME.matcher(
-                    pointers.containsKey(word - Long.BYTES) ? new String(image.bytesAt(text, LONGEST_NAME), ISO_8859_1) : "");
+                    pointers.containsKey(word - Long.BYTES)
+                            ? new String(image.bytesAt(text, LONGEST_NAME), ISO_8859_1)
+                            : "");
             if (name.matches()) {
                 symbols.put(word - Long.BYTES, NAME_SYMBOL + name.group(1));
             }
@@ -108,7 +119,8 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
         Map<String, String> meanings = Demangler.demangle(Set.copyOf(symbols.values()));
         Map<Long, String> names = new TreeMap<>();
         symbols.forEach((info, symbol) -> Optional.ofNullable(meanings.get(symbol))
-                .ifPresent(text -> names.put(info, TypeNames.plain(Demangler.identifierOf(text.replaceFirst(".*? for ", ""))))));
+                .ifPresent(text ->
+                        names.put(info, TypeNames.plain(Demangler.identifierOf(text.replaceFirst(".*? for ", ""))))));
         return names;
     }
 
@@ -155,7 +167,9 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
             if (image.fillOf(word) == Relocation.Fill.ADDRESS) {
                 pointers.put(word.address(), word.addend());
             } else if (image.fillOf(word) == Relocation.Fill.SYMBOL) {
-                word.symbol().ifPresent(symbol -> pointers.put(word.address(), symbol.isDefined() ? symbol.value() + word.addend() : OUTSIDE));
+                word.symbol()
+                        .ifPresent(symbol -> pointers.put(
+                                word.address(), symbol.isDefined() ? symbol.value() + word.addend() : OUTSIDE));
             }
         }
         return pointers;
@@ -164,6 +178,8 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
     /** It is 1 where the file has no word. */
     private static long wordAt(Image image, long address) {
         byte[] bytes = image.bytesAt(address, Long.BYTES);
-        return bytes.length < Long.BYTES ? 1 : ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong();
+        return bytes.length < Long.BYTES
+                ? 1
+                : ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong();
     }
 }

@@ -31,7 +31,9 @@ final class Declaring {
             Model found,
             Map<Long, String> names,
             Declarations user,
-            Declarations debugInfo, Map<Long, Declared> tables, Image image,
+            Declarations debugInfo,
+            Map<Long, Declared> tables,
+            Image image,
             Map<String, Demangled> demangled) {
         LibraryTypes libc = Architectures.of(image).platform().libraryTypes();
         Declarations byName = Declarations.empty();

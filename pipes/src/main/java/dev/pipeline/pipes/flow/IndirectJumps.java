@@ -109,7 +109,10 @@ final class IndirectJumps {
         boolean hasFrame = state.stackPointer() instanceof Fact.Stack stack
                 ? stack.offset() != 0
                 : state.stackPointer() != Fact.Opaque.LOADED_STACK
-                        && state.get(program.architecture.cpuState().csv(program.architecture.convention().framePointer())) instanceof Fact.Stack;
+                        && state.get(program.architecture
+                                        .cpuState()
+                                        .csv(program.architecture.convention().framePointer()))
+                                instanceof Fact.Stack;
         SortedSet<Long> targets = new TreeSet<>();
         if (destination instanceof Fact.Entry load) {
             targets.addAll(targets(tables.cases(load)));

@@ -89,9 +89,7 @@ final class NativeFunctions {
                 for (Semantics.Assignment assignment : semantics.assignments()) {
                     Value value = assignment.value();
                     if (assignment.register().role() == Csv.Role.STACK_POINTER
-                            && (value.op() == Value.Op.RESULT
-                                    || value.op() == Value.Op.REGISTER
-                                    || value.isSum())
+                            && (value.op() == Value.Op.RESULT || value.op() == Value.Op.REGISTER || value.isSum())
                             && !value.register().equals(framePointer)) {
                         return true;
                     }

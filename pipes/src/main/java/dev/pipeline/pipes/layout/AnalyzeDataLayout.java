@@ -1,9 +1,8 @@
 package dev.pipeline.pipes.layout;
-import dev.pipeline.containers.image.Image;
-
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
+import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrModule;

@@ -151,7 +151,7 @@ final class DeclaredFlow {
                         : 0;
             }
         }
-        }
+    }
 
     /** A number is seldom mixed with pointers, so one pointer among the values of a flow makes the others pointers too. */
     private static void spreadSigns(List<Link> flows) {

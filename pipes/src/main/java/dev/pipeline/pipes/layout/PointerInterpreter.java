@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.layout;
-import java.util.function.LongFunction;
-
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
@@ -27,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 
 /** Runs one function's blocks on {@link Affine}s. A state has the registers, and then the words that are kept on the stack. */
@@ -114,7 +113,9 @@ final class PointerInterpreter extends Interpreter<Affine> {
                 evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
             } else if (edge instanceof Edge.Return) {
                 // Where a program has a fixed place, half a register holds any address of its own.
-                int register = own.returns().isEmpty() ? ABSENT : numberOf(own.returns().get(0));
+                int register = own.returns().isEmpty()
+                        ? ABSENT
+                        : numberOf(own.returns().get(0));
                 boolean mayPoint = register != ABSENT && (resultOf(own) != ABSENT || state[register].isConstant());
                 evidence.returned(mayPoint ? state[register] : Affine.UNKNOWN);
             }

@@ -91,8 +91,15 @@ final class TypeBuilder {
                 ? object.stride
                 : shapes.all().stream().mapToLong(Shape::end).max().orElseThrow();
         // As in C, it is padded to the size of its widest field, which is the step between neighbours.
-        long widest = isElement ? 1 : shapes.all().stream().filter(Shape::isFirm).mapToInt(Shape::bytes).max().orElse(1);
-        return new Struct(name, (size + widest - 1) / widest * widest, Fields.of(shapes, size, shape -> field(object, shape)));
+        long widest = isElement
+                ? 1
+                : shapes.all().stream()
+                        .filter(Shape::isFirm)
+                        .mapToInt(Shape::bytes)
+                        .max()
+                        .orElse(1);
+        return new Struct(
+                name, (size + widest - 1) / widest * widest, Fields.of(shapes, size, shape -> field(object, shape)));
     }
 
     /** A table reaches up to the next global. */
@@ -129,7 +136,9 @@ final class TypeBuilder {
                                 Byte.SIZE * shape.bytes(),
                                 shape.bytes() == Integer.BYTES
                                         || shape.isSigned()
-                                        || (shape.bytes() == 1 && object.signs.contains(Summary.Sign.CONSTANT) && !names.containsKey(object))));
+                                        || (shape.bytes() == 1
+                                                && object.signs.contains(Summary.Sign.CONSTANT)
+                                                && !names.containsKey(object))));
     }
 
     private static Optional<Pointee> pointee(Pointee object, Shape shape) {

@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.c.passes;
-import java.util.function.Predicate;
 
-
-import dev.pipeline.pipes.c.graph.Access;
 import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
@@ -12,6 +9,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,7 +38,13 @@ final class FrameCuts {
 
     private final long guard;
 
-    FrameCuts(long size, long returnSlot, List<Node> accesses, List<Escape> escapes, List<Span> declared, Predicate<Node> isGuard) {
+    FrameCuts(
+            long size,
+            long returnSlot,
+            List<Node> accesses,
+            List<Escape> escapes,
+            List<Span> declared,
+            Predicate<Node> isGuard) {
         this.returnSlot = returnSlot;
         this.size = size;
         this.escapes = escapes;
@@ -58,8 +62,7 @@ final class FrameCuts {
                                 == 2)
                 .toList();
         guard = accesses.stream()
-                .filter(node -> node.is(Op.STORE)
-                        && node.input(1).is(Op.LOAD) && isGuard.test(node.input(1)))
+                .filter(node -> node.is(Op.STORE) && node.input(1).is(Op.LOAD) && isGuard.test(node.input(1)))
                 .mapToLong(node -> node.input(0).offset())
                 .max()
                 .orElse(size);

@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.c.passes;
-import java.util.Optional;
-
 
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.types.Basic;
@@ -14,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Arranges a loop variable's steps so that its old and new values can share one variable. */
@@ -83,8 +82,8 @@ public final class InductionSteps {
         }
         Block latch = phi.block().predecessors().get(phi.inputs().indexOf(step));
         int place = graph.blocks().indexOf(step.block());
-        boolean isReadLater = users.get(phi.id()).stream()
-                .anyMatch(user -> graph.blocks().indexOf(user.block()) > place);
+        boolean isReadLater =
+                users.get(phi.id()).stream().anyMatch(user -> graph.blocks().indexOf(user.block()) > place);
         return isReadLater && !latch.equals(step.block()) && latch.exit().is(Op.BRANCH)
                 ? Optional.of(split(graph, latch, phi.block()))
                 : Optional.empty();

@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.c.passes;
-import dev.pipeline.pipes.c.program.Globals;
-
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +17,7 @@ import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.passes.FrameCuts.Span;
+import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.c.program.Program;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -146,7 +145,12 @@ final class Locals {
         Map<Node, Promotion> promoted = new HashMap<>();
         Builder anywhere = new Builder(graph, graph.entry());
         List<Span> spans = new FrameCuts(
-                        whole.size(), program.architecture().returnAddressBytes(), accesses, escapes, known, this::isGuard)
+                        whole.size(),
+                        program.architecture().returnAddressBytes(),
+                        accesses,
+                        escapes,
+                        known,
+                        this::isGuard)
                 .variables();
         NavigableMap<Long, List<Node>> byStart = new TreeMap<>();
         spans.forEach(span -> byStart.put(span.start(), new ArrayList<>()));
@@ -191,7 +195,8 @@ final class Locals {
         List<Node> unread = accesses.stream()
                 .filter(store -> store.is(Op.STORE) && store.input(1).is(Op.LOAD) && isGuard(store.input(1)))
                 .filter(store -> accesses.stream()
-                        .noneMatch(load -> load.is(Op.LOAD) && load.input(0).offset() == store.input(0).offset()))
+                        .noneMatch(load -> load.is(Op.LOAD)
+                                && load.input(0).offset() == store.input(0).offset()))
                 .toList();
         unread.forEach(store -> store.block().nodes().remove(store));
         accesses.removeAll(unread);
@@ -246,14 +251,17 @@ final class Locals {
     private CType typeOf(Span span, List<Node> own, List<Escape> exits) {
         long size = span.end() - span.start();
         Optional<CType> expected = exits.stream()
-                .filter(each -> each.offset() == span.start() && program.types().sizeOf(each.type()) == size && explains(each, own))
+                .filter(each -> each.offset() == span.start()
+                        && program.types().sizeOf(each.type()) == size
+                        && explains(each, own))
                 .map(Escape::type)
                 .findFirst();
         // A struct that was found may be larger than this object of it.
         expected = expected.or(() -> exits.stream()
                 .filter(each -> each.offset() == span.start()
                         && each.type() instanceof CType.Tagged
-                        && each.reach() == Escape.Reach.UPWARDS && explains(each, own)
+                        && each.reach() == Escape.Reach.UPWARDS
+                        && explains(each, own)
                         && program.types().sizeOf(each.type()) > size
                         && program.types().sizeOf(each.type()) < size + MOST_SPARE)
                 .map(Escape::type)
@@ -334,9 +342,12 @@ final class Locals {
                                 .map(FrameCuts::spanOf)
                                 .filter(span -> span.end() - span.start() <= Long.BYTES
                                         && span.start() >= exit.offset()
-                                        && span.start() < exit.offset() + program.types().sizeOf(tagged)
+                                        && span.start()
+                                                < exit.offset()
+                                                        + program.types().sizeOf(tagged)
                                         && program.types().structOf(tagged).stream()
-                                                .allMatch(struct -> struct.fieldsAt(span.start() - exit.offset()).isEmpty()))
+                                                .allMatch(struct -> struct.fieldsAt(span.start() - exit.offset())
+                                                        .isEmpty()))
                                 .count()
                         <= 1;
     }

@@ -1,14 +1,12 @@
 package dev.pipeline.pipes.c.passes;
-import java.util.Arrays;
 
-
-import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,7 +67,9 @@ public final class Narrowing {
         Arrays.fill(filled, Integer.MAX_VALUE);
         for (int bits : List.of(Integer.SIZE, Short.SIZE, Byte.SIZE)) {
             BitSet narrow = Simplification.phisReachedBy(
-                    graph, input -> bits == Integer.SIZE || (input.is(Op.ZEXT) && input.input(0).bits() == bits));
+                    graph,
+                    input -> bits == Integer.SIZE
+                            || (input.is(Op.ZEXT) && input.input(0).bits() == bits));
             narrow.andNot(Simplification.phisReachedBy(graph, input -> !fits(input, bits)));
             narrow.stream().forEach(id -> filled[id] = bits);
         }
@@ -133,7 +133,8 @@ public final class Narrowing {
                     case JUNK -> true;
                     case CONSTANT -> node.number() >>> bits == 0;
                     case ZEXT -> node.input(0).bits() <= bits;
-                    case SELECT -> node.inputs().stream().skip(1).allMatch(arm -> !arm.is(Op.SELECT) && fits(arm, bits));
+                    case SELECT ->
+                        node.inputs().stream().skip(1).allMatch(arm -> !arm.is(Op.SELECT) && fits(arm, bits));
                     default -> false;
                 };
     }

@@ -57,12 +57,17 @@ public final class Switches {
     private static void readOnce(Block table) {
         Node value = table.exit().input(0);
         List<Node> before = table.predecessors().size() == 1
-                ? table.predecessors().get(0).nodes().stream().filter(node -> !node.op().isPure()).toList()
+                ? table.predecessors().get(0).nodes().stream()
+                        .filter(node -> !node.op().isPure())
+                        .toList()
                 : List.of();
         if (value.is(Op.LOAD)
                 && !value.hasEffect()
                 && !before.isEmpty()
-                && table.nodes().stream().filter(node -> !node.op().isPure()).limit(1).anyMatch(value::equals)) {
+                && table.nodes().stream()
+                        .filter(node -> !node.op().isPure())
+                        .limit(1)
+                        .anyMatch(value::equals)) {
             Node tested = before.get(before.size() - 1);
             if (tested.is(Op.LOAD)
                     && tested.type().equals(value.type())
@@ -162,7 +167,16 @@ public final class Switches {
                 values.add(cases(table).get(i - 1) - shift);
             }
         }
-        table.exit().withDetail(new Block.Cases(values)).inputs().set(0, shift == 0 ? value : new Builder(graph, table).from(value.address()).low(sum.base(), value.type()));
+        table.exit()
+                .withDetail(new Block.Cases(values))
+                .inputs()
+                .set(
+                        0,
+                        shift == 0
+                                ? value
+                                : new Builder(graph, table)
+                                        .from(value.address())
+                                        .low(sum.base(), value.type()));
     }
 
     static boolean isHarmless(Node node) {

@@ -1,8 +1,6 @@
 package dev.pipeline.pipes.c.passes;
+
 import dev.pipeline.containers.types.Basic;
-import java.util.function.Predicate;
-
-
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
@@ -17,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Reshapes the blocks so that they print with fewer variables. */
 public final class Tidying {
@@ -74,9 +73,13 @@ public final class Tidying {
                 && step.input(1).is(Op.CONSTANT)
                 && step.id() < users.size()
                 && users.get(step.id()).size() > 1
-                && users.get(step.id()).stream().allMatch(user -> user.is(Op.ADD) && !user.input(1).is(Op.CONSTANT));
+                && users.get(step.id()).stream()
+                        .allMatch(user -> user.is(Op.ADD) && !user.input(1).is(Op.CONSTANT));
         graph.rewrite((build, node) -> {
-            node.inputs().replaceAll(input -> isShared.test(input) ? build.make(input.op(), input.type(), input.input(0), input.input(1)) : input);
+            node.inputs()
+                    .replaceAll(input -> isShared.test(input)
+                            ? build.make(input.op(), input.type(), input.input(0), input.input(1))
+                            : input);
             return node;
         });
         graph.removeDead();

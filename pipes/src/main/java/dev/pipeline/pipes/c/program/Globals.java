@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.c.program;
-import java.util.stream.Stream;
-
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
@@ -23,6 +21,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The program's variables in readable C. A name determines its type, whichever function it comes with. */
 public record Globals(Program program) {
@@ -33,7 +32,9 @@ public record Globals(Program program) {
     public record Global(String name, CType type, long address) {
         /** The word that holds its address, if it is another file's. */
         public Optional<Global> slot() {
-            return address >= IMPORTED ? Optional.of(new Global(name, new CType.Pointer(type), address - IMPORTED)) : Optional.empty();
+            return address >= IMPORTED
+                    ? Optional.of(new Global(name, new CType.Pointer(type), address - IMPORTED))
+                    : Optional.empty();
         }
     }
 
@@ -44,7 +45,8 @@ public record Globals(Program program) {
 
     private Optional<Global> importedAt(long address) {
         return program.ask(Model.GLOBAL, address - IMPORTED).entrySet().stream()
-                .filter(each -> !each.getValue().isStated() && each.getValue().name().endsWith(Declared.SLOT_SUFFIX))
+                .filter(each ->
+                        !each.getValue().isStated() && each.getValue().name().endsWith(Declared.SLOT_SUFFIX))
                 .flatMap(each -> each.getValue().type() instanceof CType.Pointer pointer
                         ? Stream.of(new Global(each.getValue().name(), pointer.target(), each.getKey() + IMPORTED))
                         : Stream.empty())

@@ -245,8 +245,7 @@ public final class Program {
 
     /** The address that a word holds which only the loader writes. */
     public Optional<Long> pointerAt(long address) {
-        return Image.readPointer(inputs, Kinds.BINARY, address)
-                .or(() -> new Globals(this).standInAt(address));
+        return Image.readPointer(inputs, Kinds.BINARY, address).or(() -> new Globals(this).standInAt(address));
     }
 
     /** The address of the program that a value is, or may be where addresses are plain numbers. */

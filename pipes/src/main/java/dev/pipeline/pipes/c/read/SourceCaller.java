@@ -261,10 +261,12 @@ final class SourceCaller {
             return;
         }
         long named = Math.max(convention.homeArea(), signature.placement().stackBytes());
-        // Elsewhere a large struct goes by its address, and a small one to the stack only if too few registers are left.
+        // Elsewhere a large struct goes by its address, and a small one to the stack only if too few registers are
+        // left.
         boolean mayOverflow = convention.aggregates() == Placement.Aggregates.BY_WORD
                 || set >= integers.size() - 1
-                || realsAt(site, vectors) > vectors.size() - convention.vectorResults().size();
+                || realsAt(site, vectors)
+                        > vectors.size() - convention.vectorResults().size();
         long words = signature.tail() == Tail.STACK
                         || (signature.tail() != Tail.ONE_WORD
                                 && (set == integers.size()

@@ -1,15 +1,14 @@
 package dev.pipeline.pipes.c.write;
-import java.util.ArrayList;
+
 import dev.pipeline.containers.types.Basic;
+import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.pipeline.pipes.c.syntax.Origins;
 import dev.pipeline.pipes.c.syntax.Stmt;
-
-
-import dev.pipeline.pipes.c.syntax.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an {@code if} whose arms only give one variable a short value each as a {@code ?:}. */
 record Choices(Origins origins) {
@@ -19,9 +18,10 @@ record Choices(Origins origins) {
     List<Stmt> join(List<Stmt> statements) {
         List<Stmt> result = new ArrayList<>();
         for (Stmt statement : statements) {
-            result.add(statement instanceof Stmt.If choice
-                    ? joined(choice).orElseGet(() -> statement.withBodies(this::join))
-                    : statement.withBodies(this::join));
+            result.add(
+                    statement instanceof Stmt.If choice
+                            ? joined(choice).orElseGet(() -> statement.withBodies(this::join))
+                            : statement.withBodies(this::join));
         }
         return result;
     }
@@ -32,7 +32,8 @@ record Choices(Origins origins) {
         if (then == null || otherwise == null || !then.target().equals(otherwise.target())) {
             return Optional.empty();
         }
-        boolean isNegated = choice.condition() instanceof Expr.Unary test && test.operator().equals("!");
+        boolean isNegated =
+                choice.condition() instanceof Expr.Unary test && test.operator().equals("!");
         Expr value = new Expr.Choice(
                 isNegated ? Exprs.not(choice.condition()) : choice.condition(),
                 (isNegated ? otherwise : then).value(),
@@ -42,7 +43,9 @@ record Choices(Origins origins) {
         value.walk(parts::add);
         if (parts.size() > LARGEST
                 || parts.stream().skip(1).anyMatch(part -> part instanceof Expr.Choice || part instanceof Expr.Assign)
-                || (then.value() instanceof Expr.Literal && otherwise.value() instanceof Expr.Literal && !then.type().equals(Basic.I32))) {
+                || (then.value() instanceof Expr.Literal
+                        && otherwise.value() instanceof Expr.Literal
+                        && !then.type().equals(Basic.I32))) {
             return Optional.empty();
         }
         choice.bodies().forEach(arm -> origins.add(value, ((Stmt.Evaluate) arm.get(0)).address()));
@@ -58,7 +61,9 @@ record Choices(Origins origins) {
                         && assign.target() instanceof Expr.Local
                         && assign.type().isScalar()
                         && (assign.value().type().equals(assign.type())
-                                || (assign.value() instanceof Expr.Literal literal && literal.type().equals(Basic.I32) && literal.value() >= 0))
+                                || (assign.value() instanceof Expr.Literal literal
+                                        && literal.type().equals(Basic.I32)
+                                        && literal.value() >= 0))
                 ? assign
                 : null;
     }

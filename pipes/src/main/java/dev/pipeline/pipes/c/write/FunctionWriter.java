@@ -46,7 +46,9 @@ public final class FunctionWriter {
         List<Stmt> statements = ForLoops.in(
                 program.isReadable()
                         ? new CommonTails(values.origins())
-                                .join(Tails.copy(new Choices(values.origins()).join(structured), own.result().equals(Basic.NONE)))
+                                .join(Tails.copy(
+                                        new Choices(values.origins()).join(structured),
+                                        own.result().equals(Basic.NONE)))
                         : structured);
 
         if (!statements.isEmpty()

@@ -101,7 +101,8 @@ final class Inlining {
     /** A cast, a lane, a field's address or a constant vector reads better again than under a name. */
     private boolean isCheap(Node node) {
         // The copies on an edge happen at once, so one may read no variable but the one that it copies.
-        if (usersOf(node).stream().anyMatch(user -> user.is(Op.PHI)) && !node.base().is(Op.SLOT)) {
+        if (usersOf(node).stream().anyMatch(user -> user.is(Op.PHI))
+                && !node.base().is(Op.SLOT)) {
             return false;
         }
         if (node.is(Op.ADD) && node.input(1).is(Op.CONSTANT)) {

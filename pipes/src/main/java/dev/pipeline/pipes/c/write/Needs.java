@@ -1,7 +1,4 @@
 package dev.pipeline.pipes.c.write;
-import dev.pipeline.pipes.c.syntax.Exprs;
-import java.util.Optional;
-
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Marks;
@@ -15,6 +12,7 @@ import dev.pipeline.pipes.c.program.CTypes;
 import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.syntax.Expr;
+import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

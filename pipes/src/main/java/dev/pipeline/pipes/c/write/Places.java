@@ -64,15 +64,16 @@ record Places(
                         ? inArrayOf(plain, terms(address))
                         : Optional.empty())
                 .orElseGet(() -> {
-            needs.whole(type);
-            return Exprs.read(Exprs.cast(values.of(address), new CType.Pointer(target)));
-        });
+                    needs.whole(type);
+                    return Exprs.read(Exprs.cast(values.of(address), new CType.Pointer(target)));
+                });
     }
 
     /** An index that steps by the size of what is accessed makes an array of the rest, whatever type that has. */
     private Optional<Expr> inArrayOf(CType element, List<Node> terms) {
         long size = program.types().sizeOf(element);
-        List<Node> variable = terms.stream().filter(term -> !term.is(Op.CONSTANT)).toList();
+        List<Node> variable =
+                terms.stream().filter(term -> !term.is(Op.CONSTANT)).toList();
         long offset = offsetOf(terms);
         if (variable.size() != 2 || !element.isScalar() || offset % size != 0 || offset != (int) offset) {
             return Optional.empty();
@@ -217,7 +218,10 @@ record Places(
     }
 
     private static long offsetOf(List<Node> terms) {
-        return terms.stream().filter(term -> term.is(Op.CONSTANT)).mapToLong(Node::number).sum();
+        return terms.stream()
+                .filter(term -> term.is(Op.CONSTANT))
+                .mapToLong(Node::number)
+                .sum();
     }
 
     private Step stepOf(Optional<Node> index, long offset) {
@@ -294,7 +298,10 @@ record Places(
         }
         Optional<Expr> own =
                 within(() -> needs.global(global), global.type(), step.at(address - global.address()), wanted);
-        if (own.isPresent() || wanted.bits() == 0 || global.slot().isPresent() || (global.type() instanceof CType.Tagged && step.index.isEmpty())) {
+        if (own.isPresent()
+                || wanted.bits() == 0
+                || global.slot().isPresent()
+                || (global.type() instanceof CType.Tagged && step.index.isEmpty())) {
             return own;
         }
         long stride = step.index.isEmpty() ? 0 : step.scale;

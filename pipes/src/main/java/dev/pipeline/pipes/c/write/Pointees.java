@@ -1,20 +1,19 @@
 package dev.pipeline.pipes.c.write;
+
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
-import java.util.function.Function;
+import dev.pipeline.containers.types.Struct;
+import dev.pipeline.pipes.c.graph.Access;
+import dev.pipeline.pipes.c.graph.Node;
+import dev.pipeline.pipes.c.graph.Op;
+import dev.pipeline.pipes.c.program.Program;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import dev.pipeline.pipes.c.graph.Op;
-import java.util.stream.Stream;
-import dev.pipeline.containers.types.Struct;
 import java.util.TreeMap;
-
-
-import dev.pipeline.pipes.c.graph.Node;
-import dev.pipeline.pipes.c.program.Program;
-import dev.pipeline.pipes.c.graph.Access;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Finds what a local pointer points to from its own accesses, where the type that came with its value does not fit
@@ -27,11 +26,17 @@ record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
     CType improve(CType.Pointer given, List<Node> web) {
         boolean isDeclared = !given.target().alias().isEmpty()
                 || (given.target() instanceof CType.Tagged tagged && !Struct.isNamedByPlace(tagged.tag()));
-        List<Struct.Field> accessed = web.stream().flatMap(this::accessesThrough).toList();
-        long misses = accessed.stream().filter(field -> !fits(given.target(), field)).count();
+        List<Struct.Field> accessed =
+                web.stream().flatMap(this::accessesThrough).toList();
+        long misses =
+                accessed.stream().filter(field -> !fits(given.target(), field)).count();
         long handedOn = given.equals(Basic.ADDRESS)
                 ? 0
-                : 1 + web.stream().flatMap(value -> uses.usersOf(value).stream()).filter(user -> user.is(Op.CALL)).count();
+                : 1
+                        + web.stream()
+                                .flatMap(value -> uses.usersOf(value).stream())
+                                .filter(user -> user.is(Op.CALL))
+                                .count();
         if (isDeclared || misses <= handedOn || accessed.size() < 2) {
             return given;
         }
@@ -43,7 +48,10 @@ record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
             }
         }
         CType first = accessed.get(0).type();
-        if (accessed.stream().allMatch(field -> field.type().equals(first) && fits(first, field) && Math.abs(field.offset()) <= 2 * field.size())) {
+        if (accessed.stream()
+                .allMatch(field -> field.type().equals(first)
+                        && fits(first, field)
+                        && Math.abs(field.offset()) <= 2 * field.size())) {
             return new CType.Pointer(first);
         }
         if (fields.size() < 2) {
@@ -58,7 +66,8 @@ record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
                 .orElse(end);
         return new CType.Pointer(program.types()
                 .defineLocal(new Struct(
-                        "local_" + Addresses.digits(program.entry()) + "_p" + Long.toHexString(web.get(0).id()),
+                        "local_" + Addresses.digits(program.entry()) + "_p"
+                                + Long.toHexString(web.get(0).id()),
                         step,
                         List.copyOf(fields.values()))));
     }
@@ -66,16 +75,26 @@ record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
     private boolean fits(CType target, Struct.Field field) {
         return target.isScalar()
                 ? program.types().sizeOf(target) == field.size() && field.offset() % field.size() == 0
-                : program.types().scalarAt(target, field.offset(), (int) field.size()).isPresent();
+                : program.types()
+                        .scalarAt(target, field.offset(), (int) field.size())
+                        .isPresent();
     }
 
     private Stream<Struct.Field> accessesThrough(Node pointer) {
-        return Stream.concat(Stream.of(pointer), uses.usersOf(pointer).stream().filter(sum -> sum.base().equals(pointer) && uses.isInlined(sum)))
+        return Stream.concat(
+                        Stream.of(pointer),
+                        uses.usersOf(pointer).stream().filter(sum -> sum.base().equals(pointer) && uses.isInlined(sum)))
                 .filter(address -> address.equals(pointer) || Math.abs(address.offset()) < MOST_OFFSET)
                 .flatMap(address -> uses.usersOf(address).stream()
-                        .filter(user -> (user.is(Op.LOAD) || user.is(Op.STORE)) && user.input(0).equals(address) && user.detail(Access.class).equals(Access.PLAIN))
+                        .filter(user -> (user.is(Op.LOAD) || user.is(Op.STORE))
+                                && user.input(0).equals(address)
+                                && user.detail(Access.class).equals(Access.PLAIN))
                         .map(access -> access.is(Op.LOAD) ? access : access.input(1))
-                        .filter(value -> value.type().isScalar() && value.bits() >= Byte.SIZE && value.bits() <= Long.SIZE)
-                        .map(value -> new Struct.Field(address.equals(pointer) ? 0 : address.offset(), value.bits() / Byte.SIZE, typeOf.apply(value))));
+                        .filter(value ->
+                                value.type().isScalar() && value.bits() >= Byte.SIZE && value.bits() <= Long.SIZE)
+                        .map(value -> new Struct.Field(
+                                address.equals(pointer) ? 0 : address.offset(),
+                                value.bits() / Byte.SIZE,
+                                typeOf.apply(value))));
     }
 }

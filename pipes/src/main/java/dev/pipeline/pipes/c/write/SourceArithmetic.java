@@ -243,7 +243,11 @@ final class SourceArithmetic implements Arithmetic {
         }
         Optional<Expr> count = countOf(second, types.sizeOf(((CType.Pointer) Exprs.decayed(first.type())).target()));
         if (count.isPresent()) {
-            return Optional.of(new Expr.Binary(Expressions.operatorOf(op), first, Exprs.widenedImplicitly(count.get()), Exprs.decayed(first.type())));
+            return Optional.of(new Expr.Binary(
+                    Expressions.operatorOf(op),
+                    first,
+                    Exprs.widenedImplicitly(count.get()),
+                    Exprs.decayed(first.type())));
         }
         Expr bytes = bytes(first);
         if (op == Op.SUB && isPointer(second)) {
@@ -272,7 +276,10 @@ final class SourceArithmetic implements Arithmetic {
                         && product.left().type().bits() == Long.SIZE
                         && product.right() instanceof Expr.Literal factor
                         && size > 1
-                        && size == (product.operator().equals("<<") ? 1L << factor.value() : product.operator().equals("*") ? factor.value() : 0)
+                        && size
+                                == (product.operator().equals("<<")
+                                        ? 1L << factor.value()
+                                        : product.operator().equals("*") ? factor.value() : 0)
                 ? Optional.of(product.left())
                 : Optional.empty();
     }

@@ -22,6 +22,7 @@ final class Tails {
 
     /** Of all the copies of one tail together, unless it is no larger than a {@code goto} with its label. */
     private static final int MOST_COPIED = 120;
+
     private static final int ALWAYS_COPIED = 8;
 
     private static final int ROUNDS = 3;
@@ -83,7 +84,10 @@ final class Tails {
                 result.push(visited);
             }
             if (statement instanceof Stmt.Label label) {
-                after.filter(tail -> !replaces && (tail.size <= ALWAYS_COPIED || tail.size * uses.getOrDefault(label.name(), 0) <= MOST_COPIED)).ifPresent(tail -> tails.put(label.name(), tail));
+                after.filter(tail -> !replaces
+                                && (tail.size <= ALWAYS_COPIED
+                                        || tail.size * uses.getOrDefault(label.name(), 0) <= MOST_COPIED))
+                        .ifPresent(tail -> tails.put(label.name(), tail));
             } else {
                 after = before(statement, after, site);
             }
@@ -103,11 +107,13 @@ final class Tails {
 
     private static Optional<Tail> before(Stmt statement, Optional<Tail> after, Site site) {
         if (statement.leaves()) {
-            return Optional.of(new Tail(statement, site.breaks, site.continues)).filter(tail -> tail.size <= LARGEST_COPY);
+            return Optional.of(new Tail(statement, site.breaks, site.continues))
+                    .filter(tail -> tail.size <= LARGEST_COPY);
         }
         return after.filter(unused -> isPlain(statement))
                 .map(tail -> new Tail(
-                        Stream.concat(Stream.of(statement), tail.statements.stream()).toList(),
+                        Stream.concat(Stream.of(statement), tail.statements.stream())
+                                .toList(),
                         tail.size + sizeOf(statement),
                         tail.breaks,
                         tail.continues))
@@ -179,7 +185,10 @@ final class Tails {
     private static void sinkConstant(List<Stmt> statements, Expr.Local variable) {
         for (int i = statements.size() - 1; i >= 0 && statements.get(i) instanceof Stmt.Evaluate each; i--) {
             if (each.expression().contains(variable::equals)) {
-                if (each.expression() instanceof Expr.Assign set && set.operator().isEmpty() && set.target().equals(variable) && set.value() instanceof Expr.Literal) {
+                if (each.expression() instanceof Expr.Assign set
+                        && set.operator().isEmpty()
+                        && set.target().equals(variable)
+                        && set.value() instanceof Expr.Literal) {
                     statements.add(statements.remove(i));
                 }
                 return;

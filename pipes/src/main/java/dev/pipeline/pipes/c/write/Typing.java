@@ -77,10 +77,17 @@ final class Typing {
                 .toList();
         if (!pointers.isEmpty() && !isMostlyNumber(web, wanted, written)) {
             return new Pointees(program, uses, this::inMemory)
-                    .improve((CType.Pointer) pointers.stream().filter(each -> !each.equals(Basic.ADDRESS)).findFirst().orElse(Basic.ADDRESS), web);
+                    .improve(
+                            (CType.Pointer) pointers.stream()
+                                    .filter(each -> !each.equals(Basic.ADDRESS))
+                                    .findFirst()
+                                    .orElse(Basic.ADDRESS),
+                            web);
         }
         Optional<CType> named = given.stream()
-                .filter(each -> each instanceof CType.Int && each.bits() == type.bits() && !each.alias().isEmpty())
+                .filter(each -> each instanceof CType.Int
+                        && each.bits() == type.bits()
+                        && !each.alias().isEmpty())
                 .findFirst();
         int votes = signOf(web);
         if (named.filter(each -> votes == 0 || each.signed() == votes > 0).isPresent()) {
@@ -107,13 +114,15 @@ final class Typing {
     /** A word from a union, or one that a wrong merge has reached, may come as a pointer and be used as a number. */
     private boolean isMostlyNumber(List<Node> web, List<CType> wanted, CType written) {
         long asNumber = web.stream()
-                .flatMap(value -> uses.usersOf(value).stream()
-                        .filter(user -> switch (user.op()) {
-                            case MUL, DIV, REM, UDIV, UREM, SHL, LSHR, ASHR, XOR, NEGATE, CONVERT, TRUNC, BITCAST -> true;
-                            case AND, OR -> user.input(1).number() >= 0;
-                            case COMPARE -> voteOf(user) > 0 || user.input(1).is(Op.CONSTANT) && !user.input(1).isConstant(0);
-                            default -> wantedBy(user, value) instanceof CType.Int;
-                        }))
+                .flatMap(value -> uses.usersOf(value).stream().filter(user -> switch (user.op()) {
+                    case MUL, DIV, REM, UDIV, UREM, SHL, LSHR, ASHR, XOR, NEGATE, CONVERT, TRUNC, BITCAST -> true;
+                    case AND, OR -> user.input(1).number() >= 0;
+                    case COMPARE ->
+                        voteOf(user) > 0
+                                || user.input(1).is(Op.CONSTANT)
+                                        && !user.input(1).isConstant(0);
+                    default -> wantedBy(user, value) instanceof CType.Int;
+                }))
                 .count();
         long madeAsNumber = web.stream()
                 .filter(value -> value.op().isCast() || value.is(Op.MUL) || value.is(Op.SHL))
@@ -246,7 +255,9 @@ final class Typing {
             case LOAD ->
                 new CType.Pointer(
                         user.type().isScalar() && user.detail(Access.class).space() == 0
-                                ? user.bits() == Short.SIZE ? inMemory(user) : user.type().toSigned()
+                                ? user.bits() == Short.SIZE
+                                        ? inMemory(user)
+                                        : user.type().toSigned()
                                 : Basic.NONE);
             case STORE ->
                 place == 0
