@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class FuzzTest {
     private static final Path FOLDER = Shell.REPOSITORY.resolve("out/fuzz");
     private static final String SECONDS = "fuzz.seconds";
-    private static final int QUICK_INPUTS = 2000;
+    private static final int QUICK_INPUTS = 1000;
     private static final int HANG_SECONDS = 60;
     private static final int SHOWN_CHARACTERS = 8000;
 

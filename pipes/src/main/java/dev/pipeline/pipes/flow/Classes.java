@@ -1,6 +1,7 @@
 package dev.pipeline.pipes.flow;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Relocation;
@@ -64,7 +65,7 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
                 found.tables.put(
                         word + Long.BYTES,
                         new Declared(
-                                partOf(names.get(info), offset) + "_vtable",
+                                partOf(requireNonNull(names.get(info)), offset) + "_vtable",
                                 new CType.Array(new CType.Pointer(Basic.CODE), methods.size())));
             }
             for (int index = 0; index < methods.size(); index++) {
@@ -83,7 +84,7 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
                                                     .contains(base))))
                     .findFirst()
                     .ifPresent(owner -> found.methods.put(
-                            entry, partOf(names.get(owner), first.offset) + "_virtual_" + first.index));
+                            entry, partOf(requireNonNull(names.get(owner)), first.offset) + "_virtual_" + first.index));
         });
         return found;
     }

@@ -75,9 +75,7 @@ record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
     private boolean fits(CType target, Struct.Field field) {
         return target.isScalar()
                 ? program.types().sizeOf(target) == field.size() && field.offset() % field.size() == 0
-                : program.types()
-                        .scalarAt(target, field.offset(), (int) field.size())
-                        .isPresent();
+                : program.types().scalarAt(target, field.offset(), field.size()).isPresent();
     }
 
     private Stream<Struct.Field> accessesThrough(Node pointer) {

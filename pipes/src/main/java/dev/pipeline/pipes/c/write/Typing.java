@@ -119,8 +119,8 @@ final class Typing {
                     case AND, OR -> user.input(1).number() >= 0;
                     case COMPARE ->
                         voteOf(user) > 0
-                                || user.input(1).is(Op.CONSTANT)
-                                        && !user.input(1).isConstant(0);
+                                || (user.input(1).is(Op.CONSTANT)
+                                        && !user.input(1).isConstant(0));
                     default -> wantedBy(user, value) instanceof CType.Int;
                 }))
                 .count();
