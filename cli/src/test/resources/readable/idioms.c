@@ -29,6 +29,14 @@ KEPT int say(const char *format, ...) {
 
 KEPT void clear(struct big *to) { *to = (struct big){0}; }
 
+char *server_address;
+
+KEPT char move_on(char *next) {
+    char *old = server_address;
+    server_address = next;
+    return old[20];
+}
+
 KEPT long dispatch(const char *text, long size) {
     char *copy = alloca(size);
     long sum = 0;

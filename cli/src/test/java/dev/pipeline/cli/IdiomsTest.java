@@ -33,6 +33,14 @@ class IdiomsTest {
         assertThat(read("clear")).contains("memset(a1, 0, 320);").doesNotContain("csv_");
     }
 
+    @Test
+    void aPointerThatIsNamedLikeASlotIsAVariable() throws Exception {
+        build("gcc -O2 -g", "idioms.c");
+        assertThat(read("move_on"))
+                .containsPattern("= server_address;\\s+server_address = ")
+                .contains("[20]");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"g++ -O2", "clang++ -O1 -no-pie -fno-pie", "aarch64-linux-gnu-g++ -O2"})
     void typeInformationNamesTheMethodsOfAStrippedProgram(String compiler) throws Exception {

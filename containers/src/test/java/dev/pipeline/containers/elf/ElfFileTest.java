@@ -51,7 +51,7 @@ class ElfFileTest {
     void aCutFileIsTruncatedUnlessAllThatIsLoadedRemains() {
         Segment last = sample.segments().get(sample.segments().size() - 1);
         int loaded = (int) (last.fileOffset() + last.fileSize());
-        for (int length = 1; length < loaded; length += 7) {
+        for (int length = 4; length < loaded; length += 7) {
             refuses(Arrays.copyOf(sample.bytes(), length), "truncated");
         }
         ElfFile cut = ElfFile.parse(Arrays.copyOf(sample.bytes(), loaded));

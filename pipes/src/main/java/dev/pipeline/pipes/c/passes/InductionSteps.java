@@ -44,6 +44,8 @@ public final class InductionSteps {
     /** Moves {@code i + 1} behind the other uses of {@code i} in its block, and past the branch if that is one of them. */
     public static void delay(Graph graph) {
         List<List<Node>> users = graph.users();
+        Map<Block, Integer> places = new HashMap<>();
+        graph.blocks().forEach(block -> places.put(block, places.size()));
         for (Block block : List.copyOf(graph.blocks())) {
             List<Node> old = List.copyOf(block.nodes());
             Set<Node> waiting = new LinkedHashSet<>();
@@ -67,7 +69,7 @@ public final class InductionSteps {
                                 .equals(step);
                 Block home = passes
                         ? edges.computeIfAbsent(next, unused -> split(graph, block, next))
-                        : laterHomeOf(step, graph, users).orElse(block);
+                        : laterHomeOf(step, graph, users, places).orElse(block);
                 step.place(home, step.address());
                 home.nodes().add(step);
             }
@@ -75,15 +77,16 @@ public final class InductionSteps {
     }
 
     /** The end of the loop, for a step that only its own variable takes, and whose old value later blocks read. */
-    private static Optional<Block> laterHomeOf(Node step, Graph graph, List<List<Node>> users) {
+    private static Optional<Block> laterHomeOf(
+            Node step, Graph graph, List<List<Node>> users, Map<Block, Integer> places) {
         Node phi = step.input(0);
         if (!users.get(step.id()).equals(List.of(phi))) {
             return Optional.empty();
         }
         Block latch = phi.block().predecessors().get(phi.inputs().indexOf(step));
-        int place = graph.blocks().indexOf(step.block());
+        int place = places.getOrDefault(step.block(), 0);
         boolean isReadLater =
-                users.get(phi.id()).stream().anyMatch(user -> graph.blocks().indexOf(user.block()) > place);
+                users.get(phi.id()).stream().anyMatch(user -> places.getOrDefault(user.block(), 0) > place);
         return isReadLater && !latch.equals(step.block()) && latch.exit().is(Op.BRANCH)
                 ? Optional.of(split(graph, latch, phi.block()))
                 : Optional.empty();

@@ -205,8 +205,10 @@ final class Locals {
     /** Whether a load gives the stack protector's word, which is the thread's or a variable of the C library. */
     private boolean isGuard(Node load) {
         Node place = load.input(0);
-        return load.detail(Access.class).space() != 0
-                ? place.is(Op.CONSTANT) && place.number() > 0
+        int space = load.detail(Access.class).space();
+        return space != 0
+                ? place.is(Op.CONSTANT)
+                        && program.dialect().wordAt(space, place.number()).isPresent()
                 : program.addressIn(place).isPresent()
                         && new Globals(program).at(place.number()).name().startsWith("__stack_chk_guard");
     }

@@ -45,12 +45,21 @@ public record Globals(Program program) {
 
     private Optional<Global> importedAt(long address) {
         return program.ask(Model.GLOBAL, address - IMPORTED).entrySet().stream()
-                .filter(each ->
-                        !each.getValue().isStated() && each.getValue().name().endsWith(Declared.SLOT_SUFFIX))
+                .filter(each -> !each.getValue().isStated()
+                        && isSlotOfLibrary(each.getValue().name()))
                 .flatMap(each -> each.getValue().type() instanceof CType.Pointer pointer
                         ? Stream.of(new Global(each.getValue().name(), pointer.target(), each.getKey() + IMPORTED))
                         : Stream.empty())
                 .findFirst();
+    }
+
+    /** A pointer of the program's own may have such an ending too. */
+    private boolean isSlotOfLibrary(String name) {
+        return name.endsWith(Declared.SLOT_SUFFIX)
+                && program.libraryTypes()
+                        .declarationOf(name.substring(0, name.length() - Declared.SLOT_SUFFIX.length()))
+                        .filter(variable -> variable.type().isScalar())
+                        .isPresent();
     }
 
     /** The one that holds an address. It has no type if nothing accesses it directly. */

@@ -48,7 +48,8 @@ public final class FunctionWriter {
                         ? new CommonTails(values.origins())
                                 .join(Tails.copy(
                                         new Choices(values.origins()).join(structured),
-                                        own.result().equals(Basic.NONE)))
+                                        own.result().equals(Basic.NONE),
+                                        variables.inMemory()))
                         : structured);
 
         if (!statements.isEmpty()

@@ -43,13 +43,20 @@ final class Tails {
     /** Numbers the statements, alike in both visits. */
     private int count;
 
-    private Tails() {}
+    private final Set<Expr.Local> inMemory;
 
-    /** @param isVoid whether the function returns at its end */
-    static List<Stmt> copy(List<Stmt> body, boolean isVoid) {
+    private Tails(Set<Expr.Local> inMemory) {
+        this.inMemory = inMemory;
+    }
+
+    /**
+     * @param isVoid whether the function returns at its end
+     * @param inMemory the variables that a pointer or a second return from a call may see
+     */
+    static List<Stmt> copy(List<Stmt> body, boolean isVoid, Set<Expr.Local> inMemory) {
         List<Stmt> result = body;
         for (int round = 0; round < ROUNDS && (round == 0 || !labelsIn(result).isEmpty()); round++) {
-            Tails tails = new Tails();
+            Tails tails = new Tails(inMemory);
             Stmt.walk(result, statement -> {
                 if (statement instanceof Stmt.Goto jump) {
                     tails.uses.merge(jump.label(), 1, Integer::sum);
@@ -63,7 +70,7 @@ final class Tails {
             tails.visit(result, top, false);
             tails.count = 0;
             result = tails.visit(result, top, true);
-            result = withoutIdle(result, labelsIn(result));
+            result = tails.withoutIdle(result, labelsIn(result));
         }
         return result;
     }
@@ -158,8 +165,10 @@ final class Tails {
     }
 
     /** A copy of a return need not go through its variable. */
-    private static void addTo(List<Stmt> statements, Stmt next) {
-        if (next instanceof Stmt.Return back && back.value().orElse(null) instanceof Expr.Local result) {
+    private void addTo(List<Stmt> statements, Stmt next) {
+        if (next instanceof Stmt.Return back
+                && back.value().orElse(null) instanceof Expr.Local result
+                && !inMemory.contains(result)) {
             sinkConstant(statements, result);
         }
         if (!statements.isEmpty()
@@ -181,7 +190,7 @@ final class Tails {
         }
     }
 
-    /** Moves the assignment of a constant to the end, past what does not mention its variable. No pointer leads to a result. */
+    /** Moves the assignment of a constant to the end, past what does not mention its variable. */
     private static void sinkConstant(List<Stmt> statements, Expr.Local variable) {
         for (int i = statements.size() - 1; i >= 0 && statements.get(i) instanceof Stmt.Evaluate each; i--) {
             if (each.expression().contains(variable::equals)) {
@@ -197,7 +206,7 @@ final class Tails {
     }
 
     /** Without the labels that nothing goes to, and what only they led to. */
-    private static List<Stmt> withoutIdle(List<Stmt> statements, Set<String> wanted) {
+    private List<Stmt> withoutIdle(List<Stmt> statements, Set<String> wanted) {
         List<Stmt> result = new ArrayList<>();
         boolean isReached = true;
         for (Stmt statement : statements) {

@@ -205,6 +205,10 @@ final class Variables {
         });
     }
 
+    Set<Expr.Local> inMemory() {
+        return Set.copyOf(slots.values());
+    }
+
     List<Stmt> slotDeclarations() {
         List<Stmt> declarations = new ArrayList<>();
         slots.forEach((node, local) -> {
