@@ -16,6 +16,7 @@ import dev.pipeline.cli.terminal.Findings;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.ProgressLine;
 import dev.pipeline.cli.terminal.UserFile;
+import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.modelfile.CSnippets;
@@ -71,9 +72,8 @@ public final class PatchCommand implements Action {
             Optional<Model> model = session.read(Kinds.MODEL, Key.WHOLE);
             Optional<Long> entry = model.map(known ->
                     FunctionChoice.entryOf(new Node.Scalar(Place.of(function), function), known, program.machine()));
-            Optional<String> code = entry.flatMap(own -> session.read(Kinds.READABLE_C, Addresses.key(own)))
-                    .map(PatchFile::of);
-            code.ifPresent(own -> refuseUnfit(entry.orElseThrow(), own, program, model.orElseThrow()));
+            Optional<CFunction> code = entry.flatMap(own -> session.read(Kinds.READABLE_C, Addresses.key(own)));
+            code.ifPresent(own -> refuseUnfit(entry.orElseThrow(), PatchFile.of(own), program, model.orElseThrow()));
             List<Report.Finding> findings =
                     new FunctionNames(session, plan).inErrors(session.report().findings());
             invocation
@@ -87,7 +87,7 @@ public final class PatchCommand implements Action {
             if (code.isEmpty()) {
                 return ExitStatus.SOME_FAILED;
             }
-            String text = code.get();
+            String text = PatchFile.of(code.get());
 
             UserFile file = create(
                     project.model(program.files().get(0)),
