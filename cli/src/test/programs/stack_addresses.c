@@ -74,6 +74,17 @@ APART long explicit_caller(int size, struct text text) {
 
 APART void *return_address(void) { return __builtin_return_address(0); }
 
+/* On AArch64 the saved registers are reached downwards from the frame's end, and this frame is realigned. */
+struct __attribute__((aligned(32))) quad { double a, b, c, d; } last_quad;
+
+APART void take_quad(int skipped, ...) {
+    va_list list;
+    va_start(list, skipped);
+    while (skipped--) va_arg(list, double);
+    last_quad = va_arg(list, struct quad);
+    va_end(list);
+}
+
 int main(void) {
     struct text text;
     struct large large;
@@ -93,6 +104,8 @@ int main(void) {
     SHOW(eight_by_pointer(1, 2, 3, 4, 5, 6, wide / HIDE(7), (long)(wide % HIDE(1000))));
     SHOW(forwarding(1, 2, 3, 4, 5, 6, wide, HIDE(9)));
     SHOW(explicit_caller(HIDE(33), text));
+    take_quad(HIDE(1), 0.5, (struct quad){1, 2, 3, 4});
+    SHOW(last_quad.a + last_quad.d);
     char *first = return_address();
     draw();
     SHOW(first != NULL && (char *)return_address() - first);

@@ -102,8 +102,10 @@ final class FunctionStack {
     private boolean mixesFrameAndArguments(StackArguments incoming) {
         boolean inPlace = StackPassing.usesPointer(incoming);
         return uses.escapes().stream()
-                .anyMatch(escape ->
-                        architecture.isAboveFrame(escape.offset()) ? !inPlace : inPlace && offsets.isRealigned());
+                // Without a return address, the start of the arguments is the frame's end too.
+                .anyMatch(escape -> inPlace
+                        ? offsets.isRealigned() && (escape.offset() == 0 || !architecture.isAboveFrame(escape.offset()))
+                        : architecture.isAboveFrame(escape.offset()));
     }
 
     private Optional<Long> depth() {
