@@ -24,6 +24,7 @@ import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.pipes.arch.Placement;
+import dev.pipeline.pipes.library.Classes;
 import dev.pipeline.pipes.library.LibraryFunction;
 import dev.pipeline.pipes.library.LibraryTable;
 import dev.pipeline.pipes.library.LibraryTypes;

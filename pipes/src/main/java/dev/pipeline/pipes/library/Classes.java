@@ -1,4 +1,4 @@
-package dev.pipeline.pipes.flow;
+package dev.pipeline.pipes.library;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -34,7 +34,7 @@ import java.util.regex.Pattern;
  * @param methods by entry
  * @param tables the vtables and the {@code type_info}s, by address
  */
-record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
+public record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
     private static final Pattern CLASS_NAME =
             Pattern.compile("\\*?((?:[1-9]\\d*[A-Za-z_]|N[1-9S]|St[1-9]|Z[NL1-9])[\\w$.]*)\0.*", Pattern.DOTALL);
     private static final String NAME_SYMBOL = "_ZTS";
@@ -48,7 +48,7 @@ record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> tables) {
     /** One place in a vtable. Where a class has several bases, the offset is that of the base that the table serves. */
     private record Slot(long info, long offset, int index) {}
 
-    static Classes of(Image image) {
+    public static Classes of(Image image) {
         NavigableMap<Long, Long> pointers = pointersIn(image);
         Map<Long, String> names = classNames(image, pointers);
         Classes found = new Classes(new TreeMap<>(), new TreeMap<>());
