@@ -62,3 +62,14 @@ dispatch:
     .byte 2, 3
     .data
     .quad .Lnext
+
+// As glibc's rawmemchr does, it keeps its return address in a register that its callee leaves alone.
+    .text
+    .globl frameless
+    .type frameless, %function
+frameless:
+    mov x15, x30
+    bl dispatch
+    add x0, x0, #1
+    ret x15
+    .size frameless, . - frameless

@@ -107,6 +107,9 @@ class TargetsTest {
                 .containsPattern("table 0: \\w+, 1: \\w+\n")
                 .containsOnlyOnce("table")
                 .contains("tail call *");
+        assertThat(output("run --target CFG --input spilled --function frameless -o -"))
+                .contains("return")
+                .doesNotContain("tail call");
     }
 
     @Test

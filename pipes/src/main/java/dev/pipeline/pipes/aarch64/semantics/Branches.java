@@ -21,14 +21,14 @@ final class Branches {
 
     private Branches() {}
 
-    static Flow flowOf(String mnemonic, List<Operand> operands) {
+    static Flow flowOf(String mnemonic) {
         return switch (mnemonic) {
             case "b" -> Flow.JUMP;
             case "b.cond", "cbz", "cbnz", "tbz", "tbnz" -> Flow.CONDITIONAL_JUMP;
             case "br", "braa", "brab", "braaz", "brabz" -> Flow.INDIRECT_JUMP;
             case "bl" -> Flow.CALL;
             case "blr", "blraa", "blrab", "blraaz", "blrabz" -> Flow.INDIRECT_CALL;
-            case "ret", "retaa", "retab" -> operands.isEmpty() ? Flow.RETURN : Flow.INDIRECT_JUMP;
+            case "ret", "retaa", "retab" -> Flow.RETURN;
             case "svc" -> Flow.SYSTEM_CALL;
             case "brk", "hlt", "udf" -> Flow.TRAP;
             case "", "eret", "eretaa", "eretab", "drps" -> Flow.INVALID;
@@ -47,7 +47,10 @@ final class Branches {
                     aim(step);
                     link(step);
                 };
-            case RETURN -> step -> step.destination = Optional.of(step.cpu.registers.read(Registers.LINK));
+            // Assembly that makes a call without a frame keeps its return address in another register.
+            case RETURN ->
+                step -> step.destination =
+                        Optional.of(step.count() == 0 ? step.cpu.registers.read(Registers.LINK) : step.read(0));
             case SYSTEM_CALL -> Branches::callSystem;
             // A program may probe the CPU this way, and count on the signal.
             case TRAP, INVALID ->

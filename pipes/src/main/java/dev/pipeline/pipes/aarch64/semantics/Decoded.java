@@ -53,7 +53,7 @@ final class Decoded {
         int space = text.indexOf(' ');
         mnemonic = space < 0 ? text : text.substring(0, space);
         operands = Operand.parseAll(text.substring(mnemonic.length()));
-        flow = Branches.flowOf(mnemonic, operands);
+        flow = Branches.flowOf(mnemonic);
         rule = Rules.find(this);
     }
 
