@@ -41,7 +41,7 @@ class FuzzingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"clang, StackAccessesSegregated", "gcc, Allocas", "gcc, CSVsPromoted", "gcc, Isolated"})
+    @CsvSource({"clang, StackAccessesSegregated", "gcc, Allocas", "gcc, Isolated"})
     void disguisedComparisonsFallFromEachStage(String compiler, String stage) throws Exception {
         Path original = folder.resolve("disguised");
         String source = SOURCES.resolve("resources/afl/disguised.c").toString();

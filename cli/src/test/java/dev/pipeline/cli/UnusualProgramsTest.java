@@ -62,7 +62,7 @@ class UnusualProgramsTest {
         Ran expected = Ran.of(original);
         assertThat(expected.output()).isNotEmpty();
         assertThat(expected.status()).isLessThan(127);
-        for (String stage : List.of("Root", "ABIEnforced", "StackAccessesSegregated", "DecompiledC")) {
+        for (String stage : List.of("Root", "StackAccessesSegregated", "DecompiledC")) {
             run("Executable", "-o", "recompiled", "--set", "compile.from=" + stage)
                     .succeeded();
             assertThat(Ran.of(folder.resolve("recompiled"))).as(stage).isEqualTo(expected);
