@@ -9,6 +9,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A real nginx on loopback. */
@@ -46,7 +47,13 @@ record CacheServer(Launched nginx, Path folder, String url) implements AutoClose
 
     @Override
     public void close() {
-        nginx.process().destroy();
-        nginx.process().onExit().join();
+        // nginx sleeps through a signal that comes just before it first waits for a request.
+        while (nginx.process().isAlive()) {
+            nginx.process().destroy();
+            nginx.process()
+                    .onExit()
+                    .completeOnTimeout(nginx.process(), 1, TimeUnit.SECONDS)
+                    .join();
+        }
     }
 }
