@@ -105,7 +105,12 @@ public enum Comparison {
         };
     }
 
-    boolean isInteger() {
+    /** The predicate that holds of the same operands in the other order. */
+public Comparison mirrored() {
+return valueOf(name().endsWith("GT") || name().endsWith("GE") ? name().replace('G', 'L') : name().replace("LT", "GT").replace("LE", "GE"));
+}
+
+boolean isInteger() {
         return code >= LLVMIntEQ;
     }
 }

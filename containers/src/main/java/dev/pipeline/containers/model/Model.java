@@ -1,4 +1,6 @@
 package dev.pipeline.containers.model;
+import java.util.stream.Stream;
+
 
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Declarations.Declared;
@@ -75,7 +77,10 @@ public record Model(
     public static final Selector<Model, Optional<Outline>> OUTLINE = Codec.selector(
             "outline", (model, key) -> Optional.ofNullable(model.outlines.get(Addresses.parseDigits(key))));
 
-    /** The model without its functions' names, sizes, signatures and outlines, which most edits and patches leave as it is. */
+    /** Whether it imports one of the names in the argument, which has spaces between them. */
+public static final Selector<Model, Boolean> IMPORTS_ANY = Codec.selector("imports-any", (model, names) -> Stream.of(names.split(" ", -1)).anyMatch(model.imports::containsKey));
+
+/** The model without its functions' names, sizes, signatures and outlines, which most edits and patches leave as it is. */
     public static final Selector<Model, Model> UNNAMED = Codec.selector("unnamed", (model, unused) -> model.unnamed());
 
     /** What the user says of prototypes, by entry and in that order, for the functions of which they say anything. */
@@ -138,6 +143,7 @@ public record Model(
                     CALLED_FROM_OUTSIDE,
                     IS_PATCHED,
                     IMPORT,
+IMPORTS_ANY,
                     ENTRIES,
                     DECLARED,
                     DECLARED_IMPORT,

@@ -51,6 +51,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
     private final Set<Root> scaled = new HashSet<>();
     private Affine[] state = {};
     private Evidence evidence = Evidence.IGNORED;
+private final Orderings orderings = new Orderings();
 
     PointerInterpreter(
             Architecture architecture,
@@ -159,11 +160,15 @@ final class PointerInterpreter extends Interpreter<Affine> {
 
     @Override
     protected Affine load(Access access, Instruction at) {
-        return access.isOrdinary() && access.bytes() == word
-                ? load(
-                        at.address() + at.semantics().accesses().indexOf(access),
-                        evaluate(access.place().address(), at))
-                : unknown(at);
+        if (!access.isOrdinary()) {
+return unknown(at);
+}
+Affine place = evaluate(access.place().address(), at);
+Affine value = access.bytes() == word ? load(at.address() + at.semantics().accesses().indexOf(access), place) : unknown(at);
+if (!place.isSlot()) {
+orderings.loaded(value.root(), place, access.bytes());
+}
+return value;
     }
 
     @Override
@@ -214,7 +219,10 @@ final class PointerInterpreter extends Interpreter<Affine> {
     /** It leaves out what a callee does, and the return address. */
     private void apply(Instruction instruction) {
         Semantics semantics = instruction.semantics();
-        boolean usesVectors = semantics.effect().reads().intersects(vectors)
+        if (!evidence.equals(Evidence.IGNORED)) {
+orderings.note(semantics, value -> evaluate(value, instruction), evidence);
+}
+boolean usesVectors = semantics.effect().reads().intersects(vectors)
                 || semantics.effect().writes().intersects(vectors);
         for (Access access : semantics.accesses()) {
             if (access.isOrdinary()) {

@@ -24,8 +24,9 @@ final class Shapes {
      * @param votes how strongly they speak for a field
      * @param reals the votes for a floating-point one
      * @param indexed the votes for an array
-     */
-    record Shape(long offset, int bytes, int votes, int reals, int indexed, boolean isSigned) {
+ * @param signs above zero if it is more often read with a sign than without
+ */
+    record Shape(long offset, int bytes, int votes, int reals, int indexed, int signs) {
         long end() {
             return offset + bytes;
         }
@@ -42,7 +43,7 @@ final class Shapes {
         Shape inside(long start) {
             int weight = isFirm() ? FIRM / 2 : 1;
             return new Shape(
-                    start + offset, bytes, weight, 2 * reals > votes ? weight : 0, isArray() ? weight : 0, isSigned);
+                    start + offset, bytes, weight, 2 * reals > votes ? weight : 0, isArray() ? weight : 0, Integer.signum(signs));
         }
 
         private Shape and(Shape other) {
@@ -52,7 +53,7 @@ final class Shapes {
                     votes + other.votes,
                     reals + other.reals,
                     indexed + other.indexed,
-                    isSigned || other.isSigned);
+                    signs + other.signs);
         }
     }
 
@@ -63,7 +64,7 @@ final class Shapes {
         int bytes = access.bytes();
         if (bytes > WORD && bytes <= MAX_BYTES && Integer.bitCount(bytes) == 1) {
             for (int at = 0; at < bytes; at += WORD) {
-                add(new Shape(access.offset() + at, WORD, 1, 0, access.stride() == bytes ? 1 : 0, false));
+                add(new Shape(access.offset() + at, WORD, 1, 0, access.stride() == bytes ? 1 : 0, 0));
             }
         } else if (Integer.bitCount(bytes) == 1 && bytes <= WORD) {
             int votes = access.reading() != Summary.Reading.LOOSE ? FIRM : bytes == 1 ? 1 : 2;
@@ -74,7 +75,7 @@ final class Shapes {
                     access.reading() == Summary.Reading.REAL ? votes : 0,
                     access.stride() == bytes ? votes : 0,
                     access.reading() == Summary.Reading.SIGNED
-                            || (bytes == 1 && access.reading() == Summary.Reading.LOOSE)));
+                            || (bytes == 1 && access.reading() == Summary.Reading.LOOSE) ? 1 : access.reading() == Summary.Reading.UNSIGNED ? -1 : 0));
         }
     }
 
@@ -86,7 +87,7 @@ final class Shapes {
     Shapes folded(long stride) {
         Shapes folded = new Shapes();
         all().forEach(shape -> folded.add(new Shape(
-                shape.offset % stride, shape.bytes, shape.votes, shape.reals, shape.indexed, shape.isSigned)));
+                shape.offset % stride, shape.bytes, shape.votes, shape.reals, shape.indexed, shape.signs)));
         return folded;
     }
 

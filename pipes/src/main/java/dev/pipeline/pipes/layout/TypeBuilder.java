@@ -134,8 +134,7 @@ final class TypeBuilder {
                         ? new CType.Real(Byte.SIZE * shape.bytes())
                         : new CType.Int(
                                 Byte.SIZE * shape.bytes(),
-                                shape.bytes() == Integer.BYTES
-                                        || shape.isSigned()
+                                shape.signs() > (shape.bytes() == Integer.BYTES ? -1 : 0)
                                         || (shape.bytes() == 1
                                                 && object.signs.contains(Summary.Sign.CONSTANT)
                                                 && !names.containsKey(object))));

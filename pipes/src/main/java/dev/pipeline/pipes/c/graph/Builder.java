@@ -47,7 +47,12 @@ public final class Builder {
         return folded;
     }
 
-    /** A phi that has no inputs yet. */
+    /** The same operation on other inputs. */
+public Node copy(Node node, List<Node> inputs) {
+return add(draft(node.op(), node.type(), inputs).like(node));
+}
+
+/** A phi that has no inputs yet. */
     public Node phi(CType type) {
         Node phi = draft(Op.PHI, type, List.of());
         block.phis().add(phi);

@@ -17,7 +17,7 @@ public final class Folding {
                 node.type().isReal() ? node : arithmetic(build, node, node.input(0), node.input(1));
             case COMPARE ->
                 node.type().equals(Basic.BOOL) ? comparison(build, node, node.input(0), node.input(1)) : node;
-            case SELECT -> selection(node, node.input(0), node.input(1), node.input(2));
+            case SELECT -> selection(build, node, node.input(0), node.input(1), node.input(2));
             case TRUNC, ZEXT, SEXT, BITCAST, LANE, VECTOR -> CastFolding.fold(build, node);
             default -> node;
         };
@@ -68,7 +68,7 @@ public final class Folding {
         }
         if (right.is(Op.CONSTANT)) {
             return left.is(Op.CONSTANT)
-                    ? build.constant(type, compute(op, left.number(), right.number(), type.bits()))
+                    ? build.constant(type, Evaluation.compute(op, left.number(), right.number(), type.bits()))
                     : withConstant(build, node, left, right.number());
         }
         if ((op == Op.ADD || op == Op.SUB)
@@ -78,7 +78,7 @@ public final class Folding {
                     Op.MUL,
                     type,
                     multiplied(left),
-                    build.constant(type, compute(op, factorOf(left), factorOf(right), type.bits())));
+                    build.constant(type, Evaluation.compute(op, factorOf(left), factorOf(right), type.bits())));
         }
         if (op == Op.SUB && left.isConstant(0) && type.bits() > 1) {
             return build.make(Op.NEGATE, type, right);
@@ -92,6 +92,9 @@ public final class Folding {
         if (op.isBitwise() && isTruth(left) && isTruth(right)) {
             return build.make(Op.ZEXT, type, build.make(op, Basic.BOOL, left.input(0), right.input(0)));
         }
+if (op == Op.OR) {
+return BitTests.ofByteInPlace(build, node);
+}
         return type.bits() == 1 && (op == Op.ADD || op == Op.SUB) ? build.make(Op.XOR, type, left, right) : node;
     }
 
@@ -130,7 +133,7 @@ public final class Folding {
             return build.compare(left.detail(Comparison.class).negated(), type, left.input(0), left.input(1));
         }
         boolean isNeutral = (node.is(Op.AND) && constant == -1) || (node.is(Op.MUL) && constant == 1);
-        return isNeutral ? left : node.is(Op.OR) && constant == -1 ? node.input(1) : node;
+        return isNeutral ? left : node.is(Op.OR) && constant == -1 ? node.input(1) : BitTests.ofChoice(build, node);
     }
 
     /** What the node is a constant multiple of, which may be itself. */
@@ -144,19 +147,7 @@ public final class Folding {
                 : node.is(Op.MUL) ? node.input(1).number() : 1L << node.input(1).number();
     }
 
-    private static long compute(Op op, long left, long right, int bits) {
-        return switch (op) {
-            case ADD -> left + right;
-            case SUB -> left - right;
-            case MUL -> left * right;
-            case SHL -> left << right;
-            case LSHR -> Exprs.zeroExtended(left, bits) >>> right;
-            case ASHR -> left >> right;
-            case AND -> left & right;
-            case OR -> left | right;
-            default -> left ^ right;
-        };
-    }
+    
 
     private static Node comparison(Builder build, Node node, Node left, Node right) {
         Comparison predicate = node.detail(Comparison.class);
@@ -205,13 +196,20 @@ public final class Folding {
                 && (isEquality || (isUnsigned && left.input(0).bits() > 1))) {
             Node narrow = left.input(0);
             if (right.number() >= 0 && right.number() == Exprs.zeroExtended(right.number(), narrow.bits())) {
-                return build.compare(predicate, Basic.BOOL, narrow, build.constant(narrow.type(), right.number()));
-            }
-        }
-        return node;
+                return build.compare(predicate, Basic.BOOL, narrow, build.constant(narrow.type(), right.number())); } }
+return isEquality && right.isConstant(0) ? BitTests.ofWhole(build, node) : node;
     }
 
-    private static Node selection(Node node, Node condition, Node then, Node otherwise) {
+    private static Node selection(Builder build, Node node, Node condition, Node then, Node otherwise) {
+// A compiler takes a zero from a register that it has just found to hold one.
+if (condition.is(Op.COMPARE) && condition.input(1).isConstant(0)) {
+Comparison predicate = condition.detail(Comparison.class);
+if (predicate == Comparison.NE && otherwise.equals(condition.input(0))) {
+return build.make(Op.SELECT, node.type(), condition, then, condition.input(1));
+} else if (predicate == Comparison.EQ && then.equals(condition.input(0))) {
+return build.make(Op.SELECT, node.type(), condition, condition.input(1), otherwise);
+}
+}
         if (condition.isConstant(0) || then.is(Op.JUNK) || then.isSameAs(otherwise)) {
             return otherwise;
         }

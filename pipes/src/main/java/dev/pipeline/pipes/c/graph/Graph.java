@@ -75,7 +75,26 @@ public final class Graph {
         }
     }
 
-    /** Drops the blocks that no path from the entry leads to. */
+    /** Puts an empty block on an edge. */
+public Block split(Block from, Block to) {
+Block edge = new Block();
+new Builder(this, edge).from(from.exit().address()).exit(Op.JUMP, List.of());
+edge.predecessors().add(from);
+edge.successors().add(to);
+from.redirect(to, edge);
+to.predecessors().set(to.predecessors().indexOf(from), edge);
+blocks.add(blocks.indexOf(from) + 1, edge);
+return edge;
+}
+
+/** The edges between the blocks' places. */
+Digraph edges() {
+Map<Block, Integer> places = new HashMap<>();
+blocks.forEach(block -> places.put(block, places.size()));
+return Digraph.of(blocks.size(), id -> blocks.get(id).successors().stream().map(places::get).toList());
+}
+
+/** Drops the blocks that no path from the entry leads to. */
     public void dropUnreached() {
         Set<Block> reached = new HashSet<>(List.of(entry()));
         Deque<Block> pending = new ArrayDeque<>(reached);
@@ -91,12 +110,8 @@ public final class Graph {
     /** Restores the order of the blocks, which dropping an edge into a loop may have spoiled. */
     public void sortBlocks() {
         List<Block> old = List.copyOf(blocks);
-        Map<Block, Integer> places = new HashMap<>();
-        old.forEach(block -> places.put(block, places.size()));
-        Digraph edges = Digraph.of(
-                old.size(),
-                id -> old.get(id).successors().stream().map(places::get).toList());
-        blocks.clear();
+Digraph edges = edges();
+blocks.clear();
         new DepthFirst(edges, List.of(0)).postorder().forEach(id -> blocks.add(old.get(id)));
         Collections.reverse(blocks);
     }

@@ -75,7 +75,14 @@ public final class Node {
         return this;
     }
 
-    /** The machine address that it comes from, or 0. */
+    /** Takes the other's number and detail. */
+Node like(Node other) {
+number = other.number;
+detail = other.detail;
+return this;
+}
+
+/** The machine address that it comes from, or 0. */
     public long address() {
         return address;
     }
@@ -110,12 +117,18 @@ public final class Node {
         return switch (op) {
             case LOAD -> detail(Access.class).isVolatile();
             case GET -> false;
+case CALL -> !calls(Callee.Trait.WRITES_NOTHING);
 
             default -> !op.isPure();
         };
     }
 
-    /** Whether the two are one value, or are computed alike from the same values. */
+    /** Whether it is a load or a store of ordinary memory, which C may write as any other. */
+public boolean isPlainAccess() {
+return Access.PLAIN.equals(detail);
+}
+
+/** Whether the two are one value, or are computed alike from the same values. */
     public boolean isSameAs(Node other) {
         if (equals(other)) {
             return true;

@@ -68,7 +68,7 @@ public final class InductionSteps {
                         && next.incoming(uses.get(0), edges.getOrDefault(next, block))
                                 .equals(step);
                 Block home = passes
-                        ? edges.computeIfAbsent(next, unused -> split(graph, block, next))
+                        ? edges.computeIfAbsent(next, unused -> graph.split( block, next))
                         : laterHomeOf(step, graph, users, places).orElse(block);
                 step.place(home, step.address());
                 home.nodes().add(step);
@@ -88,7 +88,7 @@ public final class InductionSteps {
         boolean isReadLater =
                 users.get(phi.id()).stream().anyMatch(user -> places.getOrDefault(user.block(), 0) > place);
         return isReadLater && !latch.equals(step.block()) && latch.exit().is(Op.BRANCH)
-                ? Optional.of(split(graph, latch, phi.block()))
+                ? Optional.of(graph.split( latch, phi.block()))
                 : Optional.empty();
     }
 
@@ -109,14 +109,5 @@ public final class InductionSteps {
                                         && reads(input, value, depth - 1)));
     }
 
-    private static Block split(Graph graph, Block from, Block to) {
-        Block edge = new Block();
-        new Builder(graph, edge).from(from.exit().address()).exit(Op.JUMP, List.of());
-        edge.predecessors().add(from);
-        edge.successors().add(to);
-        from.successors().set(from.successors().indexOf(to), edge);
-        to.predecessors().set(to.predecessors().indexOf(from), edge);
-        graph.blocks().add(graph.blocks().indexOf(from) + 1, edge);
-        return edge;
-    }
+    
 }

@@ -77,7 +77,7 @@ public final class LoopTests {
         Node late = latch.exit().input(0);
         boolean isAlone = hasOneUse(early) && hasOneUse(late);
         for (int side = 0; side < 2; side++) {
-            if (first != (side == 0 ? later : mirrored(later))) {
+            if (first != (side == 0 ? later : later.mirrored())) {
                 continue;
             }
             mergedLoads.clear();
@@ -144,7 +144,8 @@ public final class LoopTests {
         exit.predecessors().set(place, test);
         exit.removePredecessor(guard);
         for (Block block : List.of(guard, latch)) {
-            block.nodes().removeIf(mergedLoads::contains);
+            Node old = block.exit().input(0);
+block.nodes().removeIf(node -> mergedLoads.contains(node) || (node.equals(old) && hasOneUse(old)));
             block.successors().remove(exit);
             new Builder(graph, block).from(block.exit().address()).exit(Op.JUMP, List.of());
         }
@@ -186,8 +187,5 @@ public final class LoopTests {
         return branch.successors().get(0).equals(side) ? written : written.negated();
     }
 
-    private static Comparison mirrored(Comparison predicate) {
-        String name = predicate.name();
-        return Comparison.valueOf(name.contains("G") ? name.replace('G', 'L') : name.replace('L', 'G'));
-    }
+    
 }

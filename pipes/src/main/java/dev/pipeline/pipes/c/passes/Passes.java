@@ -47,7 +47,15 @@ public final class Passes {
             new Pass("recover-switches", BOTH, (graph, context) -> Switches.apply(graph, context.isReadOnly())),
             pass("narrow", Narrowing::apply),
             readable("drop-count-masks", Tidying::dropCountMasks),
-            pass("split-small-switches", SmallSwitches::toBranches),
+            readable("restore-variables", PhiConstants::restoreVariables),
+readable("undo-threading", ThreadedJumps::undo),
+readable("gather-cases", Decisions::gather),
+readable("restore-variables-again", PhiConstants::restoreVariables),
+pass("split-small-switches", SmallSwitches::toBranches),
+readable("undo-cross-jumps", CrossJumps::undo),
+readable("find-macros", LibraryMacros::find),
+readable("reread-globals", KeptGlobals::readAgain),
+readable("undo-threading-again", ThreadedJumps::undo),
             new Pass("fold-checks", Set.of(Flavor.EXACT), (graph, context) -> Checks.fold(graph)),
             pass("join-chains", Tidying::joinChains),
             pass("test-new-values", InductionSteps::testNewValues),
@@ -58,7 +66,9 @@ public final class Passes {
             pass("drop-idle-writes", Tidying::dropIdleWrites),
             pass("simplify-again", Simplification::apply),
             pass("delay-steps", InductionSteps::delay),
-            readable("repeat-scaling", Tidying::repeatScaling));
+            readable("repeat-scaling", Tidying::repeatScaling),
+readable("sink-loads", EarlyLoads::sink),
+readable("assign-early", PhiConstants::assignEarly));
 
     private Passes() {}
 

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.passes;
+import java.util.stream.Collectors;
+
 
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
@@ -68,22 +70,19 @@ public final class Tidying {
     /** A compiler scales an index once for all the arrays that it is used with. Each gets its own, to become a subscript. */
     public static void repeatScaling(Graph graph) {
         List<List<Node>> users = graph.users();
-        Predicate<Node> isShared = step -> (step.is(Op.MUL) || step.is(Op.SHL))
-                && step.type().equals(Basic.U64)
-                && step.input(1).is(Op.CONSTANT)
-                && step.id() < users.size()
-                && users.get(step.id()).size() > 1
-                && users.get(step.id()).stream()
-                        .allMatch(user -> user.is(Op.ADD) && !user.input(1).is(Op.CONSTANT));
-        graph.rewrite((build, node) -> {
-            node.inputs()
-                    .replaceAll(input -> isShared.test(input)
-                            ? build.make(input.op(), input.type(), input.input(0), input.input(1))
-                            : input);
-            return node;
-        });
-        graph.removeDead();
-    }
+        repeat(graph, step -> (step.is(Op.MUL) || step.is(Op.SHL)) && step.type().equals(Basic.U64) && step.input(1).is(Op.CONSTANT)
+&& users.get(step.id()).size() > 1 && users.get(step.id()).stream().allMatch(user -> user.is(Op.ADD) && !user.input(1).is(Op.CONSTANT)));
+}
+
+/** Computes some values anew right before each use but a phi's. */
+static void repeat(Graph graph, Predicate<Node> wanted) {
+Set<Node> repeated = graph.nodes().stream().filter(wanted).collect(Collectors.toSet());
+graph.rewrite((build, node) -> {
+node.inputs().replaceAll(input -> repeated.contains(input) ? build.copy(input, input.inputs()) : input);
+return node;
+});
+graph.removeDead();
+}
 
     /** Drops the writes that give a register's variable what was just read from it. */
     public static void dropIdleWrites(Graph graph) {
@@ -124,7 +123,28 @@ public final class Tidying {
         }
     }
 
-    /** Joins each block that only jumps to one that nothing else leads to. */
+    /** Leads the edges to a block that only jumps to its target, unless that would need two sets of inputs for its phis. */
+static void skipEmptyBlocks(Graph graph) {
+for (Block empty : graph.blocks()) {
+if (empty.exit().is(Op.JUMP) && empty.nodes().isEmpty() && empty.phis().isEmpty() && !empty.successors().contains(empty)) {
+Block target = empty.successors().get(0);
+for (Block from : List.copyOf(empty.predecessors())) {
+if (!target.predecessors().contains(from)) {
+target.addPredecessor(from, empty);
+}
+if (target.takesAlike(from, empty)) {
+from.redirect(empty, target);
+empty.removePredecessor(from);
+}
+}
+}
+}
+graph.dropUnreached();
+graph.sortBlocks();
+Simplification.apply(graph);
+}
+
+/** Joins each block that only jumps to one that nothing else leads to. */
     public static void joinChains(Graph graph) {
         Set<Block> gone = new HashSet<>();
         for (Block block : graph.blocks()) {
@@ -155,12 +175,10 @@ public final class Tidying {
                 .map(input -> copies.getOrDefault(input, input))
                 .toList();
         for (Node node : shared.nodes()) {
-            List<Node> given = inputs.apply(node);
+            
             copies.put(
                     node,
-                    node.is(Op.SET)
-                            ? build.set(node.detail(Register.class), given.get(0))
-                            : build.add(build.draft(node.op(), node.type(), given)));
+                    build.copy(node, inputs.apply(node)));
         }
         List<Node> returned = build.exit(Op.RETURN, inputs.apply(shared.exit())).inputs();
         Block target = returned.size() == 1
@@ -173,7 +191,7 @@ public final class Tidying {
             graph.blocks().add(copy);
         }
         target.predecessors().add(from);
-        from.successors().replaceAll(next -> next.equals(shared) ? target : next);
+        from.redirect(shared, target);
     }
 
     private static Optional<Node> slotOf(Node address) {

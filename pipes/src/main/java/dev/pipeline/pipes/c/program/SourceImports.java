@@ -71,13 +71,7 @@ public final class SourceImports {
         }
         Import imported = program.importOf(name).orElseThrow();
         LibraryFunction known = LibraryTable.of(imported);
-        Set<Trait> traits = EnumSet.noneOf(Trait.class);
-        if (imported.noreturn()) {
-            traits.add(Trait.NORETURN);
-        }
-        if (known.has(LibraryFunction.Trait.RETURNS_TWICE)) {
-            traits.add(Trait.RETURNS_TWICE);
-        }
+        Set<Trait> traits = traitsOf(known, imported.noreturn());
         String shown = declared.map(Declared::name)
                 .map(each -> each.replaceFirst("^__isoc\\d+_", ""))
                 .filter(each -> imported.standard()
@@ -100,7 +94,15 @@ public final class SourceImports {
                                 (imported.noreturn() ? "NORETURN " : "") + "long " + identifier + "()" + link + ";"))));
     }
 
-    /** From the registers that the model file or the table of library functions gives it. */
+    private static Set<Trait> traitsOf(LibraryFunction known, boolean noreturn) {
+Set<Trait> traits = EnumSet.noneOf(Trait.class);
+if (noreturn) { traits.add(Trait.NORETURN); }
+if (known.has(LibraryFunction.Trait.RETURNS_TWICE)) { traits.add(Trait.RETURNS_TWICE); }
+if (known.has(LibraryFunction.Trait.WRITES_NOTHING)) { traits.add(Trait.WRITES_NOTHING); }
+return traits;
+}
+
+/** From the registers that the model file or the table of library functions gives it. */
     private Optional<Declared> described(Import imported) {
         Prototype prototype = convention.prototypeOf(imported);
         if ((imported.signature().arguments().isEmpty()
@@ -171,7 +173,7 @@ public final class SourceImports {
                         each,
                         name,
                         " __asm__(\"" + name + "\")",
-                        known.has(LibraryFunction.Trait.NORETURN) ? Set.of(Trait.NORETURN) : Set.of(),
+                        traitsOf(known, known.has(LibraryFunction.Trait.NORETURN)),
                         known));
     }
 

@@ -33,7 +33,15 @@ public sealed interface Expr {
         }
     }
 
-    /** An explicit conversion. */
+    /** {@code ++} or {@code --} after a place, by the operator that is doubled. Its value is the old one. */
+record Step(Expr target, String operator) implements Expr {
+@Override
+public CType type() {
+return target.type();
+}
+}
+
+/** An explicit conversion. */
     record Cast(CType type, Expr operand) implements Expr {}
 
     /** {@code ?:}. */
@@ -61,7 +69,9 @@ public sealed interface Expr {
             return List.of(binary.left(), binary.right());
         } else if (this instanceof Assign assign) {
             return List.of(assign.target(), assign.value());
-        } else if (this instanceof Cast cast) {
+        } else if (this instanceof Step step) {
+return List.of(step.target());
+} else if (this instanceof Cast cast) {
             return List.of(cast.operand());
         } else if (this instanceof Choice choice) {
             return List.of(choice.condition(), choice.then(), choice.otherwise());

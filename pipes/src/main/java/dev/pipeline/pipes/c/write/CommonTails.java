@@ -60,7 +60,7 @@ record CommonTails(Origins origins) {
                 .toList();
     }
 
-    private static int sharedEnd(List<Stmt> one, List<Stmt> other) {
+    static int sharedEnd(List<Stmt> one, List<Stmt> other) {
         int count = 0;
         while (count < Math.min(one.size(), other.size())
                 && isSame(one.get(one.size() - 1 - count), other.get(other.size() - 1 - count))) {

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.write;
+import dev.pipeline.pipes.c.syntax.Origins;
+
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.types.Basic;
@@ -43,14 +45,7 @@ public final class FunctionWriter {
         Expressions values = new Expressions(program, inlining, variables, typing, needs);
         BlockWriter blocks = new BlockWriter(graph, own.result(), inlining, variables, values, dialect);
         List<Stmt> structured = new ControlWriter(blocks, values).write(Structurer.structure(graph.entry(), blocks));
-        List<Stmt> statements = ForLoops.in(
-                program.isReadable()
-                        ? new CommonTails(values.origins())
-                                .join(Tails.copy(
-                                        new Choices(values.origins()).join(structured),
-                                        own.result().equals(Basic.NONE),
-                                        variables.inMemory()))
-                        : structured);
+        List<Stmt> statements = program.isReadable() ? tidied(structured, own, variables, values.origins()) : ForLoops.in(structured);
 
         if (!statements.isEmpty()
                 && statements.get(statements.size() - 1) instanceof Stmt.Return last
@@ -96,4 +91,13 @@ public final class FunctionWriter {
                         anchored.put(style.plainNameOf(local), new CFunction.Variable(anchor, local.type())));
         return new Written(definition, style, needs.all(), anchored);
     }
+
+/** What readable C does to statements once they are structured. */
+private static List<Stmt> tidied(List<Stmt> structured, Callee.Routine own, Variables variables, Origins origins) {
+List<Stmt> statements = new Choices(origins).join(structured);
+statements = Tails.copy(statements, own.result().equals(Basic.NONE), variables.inMemory());
+statements = new CommonTails(origins).join(statements);
+statements = new Guards(origins).join(statements);
+return Steps.join(ForLoops.in(statements), origins, variables.inMemory());
+}
 }

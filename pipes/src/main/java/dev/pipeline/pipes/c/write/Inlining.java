@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.write;
+import java.util.stream.Stream;
+
 
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Callee;
@@ -182,8 +184,8 @@ final class Inlining {
 
     private static boolean commute(Node first, Node second) {
         if (first.is(Op.CALL) || second.is(Op.CALL)) {
-            return false;
-        }
+return Stream.of(first, second).allMatch(each -> (each.is(Op.CALL) || each.is(Op.LOAD)) && !each.hasEffect());
+}
         return first.op().isPure()
                 || second.op().isPure()
                 || (isRead(first) && isRead(second))

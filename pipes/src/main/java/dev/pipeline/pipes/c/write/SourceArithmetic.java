@@ -131,7 +131,7 @@ final class SourceArithmetic implements Arithmetic {
             return exact.choice(condition, then, otherwise, type);
         }
         if (condition instanceof Expr.Unary negation && negation.operator().equals("!")) {
-            return choice(negation.operand(), otherwise, then.equals(negation.operand()) ? Exprs.ZERO : then, type);
+            return choice(negation.operand(), otherwise, then, type);
         }
         Optional<CType> pointer = Stream.of(then, otherwise)
                 .filter(SourceArithmetic::isPointer)
@@ -343,12 +343,16 @@ final class SourceArithmetic implements Arithmetic {
             return new Expr.Cast(plain(type), combined(operator, cast.operand(), Integers.asMask(right)));
         }
         if (type.bits() < Integer.SIZE && left.type().equals(right.type())) {
-            return new Expr.Binary(operator, left, right, left.type());
+            return new Expr.Binary(operator, withoutTruthCast(left), withoutTruthCast(right), left.type());
         }
         return wrapping(operator, left, Integers.asMask(right), type);
     }
 
-    private Expr wrapping(String operator, Expr left, Expr right, CType type) {
+    private static Expr withoutTruthCast(Expr value) {
+return value instanceof Expr.Cast cast && cast.operand().type().equals(Basic.BOOL) ? cast.operand() : value;
+}
+
+private Expr wrapping(String operator, Expr left, Expr right, CType type) {
         List<Expr> both = lean(left, right, type);
         return narrowed(combined(operator, both.get(0), both.get(1)), type);
     }
