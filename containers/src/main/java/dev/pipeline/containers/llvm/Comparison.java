@@ -106,11 +106,14 @@ public enum Comparison {
     }
 
     /** The predicate that holds of the same operands in the other order. */
-public Comparison mirrored() {
-return valueOf(name().endsWith("GT") || name().endsWith("GE") ? name().replace('G', 'L') : name().replace("LT", "GT").replace("LE", "GE"));
-}
+    public Comparison mirrored() {
+        return valueOf(
+                name().endsWith("GT") || name().endsWith("GE")
+                        ? name().replace('G', 'L')
+                        : name().replace("LT", "GT").replace("LE", "GE"));
+    }
 
-boolean isInteger() {
+    boolean isInteger() {
         return code >= LLVMIntEQ;
     }
 }

@@ -1,6 +1,4 @@
 package dev.pipeline.containers.model;
-import java.util.stream.Stream;
-
 
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Declarations.Declared;
@@ -15,6 +13,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What is known of a program once the user's facts are laid over what was found in it.
  *
@@ -78,9 +77,10 @@ public record Model(
             "outline", (model, key) -> Optional.ofNullable(model.outlines.get(Addresses.parseDigits(key))));
 
     /** Whether it imports one of the names in the argument, which has spaces between them. */
-public static final Selector<Model, Boolean> IMPORTS_ANY = Codec.selector("imports-any", (model, names) -> Stream.of(names.split(" ", -1)).anyMatch(model.imports::containsKey));
+    public static final Selector<Model, Boolean> IMPORTS_ANY = Codec.selector(
+            "imports-any", (model, names) -> Stream.of(names.split(" ", -1)).anyMatch(model.imports::containsKey));
 
-/** The model without its functions' names, sizes, signatures and outlines, which most edits and patches leave as it is. */
+    /** The model without its functions' names, sizes, signatures and outlines, which most edits and patches leave as it is. */
     public static final Selector<Model, Model> UNNAMED = Codec.selector("unnamed", (model, unused) -> model.unnamed());
 
     /** What the user says of prototypes, by entry and in that order, for the functions of which they say anything. */
@@ -143,7 +143,7 @@ public static final Selector<Model, Boolean> IMPORTS_ANY = Codec.selector("impor
                     CALLED_FROM_OUTSIDE,
                     IS_PATCHED,
                     IMPORT,
-IMPORTS_ANY,
+                    IMPORTS_ANY,
                     ENTRIES,
                     DECLARED,
                     DECLARED_IMPORT,

@@ -85,7 +85,7 @@ final class Heap {
             object.shapes.add(access);
             object.reach = Math.max(object.reach, access.offset() + access.bytes());
             if (access.offset() < access.stride() && access.bytes() < access.stride()) {
-                object.stride = Affine.gcd(object.stride, access.stride());
+                object.strides.merge(access.stride(), 1, Integer::sum);
             }
         }
         summary.hints().forEach(hint -> objectAt(own, hint.object()).signs.add(hint.sign()));

@@ -96,6 +96,17 @@ final class Merger {
                 && fits(whole, part, 0);
     }
 
+    /** A pointer that is moved by a constant and then takes its own place again walks an array. */
+    void findSteps() {
+        for (Link link : heap.links) {
+            if (link.offset() > 0
+                    && link.way() == Way.MOVE
+                    && link.from().leader() == link.to().leader()) {
+                link.to().leader().strides.merge(link.offset(), 1, Integer::sum);
+            }
+        }
+    }
+
     /** Gives an object of which nothing is known the type that all its sources have. */
     void fillUnknown() {
         adopt((source, object) -> !source.isUnknown() && object.isUnknown());
@@ -171,9 +182,11 @@ final class Merger {
     }
 
     private static boolean differInSize(Pointee a, Pointee b) {
-        Pointee element = a.stride > 0 ? a : b;
-        Pointee other = a.stride > 0 ? b : a;
-        return element.stride > 0 && other.stride == 0 && other.shapes.firmEnd() > Pointee.NEIGHBOURS * element.stride;
+        Pointee element = a.strides.isEmpty() ? b : a;
+        Pointee other = a.strides.isEmpty() ? a : b;
+        return !element.strides.isEmpty()
+                && other.strides.isEmpty()
+                && other.shapes.firmEnd() > Pointee.NEIGHBOURS * element.stride();
     }
 
     private void merge(Pointee large, Pointee small) {
@@ -182,7 +195,7 @@ final class Merger {
         large.isUsedAsDeclared |= small.isUsedAsDeclared;
         large.declared = large.declared.or(() -> small.declared);
         small.shapes.all().forEach(large.shapes::add);
-        large.stride = Affine.gcd(large.stride, small.stride);
+        small.strides.forEach((stride, count) -> large.strides.merge(stride, count, Integer::sum));
         small.contents.forEach((offset, content) -> {
             Pointee twin = large.contents.putIfAbsent(offset, content);
             if (twin != null) {

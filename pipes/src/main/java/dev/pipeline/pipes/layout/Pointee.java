@@ -5,9 +5,11 @@ import dev.pipeline.containers.types.TypeTable;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,9 @@ final class Pointee {
 
     /** How many accesses must fit a struct for each that does not, as one to a bit field. */
     private static final int TOLERANCE = 4;
+
+    /** Evidence of which there is less than one part in so many is ignored. */
+    private static final int RARE = 8;
 
     final int id;
     final Shapes shapes = new Shapes();
@@ -30,8 +35,8 @@ final class Pointee {
     boolean fixed;
 
     boolean struct;
-    /** The distance between neighbours in an array of it, or 0. */
-    long stride;
+    /** How often each distance between neighbours in an array of it was seen. */
+    final SortedMap<Long, Integer> strides = new TreeMap<>();
 
     /** The type that a declaration gives it, directly or by a flow. */
     Optional<CType> declared = Optional.empty();
@@ -68,6 +73,25 @@ final class Pointee {
 
     void follow(Pointee other) {
         leader = other;
+    }
+
+    /** The distance between neighbours, or 0. A rare one may come from another member of a union. */
+    long stride() {
+        int all = strides.values().stream().mapToInt(Integer::intValue).sum();
+        return strides.entrySet().stream()
+                .filter(each -> each.getValue() * RARE > all)
+                .mapToLong(Map.Entry::getKey)
+                .reduce(0, Affine::gcd);
+    }
+
+    /** Whether it is accessed beyond its first few neighbours so seldom that it can be an element of an array. */
+    boolean isElementOf(long stride) {
+        return RARE
+                        * shapes.all().stream()
+                                .filter(shape -> shape.isFirm() && shape.end() > NEIGHBOURS * stride)
+                                .mapToInt(Shapes.Shape::votes)
+                                .sum()
+                < shapes.all().stream().mapToInt(Shapes.Shape::votes).sum();
     }
 
     boolean isUnknown() {

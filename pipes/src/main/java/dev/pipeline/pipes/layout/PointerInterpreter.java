@@ -51,7 +51,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
     private final Set<Root> scaled = new HashSet<>();
     private Affine[] state = {};
     private Evidence evidence = Evidence.IGNORED;
-private final Orderings orderings = new Orderings();
+    private final Orderings orderings = new Orderings();
 
     PointerInterpreter(
             Architecture architecture,
@@ -161,14 +161,16 @@ private final Orderings orderings = new Orderings();
     @Override
     protected Affine load(Access access, Instruction at) {
         if (!access.isOrdinary()) {
-return unknown(at);
-}
-Affine place = evaluate(access.place().address(), at);
-Affine value = access.bytes() == word ? load(at.address() + at.semantics().accesses().indexOf(access), place) : unknown(at);
-if (!place.isSlot()) {
-orderings.loaded(value.root(), place, access.bytes());
-}
-return value;
+            return unknown(at);
+        }
+        Affine place = evaluate(access.place().address(), at);
+        Affine value = access.bytes() == word
+                ? load(at.address() + at.semantics().accesses().indexOf(access), place)
+                : unknown(at);
+        if (!place.isSlot()) {
+            orderings.loaded(value.root(), place, access.bytes());
+        }
+        return value;
     }
 
     @Override
@@ -220,9 +222,9 @@ return value;
     private void apply(Instruction instruction) {
         Semantics semantics = instruction.semantics();
         if (!evidence.equals(Evidence.IGNORED)) {
-orderings.note(semantics, value -> evaluate(value, instruction), evidence);
-}
-boolean usesVectors = semantics.effect().reads().intersects(vectors)
+            orderings.note(semantics, value -> evaluate(value, instruction), evidence);
+        }
+        boolean usesVectors = semantics.effect().reads().intersects(vectors)
                 || semantics.effect().writes().intersects(vectors);
         for (Access access : semantics.accesses()) {
             if (access.isOrdinary()) {

@@ -24,8 +24,8 @@ final class Shapes {
      * @param votes how strongly they speak for a field
      * @param reals the votes for a floating-point one
      * @param indexed the votes for an array
- * @param signs above zero if it is more often read with a sign than without
- */
+     * @param signs above zero if it is more often read with a sign than without
+     */
     record Shape(long offset, int bytes, int votes, int reals, int indexed, int signs) {
         long end() {
             return offset + bytes;
@@ -43,7 +43,12 @@ final class Shapes {
         Shape inside(long start) {
             int weight = isFirm() ? FIRM / 2 : 1;
             return new Shape(
-                    start + offset, bytes, weight, 2 * reals > votes ? weight : 0, isArray() ? weight : 0, Integer.signum(signs));
+                    start + offset,
+                    bytes,
+                    weight,
+                    2 * reals > votes ? weight : 0,
+                    isArray() ? weight : 0,
+                    Integer.signum(signs));
         }
 
         private Shape and(Shape other) {
@@ -75,7 +80,9 @@ final class Shapes {
                     access.reading() == Summary.Reading.REAL ? votes : 0,
                     access.stride() == bytes ? votes : 0,
                     access.reading() == Summary.Reading.SIGNED
-                            || (bytes == 1 && access.reading() == Summary.Reading.LOOSE) ? 1 : access.reading() == Summary.Reading.UNSIGNED ? -1 : 0));
+                                    || (bytes == 1 && access.reading() == Summary.Reading.LOOSE)
+                            ? 1
+                            : access.reading() == Summary.Reading.UNSIGNED ? -1 : 0));
         }
     }
 
@@ -86,8 +93,8 @@ final class Shapes {
     /** Those of one element of an array, which were also seen in its neighbours. */
     Shapes folded(long stride) {
         Shapes folded = new Shapes();
-        all().forEach(shape -> folded.add(new Shape(
-                shape.offset % stride, shape.bytes, shape.votes, shape.reals, shape.indexed, shape.signs)));
+        all().forEach(shape -> folded.add(
+                new Shape(shape.offset % stride, shape.bytes, shape.votes, shape.reals, shape.indexed, shape.signs)));
         return folded;
     }
 

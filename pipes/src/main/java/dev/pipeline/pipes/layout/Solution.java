@@ -57,6 +57,7 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
         declared.seed(summaries);
         merger.mergeStructs();
         merger.mergeAlike();
+        merger.findSteps();
         declared.adopt();
         declared.spread();
         embed(heap);

@@ -55,9 +55,9 @@ record Summary(
         INTEGER,
         /** An integer that is extended by its sign, or a character. */
         SIGNED,
-/** An integer that is compared without a sign. */
-UNSIGNED,
-REAL,
+        /** An integer that is compared without a sign. */
+        UNSIGNED,
+        REAL,
         /** They may be several fields, as when a vector or a constant fills them at once. */
         LOOSE
     }

@@ -83,12 +83,11 @@ final class TypeBuilder {
     }
 
     private Struct struct(String name, Pointee object) {
-        boolean isElement = object.stride > Shapes.WORD
-                && object.stride <= Summarizer.MAX_OFFSET
-                && object.shapes.firmEnd() <= Pointee.NEIGHBOURS * object.stride;
-        Shapes shapes = isElement ? object.shapes.folded(object.stride) : object.shapes;
+        long stride = object.stride();
+        boolean isElement = stride > Shapes.WORD && stride <= Summarizer.MAX_OFFSET && object.isElementOf(stride);
+        Shapes shapes = isElement ? object.shapes.folded(stride) : object.shapes;
         long size = isElement
-                ? object.stride
+                ? stride
                 : shapes.all().stream().mapToLong(Shape::end).max().orElseThrow();
         // As in C, it is padded to the size of its widest field, which is the step between neighbours.
         long widest = isElement

@@ -79,10 +79,10 @@ public record LibraryFunction(Optional<Type> type, Map<Trait, String> traits) {
         COMPARES,
 
         /** It changes nothing that the program can read, {@code errno} included. */
-WRITES_NOTHING,
-/** A program that imports it has several threads, or expects a library to start them. */
-USES_THREADS,
-USES_FLOAT_ENVIRONMENT,
+        WRITES_NOTHING,
+        /** A program that imports it has several threads, or expects a library to start them. */
+        USES_THREADS,
+        USES_FLOAT_ENVIRONMENT,
         /** It gives the address of code of which nothing is known. */
         FINDS_CODE,
         /** A recompiled program calls it through the part of the runtime that the text names. */

@@ -58,27 +58,27 @@ public final class Block {
     }
 
     /** Makes a block a predecessor whose inputs for the phis are those of another. */
-public void addPredecessor(Block predecessor, Block like) {
-phis.forEach(phi -> phi.inputs().add(incoming(phi, like)));
-predecessors.add(predecessor);
-}
+    public void addPredecessor(Block predecessor, Block like) {
+        phis.forEach(phi -> phi.inputs().add(incoming(phi, like)));
+        predecessors.add(predecessor);
+    }
 
-/** Whether the phis get the same from two predecessors. */
-public boolean takesAlike(Block one, Block other) {
-return phis.stream().allMatch(phi -> incoming(phi, one).isSameAs(incoming(phi, other)));
-}
+    /** Whether the phis get the same from two predecessors. */
+    public boolean takesAlike(Block one, Block other) {
+        return phis.stream().allMatch(phi -> incoming(phi, one).isSameAs(incoming(phi, other)));
+    }
 
-/** Sends its edges to one block to another, and leaves the predecessors of both to the caller. */
-public void redirect(Block from, Block to) {
-successors.replaceAll(next -> next.equals(from) ? to : next);
-}
+    /** Sends its edges to one block to another, and leaves the predecessors of both to the caller. */
+    public void redirect(Block from, Block to) {
+        successors.replaceAll(next -> next.equals(from) ? to : next);
+    }
 
-/** Its nodes that read or write something, in their order. */
-public List<Node> effects() {
-return nodes.stream().filter(node -> !node.op().isPure()).toList();
-}
+    /** Its nodes that read or write something, in their order. */
+    public List<Node> effects() {
+        return nodes.stream().filter(node -> !node.op().isPure()).toList();
+    }
 
-public void removePredecessor(Block predecessor) {
+    public void removePredecessor(Block predecessor) {
         int place = predecessors.indexOf(predecessor);
         if (place >= 0) {
             predecessors.remove(place);

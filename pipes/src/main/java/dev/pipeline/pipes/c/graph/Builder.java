@@ -48,11 +48,11 @@ public final class Builder {
     }
 
     /** The same operation on other inputs. */
-public Node copy(Node node, List<Node> inputs) {
-return add(draft(node.op(), node.type(), inputs).like(node));
-}
+    public Node copy(Node node, List<Node> inputs) {
+        return add(draft(node.op(), node.type(), inputs).like(node));
+    }
 
-/** A phi that has no inputs yet. */
+    /** A phi that has no inputs yet. */
     public Node phi(CType type) {
         Node phi = draft(Op.PHI, type, List.of());
         block.phis().add(phi);

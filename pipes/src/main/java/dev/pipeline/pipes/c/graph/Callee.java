@@ -70,8 +70,8 @@ public sealed interface Callee {
     enum Trait {
         NORETURN,
         RETURNS_TWICE,
-/** It changes no memory. */
-WRITES_NOTHING,
+        /** It changes no memory. */
+        WRITES_NOTHING,
         /** Its first argument is the function to call. */
         INDIRECT,
         /** Which results it has is yet to be told from their uses. */

@@ -187,7 +187,10 @@ final class Divisions {
                         ? shifted(node.input(0), extension)
                         : scaled(node.input(0), extension);
             case ADD ->
-                plus(node.input(0), node.input(1), extension).or(() -> plus(node.input(1), node.input(0), extension));
+                plus(node.input(0), node.input(1), extension)
+                        .or(() -> plus(node.input(1), node.input(0), extension))
+                        .or(() -> mean(node.input(0), node.input(1), extension))
+                        .or(() -> mean(node.input(1), node.input(0), extension));
             default -> Optional.empty();
         };
         return found.filter(it -> it.factor.abs().bitLength() + it.dividend.bits() - it.shift <= node.bits());
@@ -203,6 +206,19 @@ final class Divisions {
                 .flatMap(it -> scaled(it, extension))
                 .filter(it -> it.dividend.isSameAs(dividend))
                 .map(it -> new Scaled(dividend, it.factor.add(it.unit()), it.shift));
+    }
+
+    /** Where the factor needs one bit more than a word has, {@code (x - high) / 2 + high} adds the dividend without an overflow. */
+    private static Optional<Scaled> mean(Node half, Node high, Op extension) {
+        Node difference = half.is(Op.LSHR) && half.input(1).isConstant(1) ? half.input(0) : half;
+        return extension == Op.ZEXT
+                        && !difference.equals(half)
+                        && difference.is(Op.SUB)
+                        && difference.input(1).isSameAs(high)
+                ? plus(high, difference.input(0), extension)
+                        .filter(it -> it.factor.bitLength() == it.shift + 1)
+                        .map(it -> it.shifted(1))
+                : Optional.empty();
     }
 
     private static Optional<Scaled> product(Node extended, Node factor, Op extension) {

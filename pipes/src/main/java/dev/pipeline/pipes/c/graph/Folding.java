@@ -92,9 +92,9 @@ public final class Folding {
         if (op.isBitwise() && isTruth(left) && isTruth(right)) {
             return build.make(Op.ZEXT, type, build.make(op, Basic.BOOL, left.input(0), right.input(0)));
         }
-if (op == Op.OR) {
-return BitTests.ofByteInPlace(build, node);
-}
+        if (op == Op.OR) {
+            return BitTests.ofByteInPlace(build, node);
+        }
         return type.bits() == 1 && (op == Op.ADD || op == Op.SUB) ? build.make(Op.XOR, type, left, right) : node;
     }
 
@@ -147,8 +147,6 @@ return BitTests.ofByteInPlace(build, node);
                 : node.is(Op.MUL) ? node.input(1).number() : 1L << node.input(1).number();
     }
 
-    
-
     private static Node comparison(Builder build, Node node, Node left, Node right) {
         Comparison predicate = node.detail(Comparison.class);
         if (predicate == Comparison.NEVER || predicate == Comparison.ALWAYS) {
@@ -196,20 +194,22 @@ return BitTests.ofByteInPlace(build, node);
                 && (isEquality || (isUnsigned && left.input(0).bits() > 1))) {
             Node narrow = left.input(0);
             if (right.number() >= 0 && right.number() == Exprs.zeroExtended(right.number(), narrow.bits())) {
-                return build.compare(predicate, Basic.BOOL, narrow, build.constant(narrow.type(), right.number())); } }
-return isEquality && right.isConstant(0) ? BitTests.ofWhole(build, node) : node;
+                return build.compare(predicate, Basic.BOOL, narrow, build.constant(narrow.type(), right.number()));
+            }
+        }
+        return isEquality && right.isConstant(0) ? BitTests.ofWhole(build, node) : node;
     }
 
     private static Node selection(Builder build, Node node, Node condition, Node then, Node otherwise) {
-// A compiler takes a zero from a register that it has just found to hold one.
-if (condition.is(Op.COMPARE) && condition.input(1).isConstant(0)) {
-Comparison predicate = condition.detail(Comparison.class);
-if (predicate == Comparison.NE && otherwise.equals(condition.input(0))) {
-return build.make(Op.SELECT, node.type(), condition, then, condition.input(1));
-} else if (predicate == Comparison.EQ && then.equals(condition.input(0))) {
-return build.make(Op.SELECT, node.type(), condition, condition.input(1), otherwise);
-}
-}
+        // A compiler takes a zero from a register that it has just found to hold one.
+        if (condition.is(Op.COMPARE) && condition.input(1).isConstant(0)) {
+            Comparison predicate = condition.detail(Comparison.class);
+            if (predicate == Comparison.NE && otherwise.equals(condition.input(0))) {
+                return build.make(Op.SELECT, node.type(), condition, then, condition.input(1));
+            } else if (predicate == Comparison.EQ && then.equals(condition.input(0))) {
+                return build.make(Op.SELECT, node.type(), condition, condition.input(1), otherwise);
+            }
+        }
         if (condition.isConstant(0) || then.is(Op.JUNK) || then.isSameAs(otherwise)) {
             return otherwise;
         }

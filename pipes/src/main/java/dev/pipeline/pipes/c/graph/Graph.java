@@ -76,25 +76,27 @@ public final class Graph {
     }
 
     /** Puts an empty block on an edge. */
-public Block split(Block from, Block to) {
-Block edge = new Block();
-new Builder(this, edge).from(from.exit().address()).exit(Op.JUMP, List.of());
-edge.predecessors().add(from);
-edge.successors().add(to);
-from.redirect(to, edge);
-to.predecessors().set(to.predecessors().indexOf(from), edge);
-blocks.add(blocks.indexOf(from) + 1, edge);
-return edge;
-}
+    public Block split(Block from, Block to) {
+        Block edge = new Block();
+        new Builder(this, edge).from(from.exit().address()).exit(Op.JUMP, List.of());
+        edge.predecessors().add(from);
+        edge.successors().add(to);
+        from.redirect(to, edge);
+        to.predecessors().set(to.predecessors().indexOf(from), edge);
+        blocks.add(blocks.indexOf(from) + 1, edge);
+        return edge;
+    }
 
-/** The edges between the blocks' places. */
-Digraph edges() {
-Map<Block, Integer> places = new HashMap<>();
-blocks.forEach(block -> places.put(block, places.size()));
-return Digraph.of(blocks.size(), id -> blocks.get(id).successors().stream().map(places::get).toList());
-}
+    /** The edges between the blocks' places. */
+    Digraph edges() {
+        Map<Block, Integer> places = new HashMap<>();
+        blocks.forEach(block -> places.put(block, places.size()));
+        return Digraph.of(
+                blocks.size(),
+                id -> blocks.get(id).successors().stream().map(places::get).toList());
+    }
 
-/** Drops the blocks that no path from the entry leads to. */
+    /** Drops the blocks that no path from the entry leads to. */
     public void dropUnreached() {
         Set<Block> reached = new HashSet<>(List.of(entry()));
         Deque<Block> pending = new ArrayDeque<>(reached);
@@ -110,8 +112,8 @@ return Digraph.of(blocks.size(), id -> blocks.get(id).successors().stream().map(
     /** Restores the order of the blocks, which dropping an edge into a loop may have spoiled. */
     public void sortBlocks() {
         List<Block> old = List.copyOf(blocks);
-Digraph edges = edges();
-blocks.clear();
+        Digraph edges = edges();
+        blocks.clear();
         new DepthFirst(edges, List.of(0)).postorder().forEach(id -> blocks.add(old.get(id)));
         Collections.reverse(blocks);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -76,13 +77,13 @@ public final class Node {
     }
 
     /** Takes the other's number and detail. */
-Node like(Node other) {
-number = other.number;
-detail = other.detail;
-return this;
-}
+    Node like(Node other) {
+        number = other.number;
+        detail = other.detail;
+        return this;
+    }
 
-/** The machine address that it comes from, or 0. */
+    /** The machine address that it comes from, or 0. */
     public long address() {
         return address;
     }
@@ -117,24 +118,33 @@ return this;
         return switch (op) {
             case LOAD -> detail(Access.class).isVolatile();
             case GET -> false;
-case CALL -> !calls(Callee.Trait.WRITES_NOTHING);
+            case CALL -> !calls(Callee.Trait.WRITES_NOTHING);
 
             default -> !op.isPure();
         };
     }
 
     /** Whether it is a load or a store of ordinary memory, which C may write as any other. */
-public boolean isPlainAccess() {
-return Access.PLAIN.equals(detail);
-}
+    public boolean isPlainAccess() {
+        return Access.PLAIN.equals(detail);
+    }
 
-/** Whether the two are one value, or are computed alike from the same values. */
+    /** Whether the two are one value, or are computed alike from the same values. */
     public boolean isSameAs(Node other) {
         if (equals(other)) {
             return true;
         }
         boolean alike = op == other.op && type.equals(other.type) && number == other.number;
         return alike && (op == Op.CONSTANT || op == Op.ADDRESS || (op.isCast() && input(0).isSameAs(other.input(0))));
+    }
+
+    /** Whether the two are the same operation, whatever their inputs. */
+    public boolean isLike(Node other) {
+        return op == other.op
+                && type.equals(other.type)
+                && number == other.number
+                && inputs.size() == other.inputs.size()
+                && Objects.equals(detail, other.detail);
     }
 
     /** For an address, what is left without a constant that is added. */

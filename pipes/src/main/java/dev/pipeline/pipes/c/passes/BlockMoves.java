@@ -36,8 +36,7 @@ final class BlockMoves {
     static void find(Graph graph, Program program) {
         BlockMoves moves = new BlockMoves(program);
         for (Block block : graph.blocks()) {
-            List<Node> effects =
-                    block.nodes().stream().filter(node -> !node.op().isPure()).toList();
+            List<Node> effects = block.effects();
             for (int i = 0; i < effects.size(); i++) {
                 int place = i;
                 effects.get(i)

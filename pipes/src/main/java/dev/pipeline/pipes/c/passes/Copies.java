@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.passes;
 
 import dev.pipeline.containers.types.Basic;
-import dev.pipeline.pipes.c.graph.Access;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
@@ -46,7 +45,7 @@ final class Copies {
             Node value = node.is(Op.STORE) ? node.input(1) : node;
             Node lanes = value.is(Op.BITCAST) ? value.input(0) : value;
             if (!node.is(Op.STORE)
-                    || !node.detail(Access.class).equals(Access.PLAIN)
+                    || !node.isPlainAccess()
                     || !lanes.is(Op.VECTOR)
                     || lanes.input(0).bits() < Integer.SIZE
                     || lanes.inputs().size() > 4) {
@@ -72,14 +71,13 @@ final class Copies {
     }
 
     private void scan(Block block) {
-        List<Node> effects =
-                block.nodes().stream().filter(node -> !node.op().isPure()).toList();
+        List<Node> effects = block.effects();
         Map<Node, Integer> places = new HashMap<>();
         effects.forEach(node -> places.put(node, places.size()));
         List<Node> run = new ArrayList<>();
         for (Node node : effects) {
             boolean isPart = node.is(Op.STORE)
-                    && node.detail(Access.class).equals(Access.PLAIN)
+                    && node.isPlainAccess()
                     && node.input(1).bits() > 0
                     && (bytesOf(node.input(1)).isPresent() || isCopied(node.input(1), block));
             boolean feeds = node.is(Op.LOAD) && isCopied(node, block);
@@ -96,7 +94,7 @@ final class Copies {
     private boolean isCopied(Node value, Block block) {
         return value.is(Op.LOAD)
                 && value.isIn(block)
-                && value.detail(Access.class).equals(Access.PLAIN)
+                && value.isPlainAccess()
                 && users.get(value.id()).size() == 1
                 && users.get(value.id()).get(0).is(Op.STORE)
                 && users.get(value.id()).get(0).input(1).equals(value);

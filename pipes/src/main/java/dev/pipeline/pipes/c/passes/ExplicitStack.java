@@ -63,8 +63,7 @@ final class ExplicitStack {
                                 && node.input(0).base().is(Op.SLOT)));
         if (graph.nodes().stream().anyMatch(node -> stack.isOfStack(node, Op.GET))) {
             stack.dropReturnAddresses(program.cfgOf(program.entry()));
-            graph.blocks().forEach(stack::markConstantBlocks);
-if (stack.findPointers() && stack.measure(program.architecture())) {
+            if (stack.findPointers() && stack.measure(program.architecture())) {
                 stack.rewrite(program);
             }
             Simplification.apply(graph);
@@ -83,33 +82,7 @@ if (stack.findPointers() && stack.measure(program.architecture())) {
                                 && Long.valueOf(node.input(1).number()).equals(returns.get(node.address()))));
     }
 
-    /** Makes the lowering for an {@code alloca} of a constant size look like any other's. GCC rounds the new stack pointer up for the block's address. */
-private void markConstantBlocks(Block block) {
-for (Node rounding : List.copyOf(block.nodes())) {
-Node old = isRounding(rounding) ? rounding.input(0).base() : rounding;
-long size = old.is(Op.PHI) ? ALIGNMENT - 1 - rounding.inputs().get(0).offset() : 0;
-List<Node> below = block.nodes().stream().filter(node -> size > 0 && node.base().equals(old) && node.offset() < 0).toList();
-if (size % ALIGNMENT == 0 && below.stream().anyMatch(node -> node.offset() == -size) && isStackPointer(old)) {
-Builder build = new Builder(graph, block).from(rounding.address());
-Node lowered = build.draft(Op.SUB, Basic.U64, List.of(old, build.constant(Basic.U64, size)));
-block.nodes().add(block.nodes().indexOf(below.get(0)), lowered);
-for (Node node : below) {
-node.inputs().set(1, build.constant(Basic.U64, node.offset() + size));
-node.inputs().set(0, lowered);
-}
-}
-}
-}
-
-private boolean isStackPointer(Node value) {
-return graph.nodes().stream().anyMatch(node -> isOfStack(node, Op.SET) && reachedFrom(node.input(0), ExplicitStack::pointersBehind).contains(value));
-}
-
-private static List<Node> pointersBehind(Node node) {
-return node.is(Op.PHI) ? node.inputs() : node.is(Op.LOAD) || node.inputs().isEmpty() ? List.of() : List.of(node.input(0));
-}
-
-/** Tells whether they are all of a sort that C can do without. */
+    /** Tells whether they are all of a sort that C can do without. */
     private boolean findPointers() {
         Deque<Node> pending = new ArrayDeque<>();
         graph.nodes().stream().filter(node -> isOfStack(node, Op.SET)).forEach(set -> pending.add(set.input(0)));
@@ -148,11 +121,15 @@ return node.is(Op.PHI) ? node.inputs() : node.is(Op.LOAD) || node.inputs().isEmp
 
     /** An array of a variable length in a loop is freed at each turn, which a block of {@code alloca} is not. */
     private static boolean isRepeatedAndUndone(Node lowering) {
-        return reachedFrom(lowering.block(), Block::successors).contains(lowering.block()) && !reachedFrom(lowering, ExplicitStack::pointersBehind).contains(lowering);
-}
+        return leadsBackTo(lowering.block(), Block::successors)
+                && !leadsBackTo(
+                        lowering,
+                        node -> node.is(Op.PHI)
+                                ? node.inputs()
+                                : node.is(Op.LOAD) || node.inputs().isEmpty() ? List.of() : List.of(node.input(0)));
+    }
 
-/** All that one or more steps lead to. */
-private static <T> Set<T> reachedFrom(T start, Function<T, List<T>> next) {
+    private static <T> boolean leadsBackTo(T start, Function<T, List<T>> next) {
         Set<T> seen = new HashSet<>();
         Deque<T> pending = new ArrayDeque<>(next.apply(start));
         while (!pending.isEmpty()) {
@@ -161,7 +138,7 @@ private static <T> Set<T> reachedFrom(T start, Function<T, List<T>> next) {
                 pending.addAll(next.apply(at));
             }
         }
-        return seen;
+        return seen.contains(start);
     }
 
     /** Tells whether the depths are bounded, and nothing is used above the frame but the home area. */

@@ -4,7 +4,6 @@ import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Block;
-import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
@@ -68,7 +67,7 @@ public final class InductionSteps {
                         && next.incoming(uses.get(0), edges.getOrDefault(next, block))
                                 .equals(step);
                 Block home = passes
-                        ? edges.computeIfAbsent(next, unused -> graph.split( block, next))
+                        ? edges.computeIfAbsent(next, unused -> graph.split(block, next))
                         : laterHomeOf(step, graph, users, places).orElse(block);
                 step.place(home, step.address());
                 home.nodes().add(step);
@@ -88,7 +87,7 @@ public final class InductionSteps {
         boolean isReadLater =
                 users.get(phi.id()).stream().anyMatch(user -> places.getOrDefault(user.block(), 0) > place);
         return isReadLater && !latch.equals(step.block()) && latch.exit().is(Op.BRANCH)
-                ? Optional.of(graph.split( latch, phi.block()))
+                ? Optional.of(graph.split(latch, phi.block()))
                 : Optional.empty();
     }
 
@@ -108,6 +107,4 @@ public final class InductionSteps {
                                         && !isStep(input)
                                         && reads(input, value, depth - 1)));
     }
-
-    
 }

@@ -145,7 +145,7 @@ public final class LoopTests {
         exit.removePredecessor(guard);
         for (Block block : List.of(guard, latch)) {
             Node old = block.exit().input(0);
-block.nodes().removeIf(node -> mergedLoads.contains(node) || (node.equals(old) && hasOneUse(old)));
+            block.nodes().removeIf(node -> mergedLoads.contains(node) || (node.equals(old) && hasOneUse(old)));
             block.successors().remove(exit);
             new Builder(graph, block).from(block.exit().address()).exit(Op.JUMP, List.of());
         }
@@ -186,6 +186,4 @@ block.nodes().removeIf(node -> mergedLoads.contains(node) || (node.equals(old) &
         Comparison written = branch.exit().input(0).detail(Comparison.class);
         return branch.successors().get(0).equals(side) ? written : written.negated();
     }
-
-    
 }

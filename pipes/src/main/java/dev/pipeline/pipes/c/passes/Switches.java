@@ -56,18 +56,12 @@ public final class Switches {
     /** Code may compare a value where it lies in memory, and load it only for the table. */
     private static void readOnce(Block table) {
         Node value = table.exit().input(0);
-        List<Node> before = table.predecessors().size() == 1
-                ? table.predecessors().get(0).nodes().stream()
-                        .filter(node -> !node.op().isPure())
-                        .toList()
-                : List.of();
+        List<Node> before =
+                table.predecessors().size() == 1 ? table.predecessors().get(0).effects() : List.of();
         if (value.is(Op.LOAD)
                 && !value.hasEffect()
                 && !before.isEmpty()
-                && table.nodes().stream()
-                        .filter(node -> !node.op().isPure())
-                        .limit(1)
-                        .anyMatch(value::equals)) {
+                && table.effects().indexOf(value) == 0) {
             Node tested = before.get(before.size() - 1);
             if (tested.is(Op.LOAD)
                     && tested.type().equals(value.type())
@@ -132,9 +126,7 @@ public final class Switches {
     private void mergeWithGuard(Block table) {
         Block guard = table.predecessors().get(0);
         Block outside = guard.successors().get(1 - guard.successors().indexOf(table));
-        boolean agrees = !outside.predecessors().contains(table)
-                || outside.phis().stream()
-                        .allMatch(phi -> outside.incoming(phi, guard).isSameAs(outside.incoming(phi, table)));
+        boolean agrees = !outside.predecessors().contains(table) || outside.takesAlike(guard, table);
         if (!agrees || !table.phis().isEmpty() || !table.nodes().stream().allMatch(Switches::isHarmless)) {
             return;
         }

@@ -1,8 +1,5 @@
 package dev.pipeline.pipes.c.passes;
-import java.util.stream.Collectors;
 
-
-import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
@@ -17,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** Reshapes the blocks so that they print with fewer variables. */
 public final class Tidying {
@@ -67,23 +63,6 @@ public final class Tidying {
         });
     }
 
-    /** A compiler scales an index once for all the arrays that it is used with. Each gets its own, to become a subscript. */
-    public static void repeatScaling(Graph graph) {
-        List<List<Node>> users = graph.users();
-        repeat(graph, step -> (step.is(Op.MUL) || step.is(Op.SHL)) && step.type().equals(Basic.U64) && step.input(1).is(Op.CONSTANT)
-&& users.get(step.id()).size() > 1 && users.get(step.id()).stream().allMatch(user -> user.is(Op.ADD) && !user.input(1).is(Op.CONSTANT)));
-}
-
-/** Computes some values anew right before each use but a phi's. */
-static void repeat(Graph graph, Predicate<Node> wanted) {
-Set<Node> repeated = graph.nodes().stream().filter(wanted).collect(Collectors.toSet());
-graph.rewrite((build, node) -> {
-node.inputs().replaceAll(input -> repeated.contains(input) ? build.copy(input, input.inputs()) : input);
-return node;
-});
-graph.removeDead();
-}
-
     /** Drops the writes that give a register's variable what was just read from it. */
     public static void dropIdleWrites(Graph graph) {
         Map<Block, Map<Register, Node>> atEnd = new HashMap<>();
@@ -124,27 +103,30 @@ graph.removeDead();
     }
 
     /** Leads the edges to a block that only jumps to its target, unless that would need two sets of inputs for its phis. */
-static void skipEmptyBlocks(Graph graph) {
-for (Block empty : graph.blocks()) {
-if (empty.exit().is(Op.JUMP) && empty.nodes().isEmpty() && empty.phis().isEmpty() && !empty.successors().contains(empty)) {
-Block target = empty.successors().get(0);
-for (Block from : List.copyOf(empty.predecessors())) {
-if (!target.predecessors().contains(from)) {
-target.addPredecessor(from, empty);
-}
-if (target.takesAlike(from, empty)) {
-from.redirect(empty, target);
-empty.removePredecessor(from);
-}
-}
-}
-}
-graph.dropUnreached();
-graph.sortBlocks();
-Simplification.apply(graph);
-}
+    static void skipEmptyBlocks(Graph graph) {
+        for (Block empty : graph.blocks()) {
+            if (empty.exit().is(Op.JUMP)
+                    && empty.nodes().isEmpty()
+                    && empty.phis().isEmpty()
+                    && !empty.successors().contains(empty)) {
+                Block target = empty.successors().get(0);
+                for (Block from : List.copyOf(empty.predecessors())) {
+                    if (!target.predecessors().contains(from)) {
+                        target.addPredecessor(from, empty);
+                    }
+                    if (target.takesAlike(from, empty)) {
+                        from.redirect(empty, target);
+                        empty.removePredecessor(from);
+                    }
+                }
+            }
+        }
+        graph.dropUnreached();
+        graph.sortBlocks();
+        Simplification.apply(graph);
+    }
 
-/** Joins each block that only jumps to one that nothing else leads to. */
+    /** Joins each block that only jumps to one that nothing else leads to. */
     public static void joinChains(Graph graph) {
         Set<Block> gone = new HashSet<>();
         for (Block block : graph.blocks()) {
@@ -175,10 +157,8 @@ Simplification.apply(graph);
                 .map(input -> copies.getOrDefault(input, input))
                 .toList();
         for (Node node : shared.nodes()) {
-            
-            copies.put(
-                    node,
-                    build.copy(node, inputs.apply(node)));
+
+            copies.put(node, build.copy(node, inputs.apply(node)));
         }
         List<Node> returned = build.exit(Op.RETURN, inputs.apply(shared.exit())).inputs();
         Block target = returned.size() == 1

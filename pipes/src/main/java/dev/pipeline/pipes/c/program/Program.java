@@ -49,10 +49,11 @@ public final class Program {
     /** How far above the constants a number is still taken for the address of a variable. */
     private static final long MOST_DATA = 1 << 23;
 
-    private static final String THREAD_FUNCTIONS = String.join(" ", LibraryTable.namesWith(LibraryFunction.Trait.USES_THREADS));
+    private static final String THREAD_FUNCTIONS =
+            String.join(" ", LibraryTable.namesWith(LibraryFunction.Trait.USES_THREADS));
 
-private final Inputs inputs;
-private final Map<Long, Optional<Long>> pointers = new HashMap<>();
+    private final Inputs inputs;
+    private final Map<Long, Optional<Long>> pointers = new HashMap<>();
 
     private final Layout layout;
     private final Architecture architecture;
@@ -104,16 +105,16 @@ private final Map<Long, Optional<Long>> pointers = new HashMap<>();
     }
 
     /** Whether it is a dynamically linked program, and imports nothing that speaks of threads. */
-public boolean seemsSingleThreaded() {
-return importOf("__libc_start_main").isPresent() && !ask(Model.IMPORTS_ANY, THREAD_FUNCTIONS);
-}
+    public boolean seemsSingleThreaded() {
+        return importOf("__libc_start_main").isPresent() && !ask(Model.IMPORTS_ANY, THREAD_FUNCTIONS);
+    }
 
-/** For C that reads memory at another moment than the original does. */
-public void guessNoRace() {
-guess("no other thread or signal handler changes what it is reading");
-}
+    /** For C that reads memory at another moment than the original does. */
+    public void guessNoRace() {
+        guess("no other thread or signal handler changes what it is reading");
+    }
 
-public SortedSet<String> guesses() {
+    public SortedSet<String> guesses() {
         return Collections.unmodifiableSortedSet(guesses);
     }
 
@@ -258,7 +259,10 @@ public SortedSet<String> guesses() {
 
     /** The address that a word holds which only the loader writes. */
     public Optional<Long> pointerAt(long address) {
-        return pointers.computeIfAbsent(address, unused -> Image.readPointer(inputs, Kinds.BINARY, address).or(() -> new Globals(this).standInAt(address)));
+        return pointers.computeIfAbsent(
+                address,
+                unused -> Image.readPointer(inputs, Kinds.BINARY, address)
+                        .or(() -> new Globals(this).standInAt(address)));
     }
 
     /** The address of the program that a value is, or may be where addresses are plain numbers. */

@@ -95,14 +95,20 @@ public final class SourceImports {
     }
 
     private static Set<Trait> traitsOf(LibraryFunction known, boolean noreturn) {
-Set<Trait> traits = EnumSet.noneOf(Trait.class);
-if (noreturn) { traits.add(Trait.NORETURN); }
-if (known.has(LibraryFunction.Trait.RETURNS_TWICE)) { traits.add(Trait.RETURNS_TWICE); }
-if (known.has(LibraryFunction.Trait.WRITES_NOTHING)) { traits.add(Trait.WRITES_NOTHING); }
-return traits;
-}
+        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        if (noreturn) {
+            traits.add(Trait.NORETURN);
+        }
+        if (known.has(LibraryFunction.Trait.RETURNS_TWICE)) {
+            traits.add(Trait.RETURNS_TWICE);
+        }
+        if (known.has(LibraryFunction.Trait.WRITES_NOTHING)) {
+            traits.add(Trait.WRITES_NOTHING);
+        }
+        return traits;
+    }
 
-/** From the registers that the model file or the table of library functions gives it. */
+    /** From the registers that the model file or the table of library functions gives it. */
     private Optional<Declared> described(Import imported) {
         Prototype prototype = convention.prototypeOf(imported);
         if ((imported.signature().arguments().isEmpty()

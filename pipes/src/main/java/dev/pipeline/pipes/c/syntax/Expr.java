@@ -34,14 +34,14 @@ public sealed interface Expr {
     }
 
     /** {@code ++} or {@code --} after a place, by the operator that is doubled. Its value is the old one. */
-record Step(Expr target, String operator) implements Expr {
-@Override
-public CType type() {
-return target.type();
-}
-}
+    record Step(Expr target, String operator) implements Expr {
+        @Override
+        public CType type() {
+            return target.type();
+        }
+    }
 
-/** An explicit conversion. */
+    /** An explicit conversion. */
     record Cast(CType type, Expr operand) implements Expr {}
 
     /** {@code ?:}. */
@@ -70,8 +70,8 @@ return target.type();
         } else if (this instanceof Assign assign) {
             return List.of(assign.target(), assign.value());
         } else if (this instanceof Step step) {
-return List.of(step.target());
-} else if (this instanceof Cast cast) {
+            return List.of(step.target());
+        } else if (this instanceof Cast cast) {
             return List.of(cast.operand());
         } else if (this instanceof Choice choice) {
             return List.of(choice.condition(), choice.then(), choice.otherwise());

@@ -26,8 +26,8 @@ record ExprPrinter(Style style) {
         } else if (expression instanceof Expr.Assign assign) {
             return assignment(assign);
         } else if (expression instanceof Expr.Step step) {
-return at(POSTFIX, step.target()) + step.operator().repeat(2);
-} else if (expression instanceof Expr.Cast cast) {
+            return at(POSTFIX, step.target()) + step.operator().repeat(2);
+        } else if (expression instanceof Expr.Cast cast) {
             return "(" + style.spell(cast.type()) + ")" + at(PREFIX, cast.operand());
         } else if (expression instanceof Expr.Choice choice) {
             return at(CHOICE + 1, choice.condition()) + " ? " + at(CHOICE + 1, choice.then()) + " : "

@@ -224,9 +224,13 @@ public final class Exprs {
                 || (test.left() instanceof Expr.Call call && call.callee().matches(".*cmp|strcoll"))) {
             return condition;
         }
-        boolean keepsAllBits = test.left() instanceof Expr.Cast cast && cast.type() instanceof CType.Int && cast.operand() instanceof Expr.Binary masked && masked.operator().equals("&")
-&& masked.right() instanceof Expr.Literal mask && mask.value() == zeroExtended(mask.value(), cast.type().bits());
-Expr value = keepsAllBits ? test.left().operands().get(0) : widenedImplicitly(test.left());
+        boolean keepsAllBits = test.left() instanceof Expr.Cast cast
+                && cast.type() instanceof CType.Int
+                && cast.operand() instanceof Expr.Binary masked
+                && masked.operator().equals("&")
+                && masked.right() instanceof Expr.Literal mask
+                && mask.value() == zeroExtended(mask.value(), cast.type().bits());
+        Expr value = keepsAllBits ? test.left().operands().get(0) : widenedImplicitly(test.left());
         return test.operator().equals("!=") ? value : new Expr.Unary("!", value, Basic.BOOL);
     }
 

@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.c.syntax;
-import java.util.regex.Pattern;
-
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -15,14 +13,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Prints a definition, a line at a time. */
 public final class Printer {
     private static final String INDENT = "    ";
     private static final int WIDTH = 110;
-private static final int SHORTEST_RANGE = 4;
-private static final Pattern IN_RANGE = Pattern.compile("[-0-9][-0-9a-fx]*|('[a-zA-Z0-9]'){2}");
+    private static final int SHORTEST_RANGE = 4;
+    private static final Pattern IN_RANGE = Pattern.compile("[-0-9][-0-9a-fx]*|('[a-zA-Z0-9]'){2}");
 
     private final List<Line> lines = new ArrayList<>();
     private int depth;
@@ -134,12 +133,16 @@ private static final Pattern IN_RANGE = Pattern.compile("[-0-9][-0-9a-fx]*|('[a-
     }
 
     private void choice(String opening, Stmt.If choice) {
-boolean isGuard = style.flavor() == Flavor.READABLE && opening.equals("if (") && choice.otherwise().isEmpty() && choice.then().size() == 1 && choice.then().get(0).leaves();
-if (isGuard) {
-condition(opening, choice.condition(), ")", choice.address());
-body(choice.then());
-return;
-}
+        boolean isGuard = style.flavor() == Flavor.READABLE
+                && opening.equals("if (")
+                && choice.otherwise().isEmpty()
+                && choice.then().size() == 1
+                && choice.then().get(0).leaves();
+        if (isGuard) {
+            condition(opening, choice.condition(), ")", choice.address());
+            body(choice.then());
+            return;
+        }
         condition(opening, choice.condition(), ") {", choice.address());
         body(choice.then());
         if (choice.otherwise().size() == 1 && choice.otherwise().get(0) instanceof Stmt.If next) {
@@ -172,10 +175,14 @@ return;
         UnaryOperator<String> linked =
                 word -> arm.address() == 0 ? word : Marks.token(Marks.Sort.CASE, Addresses.digits(arm.address()), word);
         for (int first = 0; first < arm.cases().size(); ) {
-int last = style.flavor() == Flavor.READABLE ? endOfRange(arm.cases(), first) : first;
-labels.add(linked.apply("case") + " " + expressions.print(arm.cases().get(first)) + (last == first ? "" : " ... " + expressions.print(arm.cases().get(last))) + ":");
-first = last + 1;
-}
+            int last = style.flavor() == Flavor.READABLE ? endOfRange(arm.cases(), first) : first;
+            labels.add(
+                    linked.apply("case") + " " + expressions.print(arm.cases().get(first))
+                            + (last == first
+                                    ? ""
+                                    : " ... " + expressions.print(arm.cases().get(last))) + ":");
+            first = last + 1;
+        }
         if (arm.isDefault()) {
             labels.add(linked.apply("default") + ":");
         }
@@ -189,16 +196,20 @@ first = last + 1;
     }
 
     /** Named constants keep their own labels, and so do characters other than letters and digits. */
-private static int endOfRange(List<Expr> cases, int first) {
-int last = first;
-while (last + 1 < cases.size() && cases.get(last) instanceof Expr.Literal one && cases.get(last + 1) instanceof Expr.Literal next
-&& next.value() == one.value() + 1 && next.value() != 0 && IN_RANGE.matcher(one.text() + next.text()).matches()) {
-last++;
-}
-return last - first + 1 < SHORTEST_RANGE ? first : last;
-}
+    private static int endOfRange(List<Expr> cases, int first) {
+        int last = first;
+        while (last + 1 < cases.size()
+                && cases.get(last) instanceof Expr.Literal one
+                && cases.get(last + 1) instanceof Expr.Literal next
+                && next.value() == one.value() + 1
+                && next.value() != 0
+                && IN_RANGE.matcher(one.text() + next.text()).matches()) {
+            last++;
+        }
+        return last - first + 1 < SHORTEST_RANGE ? first : last;
+    }
 
-private void condition(String opening, Expr condition, String closing, long address) {
+    private void condition(String opening, Expr condition, String closing, long address) {
         String whole = expressions.print(condition);
         if (depth * INDENT.length() + Marks.show(whole, Map.of()).text().length() > WIDTH
                 && condition instanceof Expr.Binary binary

@@ -1,6 +1,7 @@
 package dev.pipeline.pipes.c.write;
 
 import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import dev.pipeline.pipes.c.syntax.Origins;
@@ -8,6 +9,7 @@ import dev.pipeline.pipes.c.syntax.Stmt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an {@code if} whose arms only give one variable a short value each as a {@code ?:}. */
@@ -61,6 +63,10 @@ record Choices(Origins origins) {
                         && assign.target() instanceof Expr.Local
                         && assign.type().isScalar()
                         && (assign.value().type().equals(assign.type())
+                                || Stream.of(assign.type(), assign.value().type())
+                                        .allMatch(type -> type instanceof CType.Int
+                                                && type.bits() <= Integer.SIZE
+                                                && !assign.type().equals(Basic.BOOL))
                                 || (assign.value() instanceof Expr.Literal literal
                                         && literal.type().equals(Basic.I32)
                                         && literal.value() >= 0))

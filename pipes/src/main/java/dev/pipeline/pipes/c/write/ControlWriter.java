@@ -61,7 +61,8 @@ record ControlWriter(BlockWriter blocks, Expressions values) {
 
     private Stmt.Arm arm(Statement.Arm<Block> arm, List<Expr> all, Block from) {
         List<Expr> cases = arm.successors().stream()
-                .filter(place -> place > 0 && !(values.isReadable() && arm.successors().contains(0)))
+                .filter(place ->
+                        place > 0 && !(values.isReadable() && arm.successors().contains(0)))
                 .map(place -> all.get(place - 1))
                 .toList();
         long address = arm.successors().stream()

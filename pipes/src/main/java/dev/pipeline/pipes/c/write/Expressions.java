@@ -204,7 +204,10 @@ final class Expressions {
             case SELECT -> choice(condition(input(node, 0)), input(node, 1), input(node, 2), type);
             case TRUNC, ZEXT, SEXT, CONVERT ->
                 conversion(node, input(node, 0), node.input(0).type());
-            case BITCAST -> type.equals(node.input(0).type()) ? input(node, 0) : Reals.reinterpret(input(node, 0), node.input(0).type(), type);
+            case BITCAST ->
+                type.equals(node.input(0).type())
+                        ? input(node, 0)
+                        : Reals.reinterpret(input(node, 0), node.input(0).type(), type);
 
             case VECTOR -> vector(node, ((CType.Vector) type).lane());
             case LANE -> new Expr.Index(input(node, 0), Exprs.number(node.number()), type);

@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.c.write;
-import dev.pipeline.pipes.c.syntax.Origins;
-
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.types.Basic;
@@ -11,6 +9,7 @@ import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.program.SourceSignature;
 import dev.pipeline.pipes.c.syntax.Definition;
+import dev.pipeline.pipes.c.syntax.Origins;
 import dev.pipeline.pipes.c.syntax.Stmt;
 import dev.pipeline.pipes.c.syntax.Style;
 import dev.pipeline.pipes.c.syntax.Verifier;
@@ -38,14 +37,15 @@ public final class FunctionWriter {
             Graph graph, Callee.Routine own, Optional<SourceSignature> signature, String specifiers, Program program) {
         CDialect dialect = program.dialect();
         Needs needs = new Needs(program);
-        Inlining inlining = new Inlining(graph);
+        Inlining inlining = new Inlining(graph, program.isReadable());
         Typing typing =
                 new Typing(graph, own, signature.isPresent() ? program.types().found() : Types.NONE, inlining, program);
         Variables variables = new Variables(graph, own, signature, inlining, typing, program);
         Expressions values = new Expressions(program, inlining, variables, typing, needs);
         BlockWriter blocks = new BlockWriter(graph, own.result(), inlining, variables, values, dialect);
         List<Stmt> structured = new ControlWriter(blocks, values).write(Structurer.structure(graph.entry(), blocks));
-        List<Stmt> statements = program.isReadable() ? tidied(structured, own, variables, values.origins()) : ForLoops.in(structured);
+        List<Stmt> statements =
+                program.isReadable() ? tidied(structured, own, variables, values.origins()) : ForLoops.in(structured);
 
         if (!statements.isEmpty()
                 && statements.get(statements.size() - 1) instanceof Stmt.Return last
@@ -92,12 +92,12 @@ public final class FunctionWriter {
         return new Written(definition, style, needs.all(), anchored);
     }
 
-/** What readable C does to statements once they are structured. */
-private static List<Stmt> tidied(List<Stmt> structured, Callee.Routine own, Variables variables, Origins origins) {
-List<Stmt> statements = new Choices(origins).join(structured);
-statements = Tails.copy(statements, own.result().equals(Basic.NONE), variables.inMemory());
-statements = new CommonTails(origins).join(statements);
-statements = new Guards(origins).join(statements);
-return Steps.join(ForLoops.in(statements), origins, variables.inMemory());
-}
+    /** What readable C does to statements once they are structured. */
+    private static List<Stmt> tidied(List<Stmt> structured, Callee.Routine own, Variables variables, Origins origins) {
+        List<Stmt> statements = new Choices(origins).join(structured);
+        statements = Tails.copy(statements, own.result().equals(Basic.NONE), variables.inMemory());
+        statements = new CommonTails(origins).join(statements);
+        statements = new Guards(origins).join(statements);
+        return new Choices(origins).join(Steps.join(ForLoops.in(statements), origins, variables.inMemory()));
+    }
 }

@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.c.write;
-import java.util.stream.Stream;
-
 
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Callee;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Chooses the nodes that are written where they are used. The others are statements, and their values variables. */
 final class Inlining {
@@ -28,11 +27,14 @@ final class Inlining {
     private final BitSet inlined = new BitSet();
     private final BitSet repeated = new BitSet();
     private final int[] places;
+    private final boolean movesFreely;
 
     /** For a node with one use: the statement or the exit that it is part of. */
     private final Map<Node, Node> roots = new HashMap<>();
 
-    Inlining(Graph graph) {
+    /** @param movesFreely whether a value may be computed beyond a join, and so perhaps in a loop */
+    Inlining(Graph graph, boolean movesFreely) {
+        this.movesFreely = movesFreely;
         users = graph.users();
         places = new int[graph.size()];
         List<Node> nodes = graph.nodes();
@@ -89,7 +91,9 @@ final class Inlining {
                 if (!user.is(Op.PHI)
                         && !repeated.get(user.id())
                         && user.findDetail(Callee.Assembly.class).isEmpty()
-                        && (isOrdered(node) ? keepsOrder(node, root, laterEffects) : follows(root.block(), block))) {
+                        && (isOrdered(node)
+                                ? keepsOrder(node, root, laterEffects)
+                                : follows(root.block(), block) || (movesFreely && isOfConstants(node)))) {
                     inlined.set(node.id());
                     roots.put(node, root);
                 }
@@ -123,6 +127,15 @@ final class Inlining {
     private boolean isOfFloating(Node node) {
         return !node.inputs().isEmpty()
                 && (node.input(0).op().floats() || repeated.get(node.input(0).id()));
+    }
+
+    /** Whether its operands are variables that are assigned only once. */
+    private boolean isOfConstants(Node node) {
+        return node.inputs().stream()
+                .allMatch(input -> isShared(input)
+                        && !input.is(Op.PHI)
+                        && !repeated.get(input.id())
+                        && usersOf(input).stream().noneMatch(user -> user.is(Op.PHI)));
     }
 
     private boolean isShared(Node node) {
@@ -184,8 +197,9 @@ final class Inlining {
 
     private static boolean commute(Node first, Node second) {
         if (first.is(Op.CALL) || second.is(Op.CALL)) {
-return Stream.of(first, second).allMatch(each -> (each.is(Op.CALL) || each.is(Op.LOAD)) && !each.hasEffect());
-}
+            return Stream.of(first, second)
+                    .allMatch(each -> (each.is(Op.CALL) || each.is(Op.LOAD)) && !each.hasEffect());
+        }
         return first.op().isPure()
                 || second.op().isPure()
                 || (isRead(first) && isRead(second))

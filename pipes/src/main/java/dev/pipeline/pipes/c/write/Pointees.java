@@ -4,7 +4,6 @@ import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Struct;
-import dev.pipeline.pipes.c.graph.Access;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.program.Program;
@@ -86,7 +85,7 @@ record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
                 .flatMap(address -> uses.usersOf(address).stream()
                         .filter(user -> (user.is(Op.LOAD) || user.is(Op.STORE))
                                 && user.input(0).equals(address)
-                                && user.detail(Access.class).equals(Access.PLAIN))
+                                && user.isPlainAccess())
                         .map(access -> access.is(Op.LOAD) ? access : access.input(1))
                         .filter(value ->
                                 value.type().isScalar() && value.bits() >= Byte.SIZE && value.bits() <= Long.SIZE)

@@ -349,10 +349,10 @@ final class SourceArithmetic implements Arithmetic {
     }
 
     private static Expr withoutTruthCast(Expr value) {
-return value instanceof Expr.Cast cast && cast.operand().type().equals(Basic.BOOL) ? cast.operand() : value;
-}
+        return value instanceof Expr.Cast cast && cast.operand().type().equals(Basic.BOOL) ? cast.operand() : value;
+    }
 
-private Expr wrapping(String operator, Expr left, Expr right, CType type) {
+    private Expr wrapping(String operator, Expr left, Expr right, CType type) {
         List<Expr> both = lean(left, right, type);
         return narrowed(combined(operator, both.get(0), both.get(1)), type);
     }

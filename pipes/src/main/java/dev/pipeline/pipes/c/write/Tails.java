@@ -1,5 +1,6 @@
 package dev.pipeline.pipes.c.write;
 
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Expr;
 import dev.pipeline.pipes.c.syntax.Exprs;
@@ -8,7 +9,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,14 +38,15 @@ final class Tails {
     }
 
     private final Map<String, Tail> tails = new HashMap<>();
-    private final Map<String, Integer> uses = new HashMap<>();
+    private final Map<String, Integer> uses;
 
     /** Numbers the statements, alike in both visits. */
     private int count;
 
     private final Set<Expr.Local> inMemory;
 
-    private Tails(Set<Expr.Local> inMemory) {
+    private Tails(Map<String, Integer> uses, Set<Expr.Local> inMemory) {
+        this.uses = uses;
         this.inMemory = inMemory;
     }
 
@@ -55,13 +56,9 @@ final class Tails {
      */
     static List<Stmt> copy(List<Stmt> body, boolean isVoid, Set<Expr.Local> inMemory) {
         List<Stmt> result = body;
-        for (int round = 0; round < ROUNDS && (round == 0 || !labelsIn(result).isEmpty()); round++) {
-            Tails tails = new Tails(inMemory);
-            Stmt.walk(result, statement -> {
-                if (statement instanceof Stmt.Goto jump) {
-                    tails.uses.merge(jump.label(), 1, Integer::sum);
-                }
-            });
+        Map<String, Integer> uses = gotosIn(body);
+        for (int round = 0; round < ROUNDS && (round == 0 || !uses.isEmpty()); round++) {
+            Tails tails = new Tails(uses, inMemory);
             Site top = new Site(
                     0,
                     0,
@@ -70,7 +67,8 @@ final class Tails {
             tails.visit(result, top, false);
             tails.count = 0;
             result = tails.visit(result, top, true);
-            result = tails.withoutIdle(result, labelsIn(result));
+            uses = gotosIn(result);
+            result = tails.withoutIdle(result, uses.keySet());
         }
         return result;
     }
@@ -154,14 +152,15 @@ final class Tails {
                         : !(last instanceof Stmt.Goto) || tail.statements.size() == 1;
     }
 
-    private static Set<String> labelsIn(List<Stmt> body) {
-        Set<String> labels = new HashSet<>();
+    /** How many there are to each label. */
+    private static Map<String, Integer> gotosIn(List<Stmt> body) {
+        Map<String, Integer> counts = new HashMap<>();
         Stmt.walk(body, statement -> {
             if (statement instanceof Stmt.Goto jump) {
-                labels.add(jump.label());
+                counts.merge(jump.label(), 1, Integer::sum);
             }
         });
-        return labels;
+        return counts;
     }
 
     /** A copy of a return need not go through its variable. */
@@ -183,6 +182,7 @@ final class Tails {
                         || (set.value() instanceof Expr.Literal literal
                                 && literal.value() >= 0
                                 && !(set.type() instanceof CType.Pointer))
+                        || (set.value().type().equals(Basic.BOOL) && set.type() instanceof CType.Int)
                         || Exprs.decayed(set.value().type()).equals(set.type()))) {
             statements.set(statements.size() - 1, new Stmt.Return(Optional.of(set.value()), back.address()));
         } else {

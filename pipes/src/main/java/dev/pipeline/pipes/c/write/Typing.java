@@ -177,13 +177,24 @@ final class Typing {
                 .filter(text -> mayBeText
                         && !isTable
                         && (text.length > 0
-                                || users.stream()
-                                        .noneMatch(user -> user.is(Op.ADD)
-                                                || user.inputs().stream()
-                                                        .anyMatch(input -> input.number() == address
-                                                                && wantedBy(user, input)
-                                                                        instanceof CType.Pointer pointer
-                                                                && !pointer.equals(Basic.STRING)))));
+                                || (isAmongText(address)
+                                        && users.stream()
+                                                .noneMatch(user -> user.is(Op.ADD)
+                                                        || user.inputs().stream()
+                                                                .anyMatch(input -> input.number() == address
+                                                                        && wantedBy(user, input)
+                                                                                instanceof CType.Pointer pointer
+                                                                        && !pointer.equals(Basic.STRING))))));
+    }
+
+    /** A zero alone is a string only beside others. Elsewhere it is an entry of a table. */
+    private boolean isAmongText(long address) {
+        byte[] around = program.bytesAt(address - 1, 3);
+        return around.length < 3
+                || around[0] >= ' '
+                || around[0] == '\n'
+                || around[2] >= ' '
+                || (around[0] == 0 && program.constantAt(address - 2, 1).orElse(0) >= ' ');
     }
 
     /** Whether a number that lies among the program's addresses is used as one. */
