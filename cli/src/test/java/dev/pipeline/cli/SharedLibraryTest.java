@@ -19,7 +19,7 @@ class SharedLibraryTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"compile.from=CSVsPromoted", "compile.from=DecompiledC", "afl"})
+    @ValueSource(strings = {"compile.from=CSVsPromoted", "compile.from=DecompiledC", "compile.level=2", "afl"})
     void eachFileOfAProcessCanBeReplaced(String how) throws Exception {
         library("gcc", "second.c", "libsecond.so");
         library("gcc", "second.c", "late.so");

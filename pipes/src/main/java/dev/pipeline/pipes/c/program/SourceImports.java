@@ -40,9 +40,9 @@ public final class SourceImports {
         convention = program.architecture().convention();
     }
 
-    /** A function of the C library that the source may have called, whether or not the program imports it. */
+    /** A function of the C library that the source may have called, whether or not the program has a slot for it. */
     public Callee.Routine standard(String name) {
-        return (program.importOf(name).filter(Import::standard).isPresent()
+        return (program.importOf(name).filter(each -> each.standard() && !each.slots().isEmpty()).isPresent()
                         ? of(name)
                         : unimported(name).orElseThrow())
                 .routine();
