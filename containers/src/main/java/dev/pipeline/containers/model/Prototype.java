@@ -36,7 +36,7 @@ public record Prototype(
             (prototype, unused) -> new Prototype(
                     prototype.arguments,
                     prototype.returns,
-                    StackArguments.NONE,
+                    prototype.stackArguments,
                     false,
                     new RegisterRoles(
                             RegisterSet.ALL,

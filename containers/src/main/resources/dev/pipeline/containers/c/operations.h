@@ -63,18 +63,21 @@ static inline f80 TAKE_RESULT(void) {
 
 //: \b(AT|TRY)\(
 /* In a function with handlers, each call is marked with its address in the original, whose table says what an exception
- * does there. The first statement keeps the compiler from merging two calls. */
+ * does there. A call belongs to the next mark, so the mark before it lets an exception pass from any call that has none. */
+#define CALL_SITE(address, note) \
+    __asm__ volatile(".cfi_personality 0x1b, pipeline_personality\n.cfi_lsda 0x1b, pipeline_call_sites\n" \
+                     "1: .pushsection .pipeline.call_sites, \"a\"\n.long 1b - ., " #address "\n.popsection /* " #note " */" \
+                     : : : "memory")
 #define AT(address, call) \
     ({ \
-        __asm__ volatile("/* " #address " */"); \
+        CALL_SITE(0, address); \
         __auto_type RESULT = __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(call), void), ((call), 0), (call)); \
-        __asm__ volatile(".cfi_personality 0x1b, pipeline_personality\n.cfi_lsda 0x1b, pipeline_call_sites\n" \
-                         "1: .pushsection .pipeline.call_sites, \"a\"\n.long 1b - ., " #address "\n.popsection" \
-                         : : : "memory"); \
+        CALL_SITE(address, address); \
         RESULT; \
     })
 
-//: helper_(unwinding|selector|exception)
+//: helper_(unwinding|selector|exception)|caught_exception|\bTRY\(
+#define caught_exception() ((void *)helper_exception())
 #define helper_unwinding() __builtin_expect(STATE(bool, -951), 0)
 #define helper_selector() STATE(u64, -935)
 static inline u64 helper_exception(void) {

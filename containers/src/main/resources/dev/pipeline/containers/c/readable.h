@@ -72,5 +72,11 @@ char *THREAD_STATE(void) SYMBOL("pipeline_thread_state");
 #define STATE(type, offset) (*(type *)(THREAD_STATE() + offset))
 
 //: \bTRY\b
-/* A call that has a handler. If it throws, it returns at once, and helper_unwinding is true. */
-#define TRY(address, call) AT(address, call)
+/* A call that has a handler. If it throws, control goes to the label after it. With no label the call then returns at once, and
+ * helper_unwinding is true. */
+#define TRY(address, call, ...) \
+    ({ \
+        __auto_type OUTCOME = AT(address, call); \
+        __VA_OPT__(if (helper_unwinding()) goto __VA_ARGS__;) \
+        OUTCOME; \
+    })

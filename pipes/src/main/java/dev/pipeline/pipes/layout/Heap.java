@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.layout;
+import java.util.Optional;
+
 
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.pipes.layout.Pointee.Link;
@@ -79,6 +81,7 @@ final class Heap {
         for (Summary.Content content : summary.contents()) {
             Pointee holder = objectAt(own, content.object());
             own[content.target()] = holder.contents.computeIfAbsent(content.offset(), unused -> fresh());
+own[content.target()].holder = Optional.of(Map.entry(holder, content.offset()));
         }
         for (Summary.Access access : summary.accesses()) {
             Pointee object = objectAt(own, access.object());

@@ -1,4 +1,9 @@
 package dev.pipeline.pipes.layout;
+import java.util.HashSet;
+import java.util.Set;
+
+import java.util.HashMap;
+
 
 import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.pipes.layout.Pointee.Link;
@@ -96,12 +101,25 @@ final class Merger {
                 && fits(whole, part, 0);
     }
 
-    /** A pointer that is moved by a constant and then takes its own place again walks an array. */
+    /** One place in a frame or among the globals that is handed over as two structs is one, if they fit. */
+void mergeByPlace() {
+record Place(Pointee whole, long offset, long size) {}
+Map<Place, Pointee> first = new HashMap<>();
+Set<Pointee> globals = new HashSet<>(heap.globals.values());
+for (Link link : heap.links) {
+if (link.from().fixed && link.way() == Way.MOVE && link.to().leader().struct) {
+// A frame has one variable after another in the same place, so there their sizes must agree too.
+long size = globals.contains(link.from()) ? 0 : link.to().leader().shapes.firmEnd();
+ready.add(new Link(first.computeIfAbsent(new Place(link.from(), link.offset(), size), unused -> link.to()), 0, link.to(), Way.MOVE));
+drain();
+}
+}
+}
+
+/** A pointer that is moved by a constant and then takes its own place again walks an array. */
     void findSteps() {
         for (Link link : heap.links) {
-            if (link.offset() > 0
-                    && link.way() == Way.MOVE
-                    && link.from().leader() == link.to().leader()) {
+            if (link.offset() > 0 && link.way() == Way.MOVE && link.to().holder.isPresent() && link.from().leader() == link.to().leader()) {
                 link.to().leader().strides.merge(link.offset(), 1, Integer::sum);
             }
         }

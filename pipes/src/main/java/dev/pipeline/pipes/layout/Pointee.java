@@ -31,7 +31,10 @@ final class Pointee {
     /** The flows that can merge once this is known to be a struct. */
     final List<Link> waiting = new ArrayList<>(0);
 
-    /** A frame or a global: it has one place, and shares its type with nothing. */
+    /** For the target of a word in memory, the object and the offset of that word. */
+Optional<Map.Entry<Pointee, Long>> holder = Optional.empty();
+
+/** A frame or a global: it has one place, and shares its type with nothing. */
     boolean fixed;
 
     boolean struct;

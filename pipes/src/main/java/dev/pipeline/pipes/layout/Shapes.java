@@ -168,7 +168,13 @@ final class Shapes {
         return strongest;
     }
 
-    /** The end of the last one that is firm. */
+    /** Whether the low half of a word is often accessed alone, which that of a pointer is not. */
+boolean isOftenHalved(Shape word) {
+Shape half = byPlace.get(key(word.offset, Integer.BYTES));
+return half != null && 2 * half.votes > word.votes;
+}
+
+/** The end of the last one that is firm. */
     long firmEnd() {
         return byPlace.descendingMap().values().stream()
                 .filter(Shape::isFirm)

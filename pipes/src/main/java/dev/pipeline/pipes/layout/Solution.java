@@ -57,7 +57,8 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
         declared.seed(summaries);
         merger.mergeStructs();
         merger.mergeAlike();
-        merger.findSteps();
+        merger.mergeByPlace();
+merger.findSteps();
         declared.adopt();
         declared.spread();
         embed(heap);
@@ -86,8 +87,7 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
     private Solution only(long entry) {
         SortedMap<String, Struct> used = new TreeMap<>();
         for (CType target : at(entry).targets.byOrigin().values()) {
-            Optional.of(target)
-                    .filter(CType.Tagged.class::isInstance)
+            Optional.of(target instanceof CType.Array table ? table.element() : target) .filter(CType.Tagged.class::isInstance)
                     .map(named -> structs.get(((CType.Tagged) named).tag()))
                     .ifPresent(struct -> used.put(struct.name(), struct));
         }

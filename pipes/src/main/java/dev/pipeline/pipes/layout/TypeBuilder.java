@@ -1,4 +1,7 @@
 package dev.pipeline.pipes.layout;
+import static java.util.Objects.requireNonNull;
+import java.util.NavigableMap;
+
 
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
@@ -27,10 +30,13 @@ final class TypeBuilder {
     private final Map<Pointee, Boolean> scalars = new HashMap<>();
 
     private final Heap heap;
+private final VoidPointers voids;
+private final NavigableMap<Origin, Struct> globalStructs = new TreeMap<>();
     private final Map<Pointee, List<Pointee>> held = new HashMap<>();
 
     private TypeBuilder(Heap heap) {
         this.heap = heap;
+voids = new VoidPointers(heap);
         heap.links.stream()
                 .filter(link -> link.from().fixed)
                 .forEach(link -> held.computeIfAbsent(link.from(), unused -> new ArrayList<>())
@@ -49,7 +55,8 @@ final class TypeBuilder {
         }
         SortedMap<String, Struct> structs = new TreeMap<>();
         builder.names.forEach((object, name) -> structs.put(name, builder.struct(name, object)));
-        Map<Long, Solution.Function> functions = new LinkedHashMap<>();
+        builder.findGlobalStructs(structs);
+Map<Long, Solution.Function> functions = new LinkedHashMap<>();
         heap.targets.forEach((entry, targets) -> functions.put(entry, builder.function(entry, targets)));
         return new Solution(functions, structs);
     }
@@ -66,9 +73,12 @@ final class TypeBuilder {
     private Solution.Function function(long entry, SortedMap<Origin, Pointee> objects) {
         SortedMap<Origin, CType> targets = new TreeMap<>();
         objects.forEach((origin, object) -> {
-            if (!origin.equals(Origin.FRAME)
-                    && (object.fixed ? !object.isUnknown() : object.leader().exists())) {
-                targets.put(origin, object.fixed ? global(origin, object) : typeOf(object.leader()));
+            Map.Entry<Origin, Struct> holder = origin.sort() == Origin.Sort.GLOBAL ? globalStructs.floorEntry(origin) : null;
+if (holder != null && holds(holder.getValue(), origin.number() - holder.getKey().number(), object)) {
+boolean isTable = !requireNonNull(heap.globals.get(holder.getKey())).strides.isEmpty();
+targets.put(holder.getKey(), isTable ? new CType.Array(holder.getValue().type(), 0) : holder.getValue().type());
+} else if (!origin.equals(Origin.FRAME) && (object.fixed ? !object.isUnknown() : object.leader().exists())) {
+                targets.put(origin, object.fixed ? global(origin, object) : origin.sort() == Origin.Sort.PARAMETER && voids.isParameter(object) ? Basic.NONE : typeOf(object.leader()));
             }
         });
         Pointee frame = objects.get(Origin.FRAME);
@@ -82,7 +92,23 @@ final class TypeBuilder {
                         .toList());
     }
 
-    private Struct struct(String name, Pointee object) {
+    /** A global is the struct that its address is mostly handed over as, unless it is a field of an earlier one. */
+private void findGlobalStructs(Map<String, Struct> structs) {
+heap.globals.forEach((origin, object) -> {
+Map.Entry<Origin, Struct> earlier = globalStructs.lastEntry();
+List<String> uses = held.getOrDefault(object, List.of()).stream().map(names::get).filter(Objects::nonNull).toList();
+uses.stream().distinct().filter(name -> 2 * Collections.frequency(uses, name) > uses.size()).findFirst().map(structs::get)
+.filter(struct -> !object.isUnknown() && holds(struct, 0, object) && (object.strides.isEmpty() || object.stride() == struct.size()))
+.filter(unused -> earlier == null || earlier.getKey().number() + earlier.getValue().size() <= origin.number())
+.ifPresent(struct -> globalStructs.put(origin, struct));
+});
+}
+
+private static boolean holds(Struct struct, long offset, Pointee global) {
+return !global.isUnknown() && struct.fields().stream().anyMatch(field -> field.offset() == offset && field.type().isScalar() && field.size() == global.shapes.all().iterator().next().bytes());
+}
+
+private Struct struct(String name, Pointee object) {
         long stride = object.stride();
         boolean isElement = stride > Shapes.WORD && stride <= Summarizer.MAX_OFFSET && object.isElementOf(stride);
         Shapes shapes = isElement ? object.shapes.folded(stride) : object.shapes;
@@ -128,7 +154,7 @@ final class TypeBuilder {
 
     private CType field(Pointee object, Shape shape) {
         return pointee(object, shape)
-                .<CType>map(target -> new CType.Pointer(typeOf(target)))
+                .<CType>map(target -> new CType.Pointer(voids.isField(object, shape.offset()) ? Basic.NONE : typeOf(target)))
                 .orElseGet(() -> 2 * shape.reals() > shape.votes()
                         ? new CType.Real(Byte.SIZE * shape.bytes())
                         : new CType.Int(
@@ -142,7 +168,7 @@ final class TypeBuilder {
     private static Optional<Pointee> pointee(Pointee object, Shape shape) {
         return Optional.ofNullable(object.contents.get(shape.offset()))
                 .map(Pointee::leader)
-                .filter(target -> shape.bytes() == Shapes.WORD && target.exists());
+                .filter(target -> shape.bytes() == Shapes.WORD && target.exists() && !object.shapes.isOftenHalved(shape));
     }
 
     private boolean isStruct(Pointee object) {

@@ -71,7 +71,7 @@ public final class PatchFile {
             return Optional.of("the function switches stacks, which C cannot say");
         }
         return Optional.of("a patch cannot catch exceptions or run clean-ups, so it must do without TRY and AT")
-                .filter(unused -> words.contains("helper_unwinding") && words.contains("TRY"));
+                .filter(unused -> words.contains("caught_exception") && words.contains("TRY"));
     }
 
     /** Fails if the patch would now mean something else. Otherwise gives the changes that it may or may not survive. */

@@ -17,7 +17,10 @@ record BranchForm(int first, int second, boolean leavesEarly) {
     static BranchForm of(Placement<?> placement, Node<?> branch, Surroundings here) {
         Side taken = side(placement, branch.id, branch.successors.get(0), here);
         Side passed = side(placement, branch.id, branch.successors.get(1), here);
-        // Compilers put the source's first branch right after the test, and jump to the other.
+        if (placement.detached.get(taken.target)) {
+return early(taken, passed);
+}
+// Compilers put the source's first branch right after the test, and jump to the other.
         Side light = taken.weight < passed.weight ? taken : passed;
         Side heavy = taken.weight < passed.weight ? passed : taken;
         if (light.fallsOn != heavy.fallsOn) {

@@ -21,6 +21,7 @@ final class Node<B> {
     Condition<B> condition;
 
     boolean isSwitch;
+boolean isHandler;
 
     Node(int id, B block, List<Statement<B>> code, Blocks.Size size, List<?> copies) {
         this.id = id;
@@ -32,7 +33,7 @@ final class Node<B> {
 
     /** Whether it is a return or the like, which reads better repeated than jumped to. */
     boolean isShortExit() {
-        return successors.isEmpty() && size != Blocks.Size.LONG;
+        return successors.isEmpty() && size != Blocks.Size.LONG && !isHandler;
     }
 
     boolean isCopies() {

@@ -26,6 +26,9 @@ final class Placement<B> {
     private final Digraph followers;
     private final Digraph loopFollowers;
     private final BitSet follows = new BitSet();
+
+/** The starts of handlers, which come after the function's other code. */
+final BitSet detached = new BitSet();
     private final int[] closer;
     private final int[] loopCloser;
     /** For each node, the least rank of a dominator of all that its subtree leads to, short exits aside. */
@@ -41,8 +44,10 @@ final class Placement<B> {
         closer = filled(size, NONE);
         loopCloser = filled(size, NONE);
         reach = filled(size, Integer.MAX_VALUE);
-        measureReach();
-        dominance.order().stream().filter(dominance::isJoin).forEach(this::placeJoin);
+        dominance.order().stream().skip(1).filter(node -> graph.node(node).isHandler && !graph.node(dominance.parentOf(node)).isHandler).forEach(detached::set);
+follows.or(detached);
+measureReach();
+dominance.order().stream().filter(node -> dominance.isJoin(node) && !detached.get(node)).forEach(this::placeJoin);
         placeExits();
     }
 
@@ -73,8 +78,7 @@ final class Placement<B> {
         for (int i = order.size() - 1; i > 0; i--) {
             int node = order.get(i);
             for (int to : dominance.successorsOf(node)) {
-                if (!graph.node(to).isShortExit()) {
-                    int above = dominance.retreats(node, to) ? to : dominance.parentOf(to);
+                if (!graph.node(to).isShortExit() && !detached.get(to)) { int above = dominance.retreats(node, to) ? to : dominance.parentOf(to);
                     reach[node] = Math.min(reach[node], dominance.rankOf(above));
                 }
             }
@@ -115,7 +119,7 @@ final class Placement<B> {
         for (int from : dominance.order()) {
             int loop = loops.innermost(from);
             for (int to : dominance.successorsOf(from)) {
-                if (loop != NONE && to != loop && loops.around(to) != loop) {
+                if (loop != NONE && to != loop && loops.around(to) != loop && !detached.get(to)) {
                     exits.get(loop).add(new Exit(from, to));
                 }
             }

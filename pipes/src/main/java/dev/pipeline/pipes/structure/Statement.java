@@ -46,8 +46,8 @@ public sealed interface Statement<B> {
     record Continue<B>() implements Statement<B> {}
 
     /** A jump to the label with this number. */
-    record Goto<B>(int label) implements Statement<B> {}
+    record Goto<B>(int label, boolean isOfHandler) implements Statement<B> {}
 
     /** A place that some goto names. It may be the last of its list. */
-    record Label<B>(int label) implements Statement<B> {}
+    record Label<B>(int label, boolean isOfHandler) implements Statement<B> {}
 }

@@ -28,6 +28,7 @@ final class TreeBuilder<B> {
 
     private final BitSet targets = new BitSet();
     private final BitSet obstacles = new BitSet();
+private final BitSet handlers = new BitSet();
     private final BitSet inLoopHeads = new BitSet();
     private final Deque<Integer> tooDeep = new ArrayDeque<>();
     private final Map<Integer, List<Integer>> sources = new TreeMap<>();
@@ -44,7 +45,8 @@ final class TreeBuilder<B> {
     static <B> Tree<B> build(Placement<B> placement, BitSet troubled, BitSet labelled) {
         TreeBuilder<B> builder = new TreeBuilder<>(placement, troubled, labelled);
         List<Statement<B>> statements = builder.new Sequence(Surroundings.outermost()).from(0);
-        while (!builder.tooDeep.isEmpty()) {
+        statements.addAll(builder.new Sequence(Surroundings.outermost()).through(placement.dominance.order().stream().filter(placement.detached::get).toList()));
+while (!builder.tooDeep.isEmpty()) {
             statements.addAll(builder.new Sequence(Surroundings.outermost()).from(builder.tooDeep.remove()));
         }
         return new Tree<>(statements, builder.targets, builder.obstacles, builder.gotos, builder.sources);
@@ -71,7 +73,12 @@ final class TreeBuilder<B> {
             return finish();
         }
 
-        List<Statement<B>> along(int from, int to) {
+        List<Statement<B>> through(List<Integer> nodes) {
+expect(nodes);
+return finish();
+}
+
+List<Statement<B>> along(int from, int to) {
             follow(from, to);
             return finish();
         }
@@ -101,8 +108,7 @@ final class TreeBuilder<B> {
         }
 
         private void label(int node) {
-            if (node != NONE && labelled.get(node)) {
-                statements.add(new Statement.Label<>(node));
+            if (node != NONE && (labelled.get(node) || handlers.get(node))) { statements.add(new Statement.Label<>(node, placement.detached.get(node)));
             }
         }
 
@@ -212,6 +218,9 @@ final class TreeBuilder<B> {
                 statements.add(new Statement.Continue<>());
             } else if (node(to).isShortExit()) {
                 statements.addAll(node(to).code);
+} else if (placement.detached.get(to)) {
+handlers.set(to);
+statements.add(new Statement.Goto<>(to, true));
             } else {
                 sources.computeIfAbsent(to, target -> new ArrayList<>()).add(from);
                 goTo(to);
@@ -224,7 +233,7 @@ final class TreeBuilder<B> {
             if (here().join() != NONE) {
                 obstacles.set(here().join());
             }
-            statements.add(new Statement.Goto<>(node));
+            statements.add(new Statement.Goto<>(node, placement.detached.get(node)));
         }
     }
 }

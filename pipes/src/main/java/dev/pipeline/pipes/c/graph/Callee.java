@@ -10,7 +10,10 @@ import java.util.Set;
 /** What a call calls. */
 public sealed interface Callee {
 
-    /** Inline assembly, as LLVM spells it. */
+    /** The macro that ends the program where lifted code cannot go on. */
+String STOP = "STOP";
+
+/** Inline assembly, as LLVM spells it. */
     record Assembly(String text, String constraints) implements Callee {}
 
     /**
@@ -87,7 +90,9 @@ public sealed interface Callee {
 
         /** A macro that takes the arguments that a call leaves out from their registers' variables. */
         COMPLETES_ARGUMENTS,
-        /** This call of it has a landing pad. */
+        /** It gives the exception at the start of a handler. */
+CATCHES,
+/** This call of it has a landing pad. */
         GUARDED,
         /** A table of handlers covers this call of it, and names no landing pad. */
         COVERED,

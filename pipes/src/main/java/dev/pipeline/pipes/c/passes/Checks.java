@@ -47,12 +47,11 @@ public final class Checks {
         for (Block failure : graph.blocks()) {
             Optional<Node> first = failure.nodes().stream()
                     .filter(node -> node.is(Op.CALL))
-                    .findFirst()
-                    .filter(unused -> failure.exit().is(Op.END));
+                    .findFirst().filter(call -> failure.exit().is(Op.END) || call.calls(Callee.Trait.GUARDED));
             Optional<Callee.Routine> called = first.flatMap(node -> node.findDetail(Callee.Routine.class));
             // The frame is a variable here, so its distance from the caller's stack says nothing.
             boolean isOfHeight =
-                    called.filter(callee -> callee.name().equals("STOP")).isPresent()
+                    called.filter(callee -> callee.name().equals(Callee.STOP)).isPresent()
                             && returns.contains(first.orElseThrow().address());
             if (isOfHeight
                     || called.filter(callee ->

@@ -197,7 +197,8 @@ final class ExplicitStack {
                 Optional.of(new Callee.Source(type, List.of("size"), "alloca", Map.of())));
         Node frame = new Builder(graph, graph.entry())
                 .slot(new Slot(Slot.Role.FRAME, size + aboveEntry(program.architecture()), ALIGNMENT, Basic.NONE));
-        graph.rewrite((build, node) -> {
+        leaveFrame(spare);
+graph.rewrite((build, node) -> {
             if (!pointers.contains(node)) {
                 return node;
             } else if (node.is(Op.GET)) {
@@ -215,7 +216,21 @@ final class ExplicitStack {
         program.guess("each address that it takes of its stack stays in its own frame");
     }
 
-    /** The bytes from the stack pointer on entry up that are the function's own. Without a return address there, that is the frame's end. */
+    /** Where a path with a block meets one without, the second gets room for what is pushed too. Its pointer into the frame would tie all locals together. */
+private void leaveFrame(long spare) {
+// Some conventions keep room for arguments above the stack pointer.
+long above = roundedUp(belowBlock.values().stream().mapToLong(depth -> -depth).reduce(0, Math::max)) + ALIGNMENT;
+for (Node phi : graph.nodes()) {
+for (int i = 0; phi.is(Op.PHI) && belowBlock.getOrDefault(phi, 1L) == 0 && i < phi.inputs().size(); i++) {
+if (!belowBlock.containsKey(phi.input(i))) {
+Builder build = new Builder(graph, phi.block().predecessors().get(i));
+phi.inputs().set(i, build.plus(build.slot(new Slot(Slot.Role.VARIABLE, spare + above, ALIGNMENT, Basic.NONE)), spare));
+}
+}
+}
+}
+
+/** The bytes from the stack pointer on entry up that are the function's own. Without a return address there, that is the frame's end. */
     private static long aboveEntry(Architecture architecture) {
         int home = architecture.convention().homeArea();
         return home > 0 ? home + 2L * architecture.returnAddressBytes() : architecture.isAboveFrame(0) ? ALIGNMENT : 0;

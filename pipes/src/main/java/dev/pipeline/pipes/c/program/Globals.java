@@ -1,4 +1,7 @@
 package dev.pipeline.pipes.c.program;
+import static java.util.Objects.requireNonNull;
+import java.util.SortedMap;
+
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
@@ -70,7 +73,7 @@ public record Globals(Program program) {
     private Global ownAt(long address) {
         Optional<Map.Entry<Long, Declared>> declared =
                 program.ask(Model.GLOBAL, address).entrySet().stream().findFirst();
-        long start = declared.map(Map.Entry::getKey).orElse(address);
+        long start = declared.map(Map.Entry::getKey).orElseGet(() -> startOfFound(address));
         CType type = declared.map(each -> each.getValue().type())
                 .filter(each -> !each.equals(Basic.NONE))
                 .or(() -> program.types().found().targetOf(Origin.global(start)))
@@ -89,7 +92,19 @@ public record Globals(Program program) {
                 start);
     }
 
-    /** What one is called that nothing names. */
+    /** The fields of a struct that was found have no types of their own. */
+private long startOfFound(long address) {
+SortedMap<Origin, CType> below = program.types().found().targets().byOrigin().subMap(Origin.global(0), Origin.global(Math.max(0, address) + 1));
+if (below.isEmpty()) {
+return address;
+}
+CType type = requireNonNull(below.get(below.lastKey()));
+CType first = type instanceof CType.Array table ? table.element() : type;
+long start = below.lastKey().number();
+return first instanceof CType.Tagged && address - start < program.types().sizeOf(first) && program.ask(Model.GLOBAL, start).isEmpty() ? start : address;
+}
+
+/** What one is called that nothing names. */
     public static String nameFor(CType type, long address) {
         return (type instanceof CType.Array ? "table_" : type.equals(Basic.NONE) ? "object_" : "data_")
                 + Addresses.digits(address);

@@ -243,7 +243,7 @@ final class SourceCaller {
                         || places.get(places.size() - 1).size() != 1
                 ? Optional.empty()
                 : formatIn(site.valueOf(places.get(places.size() - 1).get(0)), signature.tail() == Tail.SCANF);
-        if (format.filter(asked -> signature.tail() != Tail.UNKNOWN || explains(site, asked, integers, set, vectors))
+        if (format.filter(asked -> signature.tail() != Tail.UNKNOWN || ((!asked.isEmpty() || isMessage(site.valueOf(places.get(places.size() - 1).get(0)))) && explains(site, asked, integers, set, vectors)))
                 .isPresent()) {
             List<CType> all = new ArrayList<>(taken.stream()
                     .filter(name -> !name.isEmpty() && !name.equals(convention.resultAddress()))
@@ -253,7 +253,10 @@ final class SourceCaller {
             List<List<Piece>> placed = Placement.of(
                             new CType.Function(Basic.NONE, all, false), program.types(), convention)
                     .parameters();
-            // A function of the program may have its own meaning for a letter, so it gets whole words.
+            if (signature.tail() == Tail.UNKNOWN) {
+program.guess("a function that is given what looks like a format takes what that asks for");
+}
+// A function of the program may have its own meaning for a letter, so it gets whole words.
             format.orElseThrow()
                     .forEach(type -> types.add(
                             signature.tail() == Tail.UNKNOWN && type instanceof CType.Int ? Basic.I64 : type));
@@ -318,8 +321,7 @@ final class SourceCaller {
     private boolean explains(Site site, List<CType> asked, List<String> integers, int set, List<String> vectors) {
         long reals = asked.stream().filter(CType::isReal).count();
         long words = asked.size() - reals;
-        return !asked.isEmpty()
-                && Math.min(words, integers.size()) <= set
+        return Math.min(words, integers.size()) <= set
                 && reals == realsAt(site, vectors)
                 && integers.stream().limit(set).skip(words).noneMatch(name -> registers.isFresh(site.address, name));
     }
@@ -354,8 +356,17 @@ final class SourceCaller {
                 : source.is(Op.RESULT) || source.is(Op.PHI) || source.op().isBitwise();
     }
 
-    /** A translation has the conversions of its original. */
     private Optional<List<CType>> formatIn(Node value, boolean scans) {
+return textIn(value).flatMap(text -> FormatString.argumentsOf(text, scans));
+}
+
+/** A single word is more likely the first of a list. */
+private boolean isMessage(Node value) {
+return textIn(value).filter(text -> text.contains(" ") || text.endsWith("\n")).isPresent();
+}
+
+/** A translation has the conversions of its original. */
+private Optional<String> textIn(Node value) {
         boolean translates = value.findDetail(Callee.Routine.class)
                 .filter(routine -> routine.libraryName().matches("(dc?)?n?gettext"))
                 .isPresent();
@@ -367,6 +378,6 @@ final class SourceCaller {
         return address.isEmpty()
                 ? Optional.empty()
                 : program.stringAt(address.getAsLong())
-                        .flatMap(text -> FormatString.argumentsOf(new String(text, ISO_8859_1), scans));
+                        .map(text -> new String(text, ISO_8859_1));
     }
 }

@@ -15,4 +15,8 @@ public record Definition(
         List<Expr.Local> parameters,
         boolean isVariadic,
         List<Stmt> body,
-        long address) {}
+        long address) {
+public Definition with(List<Stmt> statements) {
+return new Definition(specifiers, result, name, parameters, isVariadic, statements, address);
+}
+}

@@ -33,6 +33,7 @@ final class BlockWriter implements Blocks<Block> {
     private final Variables variables;
     private final Expressions values;
     private final CDialect dialect;
+private final Set<Block> handlers;
     private final Map<Block, List<Stmt>> statements = new HashMap<>();
     private final Map<Edge, List<Expr>> copies = new HashMap<>();
 
@@ -42,6 +43,7 @@ final class BlockWriter implements Blocks<Block> {
         this.variables = variables;
         this.values = values;
         this.dialect = dialect;
+handlers = values.isReadable() ? Handlers.blocksOf(graph) : Set.of();
         for (Block block : graph.blocks()) {
             block.phis().forEach(variables::of);
             statements.put(block, write(block, result));
@@ -85,6 +87,11 @@ final class BlockWriter implements Blocks<Block> {
     }
 
     @Override
+public boolean isHandler(Block block) {
+return handlers.contains(block);
+}
+
+@Override
     public int length(Block block) {
         return statementsOf(block).size();
     }

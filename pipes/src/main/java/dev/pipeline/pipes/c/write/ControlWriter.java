@@ -52,9 +52,9 @@ record ControlWriter(BlockWriter blocks, Expressions values) {
                     it.arms().stream().map(arm -> arm(arm, cases, it.block())).toList(),
                     exit.address());
         } else if (statement instanceof Statement.Goto<Block> it) {
-            return new Stmt.Goto("label" + it.label());
+            return new Stmt.Goto((it.isOfHandler() ? Handlers.LABEL : "label") + it.label());
         } else if (statement instanceof Statement.Label<Block> it) {
-            return new Stmt.Label("label" + it.label());
+            return new Stmt.Label((it.isOfHandler() ? Handlers.LABEL : "label") + it.label());
         }
         return statement instanceof Statement.Break<Block> ? new Stmt.Break() : new Stmt.Continue();
     }

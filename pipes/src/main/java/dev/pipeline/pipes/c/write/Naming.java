@@ -116,7 +116,7 @@ final class Naming {
         String name = stem;
         for (int count = 2;
                 !Identifiers.isFree(name, program.flavor())
-                        || name.matches("a\\d+|label\\d+|(in|out)\\d+")
+                        || name.matches("a\\d+|(label|handler)\\d+|(in|out)\\d+")
                         || !taken.add(name);
                 count++) {
             name = (count > 3 && !Identifiers.isFree(name, program.flavor())

@@ -125,7 +125,7 @@ final class Typing {
                 }))
                 .count();
         long madeAsNumber = web.stream()
-                .filter(value -> value.op().isCast() || value.is(Op.MUL) || value.is(Op.SHL))
+                .filter(value -> value.op().isCast() || value.is(Op.MUL) || value.is(Op.SHL) || value.is(Op.OR))
                 .count();
         return asNumber + madeAsNumber
                 > wanted.stream().filter(CType.Pointer.class::isInstance).count()
