@@ -1,5 +1,6 @@
 package dev.pipeline.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -52,6 +53,39 @@ class IdiomsTest {
                 .contains("geo_Box_vtable", "geo_Shape_typeinfo, geo_Printable_typeinfo", "void *operator_new(size_t)");
     }
 
+    @Test
+    void whatTheOptimiserAndTheHeadersWroteOutIsAsInTheSource() throws Exception {
+        build("gcc -O2", "scanner.c");
+
+        assertThat(read("next_pair"))
+                .contains("position < filled", "input[position++]")
+                .doesNotContain("goto");
+        assertThat(read("show")).contains("isalpha(", "putc_unlocked(").doesNotContain("__ctype", "__overflow");
+        assertThat(read("classify"))
+                .contains("switch (", "case '0' ... '9':", "case 70000:")
+                .doesNotContain("if (");
+        assertRebuilds();
+    }
+
+    @Test
+    void aProgramWithThreadsReadsAGlobalNoMoreOftenThanItsCodeDoes() throws Exception {
+        build("gcc -O2 -DTHREADS", "scanner.c");
+
+        assertThat(read("next_pair")).containsPattern("= position;").doesNotContain("position < filled");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"g++ -O2", "clang++ -O1 -w -Dnoipa=noinline"})
+    void aCallNamesItsHandlerWhichComesAfterTheRest(String compiler) throws Exception {
+        build(compiler, "cleanup.cpp");
+
+        assertThat(read("work"))
+                .containsPattern(
+                        "(?s)\n    fail_at\\(0, \\w+\\);\n    TRY\\(0x\\w+, fail_at\\(1, \\w+\\), handler\\d+\\);.*return;\n.*caught_exception")
+                .doesNotContain("AT(", "helper_");
+        assertRebuilds();
+    }
+
     private void build(String command, String source) throws Exception {
         List<String> words = List.of(command.split(" ", -1));
         Gcc.buildWith(
@@ -64,6 +98,18 @@ class IdiomsTest {
     private String read(String function) {
         String text = output("run --target ReadableC --input program --function " + function + " -o -");
         return text.substring(text.lastIndexOf("\n\n"));
+    }
+
+    private void assertRebuilds() throws Exception {
+        output("run --target Executable --input program --set compile.from=ReadableC -o rebuilt");
+        assertThat(outputOf("rebuilt")).isNotEmpty().isEqualTo(outputOf("program"));
+    }
+
+    private String outputOf(String program) throws Exception {
+        Process process = new ProcessBuilder(folder.resolve(program).toString()).start();
+        String text = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).isZero();
+        return text;
     }
 
     private String output(String command) {

@@ -65,7 +65,9 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
     /** Readable C does not know what the source called volatile, so an optimiser might drop the reads of a loop that waits. But only an optimiser makes tail calls, without which a chain of them would overflow the stack. */
     private String optimisationOf(Cfg cfg, CFunction code) {
         boolean jumpsOn = cfg.edges().anyMatch(Edge.TailCall.class::isInstance)
-                && code.body().stream().noneMatch(line -> line.text().contains("va_start") || line.text().contains("TRY("))
+                && code.body().stream()
+                        .noneMatch(line ->
+                                line.text().contains("va_start") || line.text().contains("TRY("))
                 && code.declarations().stream().noneMatch(each -> each.text().contains("RETURNS_TWICE"));
         return jumpsOn && level > 0 ? " -O1 -foptimize-sibling-calls" : " -O0";
     }

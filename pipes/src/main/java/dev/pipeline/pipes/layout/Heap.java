@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.layout;
-import java.util.Optional;
-
 
 import dev.pipeline.containers.types.Origin;
 import dev.pipeline.pipes.layout.Pointee.Link;
@@ -10,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -81,7 +80,7 @@ final class Heap {
         for (Summary.Content content : summary.contents()) {
             Pointee holder = objectAt(own, content.object());
             own[content.target()] = holder.contents.computeIfAbsent(content.offset(), unused -> fresh());
-own[content.target()].holder = Optional.of(Map.entry(holder, content.offset()));
+            own[content.target()].holder = Optional.of(Map.entry(holder, content.offset()));
         }
         for (Summary.Access access : summary.accesses()) {
             Pointee object = objectAt(own, access.object());

@@ -1,9 +1,4 @@
 package dev.pipeline.pipes.layout;
-import java.util.HashSet;
-import java.util.Set;
-
-import java.util.HashMap;
-
 
 import dev.pipeline.containers.types.TypeTable;
 import dev.pipeline.pipes.layout.Pointee.Link;
@@ -13,8 +8,11 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiPredicate;
 
 /**
@@ -102,24 +100,33 @@ final class Merger {
     }
 
     /** One place in a frame or among the globals that is handed over as two structs is one, if they fit. */
-void mergeByPlace() {
-record Place(Pointee whole, long offset, long size) {}
-Map<Place, Pointee> first = new HashMap<>();
-Set<Pointee> globals = new HashSet<>(heap.globals.values());
-for (Link link : heap.links) {
-if (link.from().fixed && link.way() == Way.MOVE && link.to().leader().struct) {
-// A frame has one variable after another in the same place, so there their sizes must agree too.
-long size = globals.contains(link.from()) ? 0 : link.to().leader().shapes.firmEnd();
-ready.add(new Link(first.computeIfAbsent(new Place(link.from(), link.offset(), size), unused -> link.to()), 0, link.to(), Way.MOVE));
-drain();
-}
-}
-}
+    void mergeByPlace() {
+        record Place(Pointee whole, long offset, long size) {}
+        Map<Place, Pointee> first = new HashMap<>();
+        Set<Pointee> globals = new HashSet<>(heap.globals.values());
+        for (Link link : heap.links) {
+            if (link.from().fixed && link.way() == Way.MOVE && link.to().leader().struct) {
+                // A frame has one variable after another in the same place, so there their sizes must agree too.
+                long size = globals.contains(link.from())
+                        ? 0
+                        : link.to().leader().shapes.firmEnd();
+                ready.add(new Link(
+                        first.computeIfAbsent(new Place(link.from(), link.offset(), size), unused -> link.to()),
+                        0,
+                        link.to(),
+                        Way.MOVE));
+                drain();
+            }
+        }
+    }
 
-/** A pointer that is moved by a constant and then takes its own place again walks an array. */
+    /** A pointer that is moved by a constant and then takes its own place again walks an array. */
     void findSteps() {
         for (Link link : heap.links) {
-            if (link.offset() > 0 && link.way() == Way.MOVE && link.to().holder.isPresent() && link.from().leader() == link.to().leader()) {
+            if (link.offset() > 0
+                    && link.way() == Way.MOVE
+                    && link.to().holder.isPresent()
+                    && link.from().leader() == link.to().leader()) {
                 link.to().leader().strides.merge(link.offset(), 1, Integer::sum);
             }
         }

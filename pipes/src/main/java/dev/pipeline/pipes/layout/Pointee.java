@@ -32,9 +32,9 @@ final class Pointee {
     final List<Link> waiting = new ArrayList<>(0);
 
     /** For the target of a word in memory, the object and the offset of that word. */
-Optional<Map.Entry<Pointee, Long>> holder = Optional.empty();
+    Optional<Map.Entry<Pointee, Long>> holder = Optional.empty();
 
-/** A frame or a global: it has one place, and shares its type with nothing. */
+    /** A frame or a global: it has one place, and shares its type with nothing. */
     boolean fixed;
 
     boolean struct;

@@ -103,13 +103,15 @@ final class PointerInterpreter extends Interpreter<Affine> {
         }
         for (Edge edge : block.exit.edges()) {
             if (edge instanceof Edge.FunctionCall call) {
-                Affine result = call(block.last().address(), definitions.apply(call.callee()), true); Arrays.stream(scratch).forEach(register -> state[register] = Affine.UNKNOWN);
+                Affine result = call(block.last().address(), definitions.apply(call.callee()), true);
+                Arrays.stream(scratch).forEach(register -> state[register] = Affine.UNKNOWN);
                 int register = resultOf(prototypes.apply(definitions.apply(call.callee())));
                 if (register != ABSENT) {
                     state[register] = result;
                 }
             } else if (edge instanceof Edge.TailCall call) {
-                Affine result = call(block.last().address(), definitions.apply(call.callee()), false); evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
+                Affine result = call(block.last().address(), definitions.apply(call.callee()), false);
+                evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
             } else if (edge instanceof Edge.Return) {
                 // Where a program has a fixed place, half a register holds any address of its own.
                 int register = own.returns().isEmpty()
@@ -292,10 +294,10 @@ final class PointerInterpreter extends Interpreter<Affine> {
             return state[slot];
         }
         long above = address.offset() - returnSlot;
-if (address.isSlot() && above >= 0 && above < own.stackArguments().bytes() && above % word == 0) {
-return Affine.of(Root.at(Root.Sort.PARAMETER, own.arguments().size() + above / word));
-}
-Optional<Long> fixed = address.root().equals(Root.IMAGE) && address.stride() == 0
+        if (address.isSlot() && above >= 0 && above < own.stackArguments().bytes() && above % word == 0) {
+            return Affine.of(Root.at(Root.Sort.PARAMETER, own.arguments().size() + above / word));
+        }
+        Optional<Long> fixed = address.root().equals(Root.IMAGE) && address.stride() == 0
                 ? sealedPointers.apply(address.offset())
                 : Optional.empty();
         if (fixed.isPresent()) {
@@ -322,7 +324,7 @@ Optional<Long> fixed = address.root().equals(Root.IMAGE) && address.stride() == 
     }
 
     /** @param isCall false for a jump, which leaves the stack arguments where they are */
-private Affine call(long instruction, Callee callee, boolean isCall) {
+    private Affine call(long instruction, Callee callee, boolean isCall) {
         Prototype prototype = prototypes.apply(callee);
         Root result = Root.at(Root.Sort.CALL, instruction);
         for (int i = 0; i < prototype.arguments().size(); i++) {
@@ -348,13 +350,21 @@ private Affine call(long instruction, Callee callee, boolean isCall) {
             }
         }
         Affine top = state[cpu.stackPointer().number()];
-for (int i = 0; isCall && top.isSlot() && callee instanceof Callee.Local local && i < Math.min(SLOTS, prototype.stackArguments().bytes() / word); i++) {
-Integer slot = slots.get(top.offset() + (long) i * word);
-if (slot != null) {
-evidence.passed(state[slot], local.entry(), Origin.parameter(prototype.arguments().size() + i));
-}
-}
-if (resultOf(prototype) == ABSENT) {
+        for (int i = 0;
+                isCall
+                        && top.isSlot()
+                        && callee instanceof Callee.Local local
+                        && i < Math.min(SLOTS, prototype.stackArguments().bytes() / word);
+                i++) {
+            Integer slot = slots.get(top.offset() + (long) i * word);
+            if (slot != null) {
+                evidence.passed(
+                        state[slot],
+                        local.entry(),
+                        Origin.parameter(prototype.arguments().size() + i));
+            }
+        }
+        if (resultOf(prototype) == ABSENT) {
             return Affine.UNKNOWN;
         } else if (callee instanceof Callee.Local local) {
             evidence.received(local.entry(), result);

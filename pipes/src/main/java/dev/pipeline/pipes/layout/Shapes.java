@@ -169,12 +169,12 @@ final class Shapes {
     }
 
     /** Whether the low half of a word is often accessed alone, which that of a pointer is not. */
-boolean isOftenHalved(Shape word) {
-Shape half = byPlace.get(key(word.offset, Integer.BYTES));
-return half != null && 2 * half.votes > word.votes;
-}
+    boolean isOftenHalved(Shape word) {
+        Shape half = byPlace.get(key(word.offset, Integer.BYTES));
+        return half != null && 2 * half.votes > word.votes;
+    }
 
-/** The end of the last one that is firm. */
+    /** The end of the last one that is firm. */
     long firmEnd() {
         return byPlace.descendingMap().values().stream()
                 .filter(Shape::isFirm)

@@ -58,7 +58,7 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
         merger.mergeStructs();
         merger.mergeAlike();
         merger.mergeByPlace();
-merger.findSteps();
+        merger.findSteps();
         declared.adopt();
         declared.spread();
         embed(heap);
@@ -87,7 +87,8 @@ merger.findSteps();
     private Solution only(long entry) {
         SortedMap<String, Struct> used = new TreeMap<>();
         for (CType target : at(entry).targets.byOrigin().values()) {
-            Optional.of(target instanceof CType.Array table ? table.element() : target) .filter(CType.Tagged.class::isInstance)
+            Optional.of(target instanceof CType.Array table ? table.element() : target)
+                    .filter(CType.Tagged.class::isInstance)
                     .map(named -> structs.get(((CType.Tagged) named).tag()))
                     .ifPresent(struct -> used.put(struct.name(), struct));
         }

@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.layout;
-import static java.util.Objects.requireNonNull;
-import java.util.NavigableMap;
 
+import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -30,13 +30,13 @@ final class TypeBuilder {
     private final Map<Pointee, Boolean> scalars = new HashMap<>();
 
     private final Heap heap;
-private final VoidPointers voids;
-private final NavigableMap<Origin, Struct> globalStructs = new TreeMap<>();
+    private final VoidPointers voids;
+    private final NavigableMap<Origin, Struct> globalStructs = new TreeMap<>();
     private final Map<Pointee, List<Pointee>> held = new HashMap<>();
 
     private TypeBuilder(Heap heap) {
         this.heap = heap;
-voids = new VoidPointers(heap);
+        voids = new VoidPointers(heap);
         heap.links.stream()
                 .filter(link -> link.from().fixed)
                 .forEach(link -> held.computeIfAbsent(link.from(), unused -> new ArrayList<>())
@@ -56,7 +56,7 @@ voids = new VoidPointers(heap);
         SortedMap<String, Struct> structs = new TreeMap<>();
         builder.names.forEach((object, name) -> structs.put(name, builder.struct(name, object)));
         builder.findGlobalStructs(structs);
-Map<Long, Solution.Function> functions = new LinkedHashMap<>();
+        Map<Long, Solution.Function> functions = new LinkedHashMap<>();
         heap.targets.forEach((entry, targets) -> functions.put(entry, builder.function(entry, targets)));
         return new Solution(functions, structs);
     }
@@ -73,12 +73,28 @@ Map<Long, Solution.Function> functions = new LinkedHashMap<>();
     private Solution.Function function(long entry, SortedMap<Origin, Pointee> objects) {
         SortedMap<Origin, CType> targets = new TreeMap<>();
         objects.forEach((origin, object) -> {
-            Map.Entry<Origin, Struct> holder = origin.sort() == Origin.Sort.GLOBAL ? globalStructs.floorEntry(origin) : null;
-if (holder != null && holds(holder.getValue(), origin.number() - holder.getKey().number(), object)) {
-boolean isTable = !requireNonNull(heap.globals.get(holder.getKey())).strides.isEmpty();
-targets.put(holder.getKey(), isTable ? new CType.Array(holder.getValue().type(), 0) : holder.getValue().type());
-} else if (!origin.equals(Origin.FRAME) && (object.fixed ? !object.isUnknown() : object.leader().exists())) {
-                targets.put(origin, object.fixed ? global(origin, object) : origin.sort() == Origin.Sort.PARAMETER && voids.isParameter(object) ? Basic.NONE : typeOf(object.leader()));
+            Map.Entry<Origin, Struct> holder =
+                    origin.sort() == Origin.Sort.GLOBAL ? globalStructs.floorEntry(origin) : null;
+            if (holder != null
+                    && holds(
+                            holder.getValue(), origin.number() - holder.getKey().number(), object)) {
+                boolean isTable = !requireNonNull(heap.globals.get(holder.getKey()))
+                        .strides
+                        .isEmpty();
+                targets.put(
+                        holder.getKey(),
+                        isTable
+                                ? new CType.Array(holder.getValue().type(), 0)
+                                : holder.getValue().type());
+            } else if (!origin.equals(Origin.FRAME)
+                    && (object.fixed ? !object.isUnknown() : object.leader().exists())) {
+                targets.put(
+                        origin,
+                        object.fixed
+                                ? global(origin, object)
+                                : origin.sort() == Origin.Sort.PARAMETER && voids.isParameter(object)
+                                        ? Basic.NONE
+                                        : typeOf(object.leader()));
             }
         });
         Pointee frame = objects.get(Origin.FRAME);
@@ -93,22 +109,37 @@ targets.put(holder.getKey(), isTable ? new CType.Array(holder.getValue().type(),
     }
 
     /** A global is the struct that its address is mostly handed over as, unless it is a field of an earlier one. */
-private void findGlobalStructs(Map<String, Struct> structs) {
-heap.globals.forEach((origin, object) -> {
-Map.Entry<Origin, Struct> earlier = globalStructs.lastEntry();
-List<String> uses = held.getOrDefault(object, List.of()).stream().map(names::get).filter(Objects::nonNull).toList();
-uses.stream().distinct().filter(name -> 2 * Collections.frequency(uses, name) > uses.size()).findFirst().map(structs::get)
-.filter(struct -> !object.isUnknown() && holds(struct, 0, object) && (object.strides.isEmpty() || object.stride() == struct.size()))
-.filter(unused -> earlier == null || earlier.getKey().number() + earlier.getValue().size() <= origin.number())
-.ifPresent(struct -> globalStructs.put(origin, struct));
-});
-}
+    private void findGlobalStructs(Map<String, Struct> structs) {
+        heap.globals.forEach((origin, object) -> {
+            Map.Entry<Origin, Struct> earlier = globalStructs.lastEntry();
+            List<String> uses = held.getOrDefault(object, List.of()).stream()
+                    .map(names::get)
+                    .filter(Objects::nonNull)
+                    .toList();
+            uses.stream()
+                    .distinct()
+                    .filter(name -> 2 * Collections.frequency(uses, name) > uses.size())
+                    .findFirst()
+                    .map(structs::get)
+                    .filter(struct -> !object.isUnknown()
+                            && holds(struct, 0, object)
+                            && (object.strides.isEmpty() || object.stride() == struct.size()))
+                    .filter(unused -> earlier == null
+                            || earlier.getKey().number() + earlier.getValue().size() <= origin.number())
+                    .ifPresent(struct -> globalStructs.put(origin, struct));
+        });
+    }
 
-private static boolean holds(Struct struct, long offset, Pointee global) {
-return !global.isUnknown() && struct.fields().stream().anyMatch(field -> field.offset() == offset && field.type().isScalar() && field.size() == global.shapes.all().iterator().next().bytes());
-}
+    private static boolean holds(Struct struct, long offset, Pointee global) {
+        return !global.isUnknown()
+                && struct.fields().stream()
+                        .anyMatch(field -> field.offset() == offset
+                                && field.type().isScalar()
+                                && field.size()
+                                        == global.shapes.all().iterator().next().bytes());
+    }
 
-private Struct struct(String name, Pointee object) {
+    private Struct struct(String name, Pointee object) {
         long stride = object.stride();
         boolean isElement = stride > Shapes.WORD && stride <= Summarizer.MAX_OFFSET && object.isElementOf(stride);
         Shapes shapes = isElement ? object.shapes.folded(stride) : object.shapes;
@@ -154,12 +185,13 @@ private Struct struct(String name, Pointee object) {
 
     private CType field(Pointee object, Shape shape) {
         return pointee(object, shape)
-                .<CType>map(target -> new CType.Pointer(voids.isField(object, shape.offset()) ? Basic.NONE : typeOf(target)))
+                .<CType>map(target ->
+                        new CType.Pointer(voids.isField(object, shape.offset()) ? Basic.NONE : typeOf(target)))
                 .orElseGet(() -> 2 * shape.reals() > shape.votes()
                         ? new CType.Real(Byte.SIZE * shape.bytes())
                         : new CType.Int(
                                 Byte.SIZE * shape.bytes(),
-                                shape.signs() > (shape.bytes() == Integer.BYTES ? -1 : 0)
+                                shape.signs() > (shape.bytes() >= Integer.BYTES ? -1 : 0)
                                         || (shape.bytes() == 1
                                                 && object.signs.contains(Summary.Sign.CONSTANT)
                                                 && !names.containsKey(object))));
@@ -168,7 +200,8 @@ private Struct struct(String name, Pointee object) {
     private static Optional<Pointee> pointee(Pointee object, Shape shape) {
         return Optional.ofNullable(object.contents.get(shape.offset()))
                 .map(Pointee::leader)
-                .filter(target -> shape.bytes() == Shapes.WORD && target.exists() && !object.shapes.isOftenHalved(shape));
+                .filter(target ->
+                        shape.bytes() == Shapes.WORD && target.exists() && !object.shapes.isOftenHalved(shape));
     }
 
     private boolean isStruct(Pointee object) {

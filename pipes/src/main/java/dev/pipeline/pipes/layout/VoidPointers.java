@@ -1,50 +1,55 @@
 package dev.pipeline.pipes.layout;
+
 import java.util.HashMap;
 import java.util.Map;
 
-
 /** Finds the parameters and fields that are {@code void *}: most of what passes through one has another type than it was given. */
 final class VoidPointers {
-private static final int FEWEST_OTHERS = 3;
+    private static final int FEWEST_OTHERS = 3;
 
-private record Word(Pointee holder, long offset) {}
+    private record Word(Pointee holder, long offset) {}
 
-/** How many more of a parameter's or a field's flows have another type than its own. */
-private final Map<Pointee, Integer> ofParameters = new HashMap<>();
+    /** How many more of a parameter's or a field's flows have another type than its own. */
+    private final Map<Pointee, Integer> ofParameters = new HashMap<>();
 
-private final Map<Word, Integer> ofFields = new HashMap<>();
+    private final Map<Word, Integer> ofFields = new HashMap<>();
 
-VoidPointers(Heap heap) {
-for (Pointee.Link link : heap.links) {
-if (Merger.joinsWholes(link) && link.way() == Summary.Way.MOVE) {
-ofParameters.merge(link.to(), voteOf(link.from(), link.to()), Integer::sum);
-noteField(link.to(), link.from());
-noteField(link.from(), link.to());
-}
-}
-}
+    VoidPointers(Heap heap) {
+        for (Pointee.Link link : heap.links) {
+            if (Merger.joinsWholes(link) && link.way() == Summary.Way.MOVE) {
+                ofParameters.merge(link.to(), voteOf(link.from(), link.to()), Integer::sum);
+                noteField(link.to(), link.from());
+                noteField(link.from(), link.to());
+            }
+        }
+    }
 
-/** Inside the function, each of its accesses then needs a cast. */
-boolean isParameter(Pointee target) {
-return target.leader().declared.isEmpty() && ofParameters.getOrDefault(target, 0) >= FEWEST_OTHERS + 2 * target.leader().shapes.all().size();
-}
+    /** Inside the function, each of its accesses then needs a cast. */
+    boolean isParameter(Pointee target) {
+        return target.leader().declared.isEmpty()
+                && ofParameters.getOrDefault(target, 0)
+                        >= FEWEST_OTHERS + 2 * target.leader().shapes.all().size();
+    }
 
-boolean isField(Pointee holder, long offset) {
-return ofFields.getOrDefault(new Word(holder, offset), 0) >= FEWEST_OTHERS;
-}
+    boolean isField(Pointee holder, long offset) {
+        return ofFields.getOrDefault(new Word(holder, offset), 0) >= FEWEST_OTHERS;
+    }
 
-private void noteField(Pointee content, Pointee other) {
-content.holder.ifPresent(place -> {
-Pointee holder = place.getKey().leader();
-ofFields.merge(new Word(holder, place.getValue()), voteOf(other, holder.contents.getOrDefault(place.getValue(), content)), Integer::sum);
-});
-}
+    private void noteField(Pointee content, Pointee other) {
+        content.holder.ifPresent(place -> {
+            Pointee holder = place.getKey().leader();
+            ofFields.merge(
+                    new Word(holder, place.getValue()),
+                    voteOf(other, holder.contents.getOrDefault(place.getValue(), content)),
+                    Integer::sum);
+        });
+    }
 
-private static int voteOf(Pointee other, Pointee own) {
-Pointee type = other.leader();
-if (type == own.leader() || (type.declared.isPresent() && type.declared.equals(own.leader().declared))) {
-return type.isUnknown() ? 0 : -1;
-}
-return (type.struct || own.leader().struct) && (!type.isUnknown() || type.declared.isPresent()) ? 1 : 0;
-}
+    private static int voteOf(Pointee other, Pointee own) {
+        Pointee type = other.leader();
+        if (type == own.leader() || (type.declared.isPresent() && type.declared.equals(own.leader().declared))) {
+            return type.isUnknown() ? 0 : -1;
+        }
+        return (type.struct || own.leader().struct) && (!type.isUnknown() || type.declared.isPresent()) ? 1 : 0;
+    }
 }

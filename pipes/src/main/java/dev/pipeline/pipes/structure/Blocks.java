@@ -19,10 +19,10 @@ public interface Blocks<B> {
 
     Size size(B block);
 
-/** Whether it runs only after an exception. Such code comes after all the rest. */
-default boolean isHandler(B block) {
-return false;
-}
+    /** Whether it runs only after an exception. Such code comes after all the rest. */
+    default boolean isHandler(B block) {
+        return false;
+    }
 
     /** How many statements it prints as. A very few may be repeated, where that saves a goto. */
     int length(B block);

@@ -18,9 +18,9 @@ record BranchForm(int first, int second, boolean leavesEarly) {
         Side taken = side(placement, branch.id, branch.successors.get(0), here);
         Side passed = side(placement, branch.id, branch.successors.get(1), here);
         if (placement.detached.get(taken.target)) {
-return early(taken, passed);
-}
-// Compilers put the source's first branch right after the test, and jump to the other.
+            return early(taken, passed);
+        }
+        // Compilers put the source's first branch right after the test, and jump to the other.
         Side light = taken.weight < passed.weight ? taken : passed;
         Side heavy = taken.weight < passed.weight ? passed : taken;
         if (light.fallsOn != heavy.fallsOn) {

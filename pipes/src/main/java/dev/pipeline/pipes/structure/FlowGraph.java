@@ -118,7 +118,7 @@ final class FlowGraph<B> {
     private Node<B> add(B block, List<Statement<B>> code, Size size, List<?> copies) {
         Node<B> node = new Node<>(nodes.size(), block, code, size, copies);
         node.isHandler = blocks.isHandler(block);
-nodes.add(node);
+        nodes.add(node);
         return node;
     }
 }

@@ -21,7 +21,7 @@ final class Node<B> {
     Condition<B> condition;
 
     boolean isSwitch;
-boolean isHandler;
+    boolean isHandler;
 
     Node(int id, B block, List<Statement<B>> code, Blocks.Size size, List<?> copies) {
         this.id = id;

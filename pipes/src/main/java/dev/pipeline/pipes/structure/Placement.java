@@ -27,8 +27,9 @@ final class Placement<B> {
     private final Digraph loopFollowers;
     private final BitSet follows = new BitSet();
 
-/** The starts of handlers, which come after the function's other code. */
-final BitSet detached = new BitSet();
+    /** The starts of handlers, which come after the function's other code. */
+    final BitSet detached = new BitSet();
+
     private final int[] closer;
     private final int[] loopCloser;
     /** For each node, the least rank of a dominator of all that its subtree leads to, short exits aside. */
@@ -44,10 +45,15 @@ final BitSet detached = new BitSet();
         closer = filled(size, NONE);
         loopCloser = filled(size, NONE);
         reach = filled(size, Integer.MAX_VALUE);
-        dominance.order().stream().skip(1).filter(node -> graph.node(node).isHandler && !graph.node(dominance.parentOf(node)).isHandler).forEach(detached::set);
-follows.or(detached);
-measureReach();
-dominance.order().stream().filter(node -> dominance.isJoin(node) && !detached.get(node)).forEach(this::placeJoin);
+        dominance.order().stream()
+                .skip(1)
+                .filter(node -> graph.node(node).isHandler && !graph.node(dominance.parentOf(node)).isHandler)
+                .forEach(detached::set);
+        follows.or(detached);
+        measureReach();
+        dominance.order().stream()
+                .filter(node -> dominance.isJoin(node) && !detached.get(node))
+                .forEach(this::placeJoin);
         placeExits();
     }
 
@@ -78,7 +84,8 @@ dominance.order().stream().filter(node -> dominance.isJoin(node) && !detached.ge
         for (int i = order.size() - 1; i > 0; i--) {
             int node = order.get(i);
             for (int to : dominance.successorsOf(node)) {
-                if (!graph.node(to).isShortExit() && !detached.get(to)) { int above = dominance.retreats(node, to) ? to : dominance.parentOf(to);
+                if (!graph.node(to).isShortExit() && !detached.get(to)) {
+                    int above = dominance.retreats(node, to) ? to : dominance.parentOf(to);
                     reach[node] = Math.min(reach[node], dominance.rankOf(above));
                 }
             }

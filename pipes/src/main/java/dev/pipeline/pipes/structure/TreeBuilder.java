@@ -28,7 +28,7 @@ final class TreeBuilder<B> {
 
     private final BitSet targets = new BitSet();
     private final BitSet obstacles = new BitSet();
-private final BitSet handlers = new BitSet();
+    private final BitSet handlers = new BitSet();
     private final BitSet inLoopHeads = new BitSet();
     private final Deque<Integer> tooDeep = new ArrayDeque<>();
     private final Map<Integer, List<Integer>> sources = new TreeMap<>();
@@ -45,8 +45,11 @@ private final BitSet handlers = new BitSet();
     static <B> Tree<B> build(Placement<B> placement, BitSet troubled, BitSet labelled) {
         TreeBuilder<B> builder = new TreeBuilder<>(placement, troubled, labelled);
         List<Statement<B>> statements = builder.new Sequence(Surroundings.outermost()).from(0);
-        statements.addAll(builder.new Sequence(Surroundings.outermost()).through(placement.dominance.order().stream().filter(placement.detached::get).toList()));
-while (!builder.tooDeep.isEmpty()) {
+        statements.addAll(builder.new Sequence(Surroundings.outermost())
+                .through(placement.dominance.order().stream()
+                        .filter(placement.detached::get)
+                        .toList()));
+        while (!builder.tooDeep.isEmpty()) {
             statements.addAll(builder.new Sequence(Surroundings.outermost()).from(builder.tooDeep.remove()));
         }
         return new Tree<>(statements, builder.targets, builder.obstacles, builder.gotos, builder.sources);
@@ -74,11 +77,11 @@ while (!builder.tooDeep.isEmpty()) {
         }
 
         List<Statement<B>> through(List<Integer> nodes) {
-expect(nodes);
-return finish();
-}
+            expect(nodes);
+            return finish();
+        }
 
-List<Statement<B>> along(int from, int to) {
+        List<Statement<B>> along(int from, int to) {
             follow(from, to);
             return finish();
         }
@@ -108,7 +111,8 @@ List<Statement<B>> along(int from, int to) {
         }
 
         private void label(int node) {
-            if (node != NONE && (labelled.get(node) || handlers.get(node))) { statements.add(new Statement.Label<>(node, placement.detached.get(node)));
+            if (node != NONE && (labelled.get(node) || handlers.get(node))) {
+                statements.add(new Statement.Label<>(node, placement.detached.get(node)));
             }
         }
 
@@ -218,9 +222,9 @@ List<Statement<B>> along(int from, int to) {
                 statements.add(new Statement.Continue<>());
             } else if (node(to).isShortExit()) {
                 statements.addAll(node(to).code);
-} else if (placement.detached.get(to)) {
-handlers.set(to);
-statements.add(new Statement.Goto<>(to, true));
+            } else if (placement.detached.get(to)) {
+                handlers.set(to);
+                statements.add(new Statement.Goto<>(to, true));
             } else {
                 sources.computeIfAbsent(to, target -> new ArrayList<>()).add(from);
                 goTo(to);

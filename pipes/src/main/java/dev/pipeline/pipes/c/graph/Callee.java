@@ -11,9 +11,9 @@ import java.util.Set;
 public sealed interface Callee {
 
     /** The macro that ends the program where lifted code cannot go on. */
-String STOP = "STOP";
+    String STOP = "STOP";
 
-/** Inline assembly, as LLVM spells it. */
+    /** Inline assembly, as LLVM spells it. */
     record Assembly(String text, String constraints) implements Callee {}
 
     /**
@@ -91,8 +91,8 @@ String STOP = "STOP";
         /** A macro that takes the arguments that a call leaves out from their registers' variables. */
         COMPLETES_ARGUMENTS,
         /** It gives the exception at the start of a handler. */
-CATCHES,
-/** This call of it has a landing pad. */
+        CATCHES,
+        /** This call of it has a landing pad. */
         GUARDED,
         /** A table of handlers covers this call of it, and names no landing pad. */
         COVERED,

@@ -47,7 +47,8 @@ public final class Checks {
         for (Block failure : graph.blocks()) {
             Optional<Node> first = failure.nodes().stream()
                     .filter(node -> node.is(Op.CALL))
-                    .findFirst().filter(call -> failure.exit().is(Op.END) || call.calls(Callee.Trait.GUARDED));
+                    .findFirst()
+                    .filter(call -> failure.exit().is(Op.END) || call.calls(Callee.Trait.GUARDED));
             Optional<Callee.Routine> called = first.flatMap(node -> node.findDetail(Callee.Routine.class));
             // The frame is a variable here, so its distance from the caller's stack says nothing.
             boolean isOfHeight =

@@ -198,7 +198,7 @@ final class ExplicitStack {
         Node frame = new Builder(graph, graph.entry())
                 .slot(new Slot(Slot.Role.FRAME, size + aboveEntry(program.architecture()), ALIGNMENT, Basic.NONE));
         leaveFrame(spare);
-graph.rewrite((build, node) -> {
+        graph.rewrite((build, node) -> {
             if (!pointers.contains(node)) {
                 return node;
             } else if (node.is(Op.GET)) {
@@ -217,20 +217,33 @@ graph.rewrite((build, node) -> {
     }
 
     /** Where a path with a block meets one without, the second gets room for what is pushed too. Its pointer into the frame would tie all locals together. */
-private void leaveFrame(long spare) {
-// Some conventions keep room for arguments above the stack pointer.
-long above = roundedUp(belowBlock.values().stream().mapToLong(depth -> -depth).reduce(0, Math::max)) + ALIGNMENT;
-for (Node phi : graph.nodes()) {
-for (int i = 0; phi.is(Op.PHI) && belowBlock.getOrDefault(phi, 1L) == 0 && i < phi.inputs().size(); i++) {
-if (!belowBlock.containsKey(phi.input(i))) {
-Builder build = new Builder(graph, phi.block().predecessors().get(i));
-phi.inputs().set(i, build.plus(build.slot(new Slot(Slot.Role.VARIABLE, spare + above, ALIGNMENT, Basic.NONE)), spare));
-}
-}
-}
-}
+    private void leaveFrame(long spare) {
+        // Some conventions keep room for arguments above the stack pointer.
+        long above = roundedUp(
+                        belowBlock.values().stream().mapToLong(depth -> -depth).reduce(0, Math::max))
+                + ALIGNMENT;
+        for (Node phi : graph.nodes()) {
+            for (int i = 0;
+                    phi.is(Op.PHI)
+                            && belowBlock.getOrDefault(phi, 1L) == 0
+                            && i < phi.inputs().size();
+                    i++) {
+                if (!belowBlock.containsKey(phi.input(i))) {
+                    Builder build =
+                            new Builder(graph, phi.block().predecessors().get(i));
+                    phi.inputs()
+                            .set(
+                                    i,
+                                    build.plus(
+                                            build.slot(
+                                                    new Slot(Slot.Role.VARIABLE, spare + above, ALIGNMENT, Basic.NONE)),
+                                            spare));
+                }
+            }
+        }
+    }
 
-/** The bytes from the stack pointer on entry up that are the function's own. Without a return address there, that is the frame's end. */
+    /** The bytes from the stack pointer on entry up that are the function's own. Without a return address there, that is the frame's end. */
     private static long aboveEntry(Architecture architecture) {
         int home = architecture.convention().homeArea();
         return home > 0 ? home + 2L * architecture.returnAddressBytes() : architecture.isAboveFrame(0) ? ALIGNMENT : 0;

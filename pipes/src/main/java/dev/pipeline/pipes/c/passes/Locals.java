@@ -35,7 +35,7 @@ final class Locals {
     private static final int USUAL_ALIGNMENT = 16;
 
     private static final int MOST_SPARE = 1024;
-private static final int MOST_WORDS_READ_OF_TEXT = 4;
+    private static final int MOST_WORDS_READ_OF_TEXT = 4;
 
     private final Graph graph;
     private final Program program;
@@ -310,7 +310,11 @@ private static final int MOST_WORDS_READ_OF_TEXT = 4;
         boolean isBytes = fields.values().stream()
                         .allMatch(field -> (field.type() instanceof CType.Array array ? array.element() : field.type())
                                 .equals(Basic.CHAR))
-                || (own.stream().filter(node -> node.is(Op.LOAD) && node.bits() >= Integer.SIZE).count() <= MOST_WORDS_READ_OF_TEXT && exits.stream().allMatch(each -> each.reach() == Escape.Reach.TEXT)
+                || (own.stream()
+                                        .filter(node -> node.is(Op.LOAD) && node.bits() >= Integer.SIZE)
+                                        .count()
+                                <= MOST_WORDS_READ_OF_TEXT
+                        && exits.stream().allMatch(each -> each.reach() == Escape.Reach.TEXT)
                         && exits.stream().anyMatch(each -> each.type().equals(Basic.CHAR)));
         if (fields.size() == 1 && fields.firstEntry().getValue().size() == size) {
             return fields.firstEntry().getValue().type();

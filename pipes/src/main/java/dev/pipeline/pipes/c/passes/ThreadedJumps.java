@@ -44,7 +44,7 @@ final class ThreadedJumps {
 
     static void undo(Graph graph) {
         mergeLandings(graph);
-int rounds = 0;
+        int rounds = 0;
         do {
             Tidying.skipEmptyBlocks(graph);
         } while ((mergeTests(graph) || mergeArms(graph)) && ++rounds < MOST_ROUNDS);
@@ -83,24 +83,38 @@ int rounds = 0;
     }
 
     /** Each call that has a handler takes the exception in a block of its own. Calls with the same handler can share one. */
-private static void mergeLandings(Graph graph) {
-for (Block pad : graph.blocks()) {
-List<Block> kept = new ArrayList<>();
-for (Block landing : pad.predecessors().stream().filter(from -> from.exit().is(Op.JUMP) && from.phis().isEmpty() && from.nodes().stream().anyMatch(node -> node.calls(Callee.Trait.CATCHES))).toList()) {
-kept.stream().filter(other -> doAlike(other, landing, pad)).findFirst().ifPresentOrElse(other -> {
-landing.predecessors().forEach(from -> from.redirect(landing, other));
-other.predecessors().addAll(landing.predecessors());
-landing.predecessors().clear();
-}, () -> kept.add(landing));
-} }
-}
+    private static void mergeLandings(Graph graph) {
+        for (Block pad : graph.blocks()) {
+            List<Block> kept = new ArrayList<>();
+            for (Block landing : pad.predecessors().stream()
+                    .filter(from -> from.exit().is(Op.JUMP)
+                            && from.phis().isEmpty()
+                            && from.nodes().stream().anyMatch(node -> node.calls(Callee.Trait.CATCHES)))
+                    .toList()) {
+                kept.stream()
+                        .filter(other -> doAlike(other, landing, pad))
+                        .findFirst()
+                        .ifPresentOrElse(
+                                other -> {
+                                    landing.predecessors().forEach(from -> from.redirect(landing, other));
+                                    other.predecessors().addAll(landing.predecessors());
+                                    landing.predecessors().clear();
+                                },
+                                () -> kept.add(landing));
+            }
+        }
+    }
 
-private static boolean doAlike(Block one, Block other, Block next) {
-Map<Node, Node> twins = twinsIn(one, other);
-return !twins.isEmpty() && next.phis().stream().allMatch(phi -> isShared(twins.getOrDefault(next.incoming(phi, one), next.incoming(phi, one)), next.incoming(phi, other)));
-}
+    private static boolean doAlike(Block one, Block other, Block next) {
+        Map<Node, Node> twins = twinsIn(one, other);
+        return !twins.isEmpty()
+                && next.phis().stream()
+                        .allMatch(phi -> isShared(
+                                twins.getOrDefault(next.incoming(phi, one), next.incoming(phi, one)),
+                                next.incoming(phi, other)));
+    }
 
-/** For each node of one block, the node of the other that does the same; empty unless they are all alike. */
+    /** For each node of one block, the node of the other that does the same; empty unless they are all alike. */
     private static Map<Node, Node> twinsIn(Block one, Block other) {
         Map<Node, Node> twins = new HashMap<>();
         for (int i = 0;

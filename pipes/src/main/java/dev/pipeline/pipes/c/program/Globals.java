@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.program;
-import static java.util.Objects.requireNonNull;
-import java.util.SortedMap;
 
+import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.c.Flavor;
@@ -21,6 +20,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -93,18 +93,26 @@ public record Globals(Program program) {
     }
 
     /** The fields of a struct that was found have no types of their own. */
-private long startOfFound(long address) {
-SortedMap<Origin, CType> below = program.types().found().targets().byOrigin().subMap(Origin.global(0), Origin.global(Math.max(0, address) + 1));
-if (below.isEmpty()) {
-return address;
-}
-CType type = requireNonNull(below.get(below.lastKey()));
-CType first = type instanceof CType.Array table ? table.element() : type;
-long start = below.lastKey().number();
-return first instanceof CType.Tagged && address - start < program.types().sizeOf(first) && program.ask(Model.GLOBAL, start).isEmpty() ? start : address;
-}
+    private long startOfFound(long address) {
+        SortedMap<Origin, CType> below = program.types()
+                .found()
+                .targets()
+                .byOrigin()
+                .subMap(Origin.global(0), Origin.global(Math.max(0, address) + 1));
+        if (below.isEmpty()) {
+            return address;
+        }
+        CType type = requireNonNull(below.get(below.lastKey()));
+        CType first = type instanceof CType.Array table ? table.element() : type;
+        long start = below.lastKey().number();
+        return first instanceof CType.Tagged
+                        && address - start < program.types().sizeOf(first)
+                        && program.ask(Model.GLOBAL, start).isEmpty()
+                ? start
+                : address;
+    }
 
-/** What one is called that nothing names. */
+    /** What one is called that nothing names. */
     public static String nameFor(CType type, long address) {
         return (type instanceof CType.Array ? "table_" : type.equals(Basic.NONE) ? "object_" : "data_")
                 + Addresses.digits(address);

@@ -181,7 +181,10 @@ public final class PrototypeChoice {
             places.add(List.of(new Piece(register, 0, 0)));
         }
         for (long word = 0; word < words && !isOpen; word++) {
-            parameters.add(targets.targetOf(Origin.parameter((int) (prototype.arguments().size() + convention.homeArea() / Long.BYTES + word))).<CType>map(CType.Pointer::new).orElse(Basic.I64));
+            parameters.add(targets.targetOf(Origin.parameter(
+                            (int) (prototype.arguments().size() + convention.homeArea() / Long.BYTES + word)))
+                    .<CType>map(CType.Pointer::new)
+                    .orElse(Basic.I64));
             places.add(List.of(new Piece("", convention.homeArea() + word * Long.BYTES, 0)));
         }
         List<String> results = prototype.noreturn()

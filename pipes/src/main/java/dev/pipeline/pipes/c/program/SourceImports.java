@@ -42,7 +42,9 @@ public final class SourceImports {
 
     /** A function of the C library that the source may have called, whether or not the program has a slot for it. */
     public Callee.Routine standard(String name) {
-        return (program.importOf(name).filter(each -> each.standard() && !each.slots().isEmpty()).isPresent()
+        return (program.importOf(name)
+                                .filter(each -> each.standard() && !each.slots().isEmpty())
+                                .isPresent()
                         ? of(name)
                         : unimported(name).orElseThrow())
                 .routine();

@@ -62,11 +62,14 @@ record CallerSide(
             "PUSH_ARGUMENTS", List.of(Basic.U64, Basic.U64), Basic.U64, Set.of(Trait.TAKES_WORDS), List.of());
     private static final Callee.Routine POP = Callee.Routine.builtin("POP_ARGUMENTS", List.of(Basic.U64), Basic.NONE);
 
-    private static final Callee.Routine CAUGHT = Callee.Routine.builtin("caught_exception", List.of(), Basic.ADDRESS).with(Set.of(Trait.CATCHES), List.of());
+    private static final Callee.Routine CAUGHT =
+            Callee.Routine.builtin("caught_exception", List.of(), Basic.ADDRESS).with(Set.of(Trait.CATCHES), List.of());
 
-private static final Callee.Routine SELECTOR = Callee.Routine.builtin(Identifiers.plain(Symbols.SELECTOR), List.of(), Basic.U64).with(Set.of(Trait.WRITES_NOTHING), List.of());
+    private static final Callee.Routine SELECTOR = Callee.Routine.builtin(
+                    Identifiers.plain(Symbols.SELECTOR), List.of(), Basic.U64)
+            .with(Set.of(Trait.WRITES_NOTHING), List.of());
 
-List<Node> read(IrInstruction call, List<Node> arguments, Builder build) {
+    List<Node> read(IrInstruction call, List<Node> arguments, Builder build) {
         Optional<IrParts.Assembly> assembly = IrParts.assembly(call.operand(call.operandCount() - 1));
         if (assembly.isPresent()) {
             Node node = build.call(
@@ -83,10 +86,10 @@ List<Node> read(IrInstruction call, List<Node> arguments, Builder build) {
         } else if (name.startsWith("llvm.")) {
             return new Intrinsics(build, program.dialect(), program.isReadable()).read(name, call, arguments);
         } else if (source.isPresent() && name.equals(Symbols.EXCEPTION)) {
-return List.of(build.call(CAUGHT, List.of()));
-} else if (source.isPresent() && name.equals(Symbols.SELECTOR)) {
-return List.of(build.call(SELECTOR, List.of()));
-} else if (callee.isDeclaration() && name.startsWith(Symbols.HELPER_PREFIX)) {
+            return List.of(build.call(CAUGHT, List.of()));
+        } else if (source.isPresent() && name.equals(Symbols.SELECTOR)) {
+            return List.of(build.call(SELECTOR, List.of()));
+        } else if (callee.isDeclaration() && name.startsWith(Symbols.HELPER_PREFIX)) {
             return List.of(build.call(
                     Callee.Routine.builtin(Identifiers.plain(name), List.of(), CTypes.of(call.type())), List.of()));
         } else if (name.equals(Symbols.RAISE)) {
@@ -226,13 +229,15 @@ return List.of(build.call(SELECTOR, List.of()));
 
     private Callee.Routine marked(Callee.Routine routine, IrInstruction call) {
         Edge.Handling handling = handled.get(call.address());
-// Where no call has a landing pad, the table is there to end the program as `noexcept` does.
-if (source.isPresent() && (handling == null || handling.landingPad().isEmpty()) && handled.values().stream().anyMatch(each -> each.landingPad().isPresent())) {
-program.guess("no exception leaves a part of it that is `noexcept`");
-return routine;
-}
-Set<Trait> traits = EnumSet.of(Trait.USES_REGISTERS);
-traits.addAll(routine.traits());
+        // Where no call has a landing pad, the table is there to end the program as `noexcept` does.
+        if (source.isPresent()
+                && (handling == null || handling.landingPad().isEmpty())
+                && handled.values().stream().anyMatch(each -> each.landingPad().isPresent())) {
+            program.guess("no exception leaves a part of it that is `noexcept`");
+            return routine;
+        }
+        Set<Trait> traits = EnumSet.of(Trait.USES_REGISTERS);
+        traits.addAll(routine.traits());
         traits.add(
                 handling == null
                         ? Trait.LEAVES_HANDLERS

@@ -243,7 +243,11 @@ final class SourceCaller {
                         || places.get(places.size() - 1).size() != 1
                 ? Optional.empty()
                 : formatIn(site.valueOf(places.get(places.size() - 1).get(0)), signature.tail() == Tail.SCANF);
-        if (format.filter(asked -> signature.tail() != Tail.UNKNOWN || ((!asked.isEmpty() || isMessage(site.valueOf(places.get(places.size() - 1).get(0)))) && explains(site, asked, integers, set, vectors)))
+        if (format.filter(asked -> signature.tail() != Tail.UNKNOWN
+                        || ((!asked.isEmpty()
+                                        || isMessage(site.valueOf(
+                                                places.get(places.size() - 1).get(0))))
+                                && explains(site, asked, integers, set, vectors)))
                 .isPresent()) {
             List<CType> all = new ArrayList<>(taken.stream()
                     .filter(name -> !name.isEmpty() && !name.equals(convention.resultAddress()))
@@ -254,9 +258,9 @@ final class SourceCaller {
                             new CType.Function(Basic.NONE, all, false), program.types(), convention)
                     .parameters();
             if (signature.tail() == Tail.UNKNOWN) {
-program.guess("a function that is given what looks like a format takes what that asks for");
-}
-// A function of the program may have its own meaning for a letter, so it gets whole words.
+                program.guess("a function that is given what looks like a format takes what that asks for");
+            }
+            // A function of the program may have its own meaning for a letter, so it gets whole words.
             format.orElseThrow()
                     .forEach(type -> types.add(
                             signature.tail() == Tail.UNKNOWN && type instanceof CType.Int ? Basic.I64 : type));
@@ -357,16 +361,18 @@ program.guess("a function that is given what looks like a format takes what that
     }
 
     private Optional<List<CType>> formatIn(Node value, boolean scans) {
-return textIn(value).flatMap(text -> FormatString.argumentsOf(text, scans));
-}
+        return textIn(value).flatMap(text -> FormatString.argumentsOf(text, scans));
+    }
 
-/** A single word is more likely the first of a list. */
-private boolean isMessage(Node value) {
-return textIn(value).filter(text -> text.contains(" ") || text.endsWith("\n")).isPresent();
-}
+    /** A single word is more likely the first of a list. */
+    private boolean isMessage(Node value) {
+        return textIn(value)
+                .filter(text -> text.contains(" ") || text.endsWith("\n"))
+                .isPresent();
+    }
 
-/** A translation has the conversions of its original. */
-private Optional<String> textIn(Node value) {
+    /** A translation has the conversions of its original. */
+    private Optional<String> textIn(Node value) {
         boolean translates = value.findDetail(Callee.Routine.class)
                 .filter(routine -> routine.libraryName().matches("(dc?)?n?gettext"))
                 .isPresent();
@@ -377,7 +383,6 @@ private Optional<String> textIn(Node value) {
                         : value);
         return address.isEmpty()
                 ? Optional.empty()
-                : program.stringAt(address.getAsLong())
-                        .map(text -> new String(text, ISO_8859_1));
+                : program.stringAt(address.getAsLong()).map(text -> new String(text, ISO_8859_1));
     }
 }

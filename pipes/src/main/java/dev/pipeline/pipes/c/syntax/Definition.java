@@ -16,7 +16,7 @@ public record Definition(
         boolean isVariadic,
         List<Stmt> body,
         long address) {
-public Definition with(List<Stmt> statements) {
-return new Definition(specifiers, result, name, parameters, isVariadic, statements, address);
-}
+    public Definition with(List<Stmt> statements) {
+        return new Definition(specifiers, result, name, parameters, isVariadic, statements, address);
+    }
 }

@@ -33,7 +33,7 @@ final class BlockWriter implements Blocks<Block> {
     private final Variables variables;
     private final Expressions values;
     private final CDialect dialect;
-private final Set<Block> handlers;
+    private final Set<Block> handlers;
     private final Map<Block, List<Stmt>> statements = new HashMap<>();
     private final Map<Edge, List<Expr>> copies = new HashMap<>();
 
@@ -43,7 +43,7 @@ private final Set<Block> handlers;
         this.variables = variables;
         this.values = values;
         this.dialect = dialect;
-handlers = values.isReadable() ? Handlers.blocksOf(graph) : Set.of();
+        handlers = values.isReadable() ? Handlers.blocksOf(graph) : Set.of();
         for (Block block : graph.blocks()) {
             block.phis().forEach(variables::of);
             statements.put(block, write(block, result));
@@ -87,11 +87,11 @@ handlers = values.isReadable() ? Handlers.blocksOf(graph) : Set.of();
     }
 
     @Override
-public boolean isHandler(Block block) {
-return handlers.contains(block);
-}
+    public boolean isHandler(Block block) {
+        return handlers.contains(block);
+    }
 
-@Override
+    @Override
     public int length(Block block) {
         return statementsOf(block).size();
     }

@@ -89,7 +89,11 @@ public final class FunctionWriter {
                 .anchors()
                 .forEach((local, anchor) ->
                         anchored.put(style.plainNameOf(local), new CFunction.Variable(anchor, local.type())));
-        return new Written(program.isReadable() ? definition.with(Handlers.nameInCalls(body)) : definition, style, needs.all(), anchored);
+        return new Written(
+                program.isReadable() ? definition.with(Handlers.nameInCalls(body)) : definition,
+                style,
+                needs.all(),
+                anchored);
     }
 
     /** What readable C does to statements once they are structured. */

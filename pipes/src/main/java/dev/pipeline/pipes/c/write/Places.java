@@ -411,10 +411,18 @@ record Places(
         Expr plain = Exprs.arithmetic(values.of(variable.get()));
         Expr index = factor == 1 ? plain : integers.binary(Op.MUL, plain, Exprs.number(factor), Basic.U64);
         // A compiler widens an index before it adds, since the sum of the source could not overflow.
-if (program.isReadable() && factor == 1 && constant != 0 && Math.abs(constant) <= MOST_SKIPPED && Exprs.widenedImplicitly(plain).type().equals(Basic.I32) && variable.get().is(Op.SEXT)) {
-return new Expr.Index(first, integers.binary(Op.ADD, Exprs.widenedImplicitly(plain), Exprs.number(constant), Basic.U32), type);
-}
-return new Expr.Index(
+        if (program.isReadable()
+                && factor == 1
+                && constant != 0
+                && Math.abs(constant) <= MOST_SKIPPED
+                && Exprs.widenedImplicitly(plain).type().equals(Basic.I32)
+                && variable.get().is(Op.SEXT)) {
+            return new Expr.Index(
+                    first,
+                    integers.binary(Op.ADD, Exprs.widenedImplicitly(plain), Exprs.number(constant), Basic.U32),
+                    type);
+        }
+        return new Expr.Index(
                 first,
                 constant == 0
                         ? Exprs.widenedImplicitly(index)

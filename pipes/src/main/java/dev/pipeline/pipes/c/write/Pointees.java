@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
     private static final int MOST_OFFSET = 4096;
 
-/** How many elements of an array code reaches from a pointer to one of them, without an index. */
-private static final int NEIGHBOURS = 2;
+    /** How many elements of an array code reaches from a pointer to one of them, without an index. */
+    private static final int NEIGHBOURS = 2;
 
     /** The given type, unless another spares more casts than it costs. */
     CType improve(CType.Pointer given, List<Node> web) {
@@ -76,8 +76,13 @@ private static final int NEIGHBOURS = 2;
 
     private boolean fits(CType target, Struct.Field field) {
         long size = program.types().sizeOf(target);
-return target.isScalar() ? size == field.size() && field.offset() % field.size() == 0
-                : size > 0 && Math.abs(Math.floorDiv(field.offset(), size)) <= NEIGHBOURS && program.types().scalarAt(target, Math.floorMod(field.offset(), size), field.size()).isPresent();
+        return target.isScalar()
+                ? size == field.size() && field.offset() % field.size() == 0
+                : size > 0
+                        && Math.abs(Math.floorDiv(field.offset(), size)) <= NEIGHBOURS
+                        && program.types()
+                                .scalarAt(target, Math.floorMod(field.offset(), size), field.size())
+                                .isPresent();
     }
 
     private Stream<Struct.Field> accessesThrough(Node pointer) {

@@ -89,7 +89,9 @@ final class Tails {
                 result.push(visited);
             }
             if (statement instanceof Stmt.Label label) {
-                after.filter(tail -> !replaces && !label.name().startsWith(Handlers.LABEL) && (tail.size <= ALWAYS_COPIED
+                after.filter(tail -> !replaces
+                                && !label.name().startsWith(Handlers.LABEL)
+                                && (tail.size <= ALWAYS_COPIED
                                         || tail.size * uses.getOrDefault(label.name(), 0) <= MOST_COPIED))
                         .ifPresent(tail -> tails.put(label.name(), tail));
             } else {

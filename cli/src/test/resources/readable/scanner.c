@@ -1,0 +1,54 @@
+#include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#define KEPT __attribute__((noipa))
+
+unsigned char input[300];
+unsigned position, filled;
+
+KEPT int refill(void) {
+    static int rounds;
+    for (position = filled = 0; rounds < 2 && filled < 256; filled++) input[filled] = filled * 7 + rounds;
+    return rounds++ < 2 ? input[position++] : -1;
+}
+
+#define NEXT() (position < filled ? input[position++] : refill())
+
+KEPT int next_pair(void) {
+    int low = NEXT();
+    int high = NEXT();
+    return high * 256 + low;
+}
+
+KEPT void show(int c) {
+    if (isalpha(c)) putc_unlocked(c, stdout);
+    puts(".");
+}
+
+KEPT void classify(int c) {
+    switch (c) {
+    case -70000: puts("far"); break;
+    case '0' ... '9': puts("digit"); break;
+    case '\n': putchar(c); break;
+    case 200: printf("%d\n", c); break;
+    case 70000: perror(""); break;
+    }
+    fflush(stdout);
+}
+
+#ifdef THREADS
+static void *idle(void *unused) { return unused; }
+#endif
+
+int main(void) {
+#ifdef THREADS
+    pthread_t thread;
+    pthread_create(&thread, NULL, idle, NULL);
+#endif
+    for (int pair; (pair = next_pair()) >= 0;) {
+        show(pair & 255);
+        classify(pair >> 8);
+    }
+    classify(-70000);
+}
