@@ -14,7 +14,13 @@ APART int order(const void *one, const void *other) { return *(const int *)one -
 
 APART void *work(void *number) { return (void *)(long)twice((int)(long)number); }
 
-APART long many(long a, long b, long c, long d, long e, long f, long g, long h) { return a + b + c + d + e + f + g * h; }
+long leftover;
+
+/* It also reads a register that carries no argument, as code does that sets only a part of one. */
+APART long many(long a, long b, long c, long d, long e, long f, long g, long h) {
+    __asm__("mov %%r11, %0" : "=m"(leftover));
+    return a + b + c + d + e + f + g * h;
+}
 
 static APART void greet(void) { puts("hello"); }
 

@@ -103,6 +103,28 @@ class PatchTest {
     }
 
     @Test
+    void aPatchKeepsTheTypesThatAnAnalysisGaveWhenItWasWritten() throws Exception {
+        String twice = entryOf("twice");
+        String calls = entryOf("calls");
+        String count = entryOf("count");
+        output("strip", "original");
+        shell.write(
+                patch("0x" + count),
+                """
+                #include <program.h>
+                void fn_COUNT(void) { data_CALLS = (long)fn_TWICE((void *)-1) < 0 ? -1 : 0; data_CALLS /= 2; }
+                // global 0xCALLS: unsigned char data_CALLS
+                // function 0xTWICE: int fn_TWICE(struct s_gone *)
+                """.replace("COUNT", count).replace("CALLS", calls).replace("TWICE", twice));
+        build("").succeeded();
+        assertThat(output("./patched")).isEqualTo(UNPATCHED.replace("21 1 ", "21 127 "));
+    }
+
+    private String entryOf(String symbol) throws Exception {
+        return output("nm", "original").replaceFirst("(?s)(?:.*\\n)?0*(\\w+) \\w " + symbol + "\\n.*", "$1");
+    }
+
+    @Test
     void aFuzzerSeesTheBranchesOfAPatch() throws Exception {
         edit(
                 patch("greet"),

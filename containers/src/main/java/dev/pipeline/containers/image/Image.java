@@ -7,9 +7,13 @@ import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.Source;
 import dev.pipeline.engine.bytes.Codec;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -85,6 +89,19 @@ public interface Image {
 
     /** The parts that hold the program's own data, and not the tables of the loader or the unwinder. Without a word from the file, all that it loads. */
     List<Range> dataSections();
+
+    /** Shows each aligned word of those parts with its address. Only where the program has a fixed place can such a word be a pointer as it stands. */
+    default void forEachFixedWord(BiConsumer<Long, Long> visitor) {
+        for (Range range : isPositionIndependent() ? List.<Range>of() : dataSections()) {
+            long start = (range.start() + Long.BYTES - 1) & -Long.BYTES;
+            LongBuffer words = ByteBuffer.wrap(bytesAt(start, (int) Math.max(0, range.end() - start)))
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer();
+            for (long at = start; words.hasRemaining(); at += Long.BYTES) {
+                visitor.accept(at, words.get());
+            }
+        }
+    }
 
     /** Those of them that hold only the linker's jumps to imports. */
     List<Range> stubSections();

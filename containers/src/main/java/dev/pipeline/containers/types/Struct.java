@@ -1,6 +1,9 @@
 package dev.pipeline.containers.types;
 
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /**
@@ -10,6 +13,18 @@ import java.util.function.UnaryOperator;
 public record Struct(String name, boolean isUnion, long size, List<Field> fields) implements TypeDefinition {
     public Struct(String name, long size, List<Field> fields) {
         this(name, false, size, fields);
+    }
+
+    /** By offset, each candidate that overlaps no earlier one. */
+    public static NavigableMap<Long, Field> apart(List<Field> candidates) {
+        NavigableMap<Long, Field> fields = new TreeMap<>();
+        for (Field field : candidates) {
+            Map.Entry<Long, Field> below = fields.lowerEntry(field.end());
+            if (below == null || below.getValue().end() <= field.offset()) {
+                fields.put(field.offset(), field);
+            }
+        }
+        return fields;
     }
 
     Struct withEach(UnaryOperator<Field> change) {

@@ -215,11 +215,12 @@ final class RegisterClasses {
                         .isPresent();
         RegisterSet scalars =
                 RegisterSet.ALL.minus(isWide ? RegisterSet.NONE : cpu.partsAt(convention.vectors(), Long.BYTES));
+        RegisterSet passed = scalars.minus(ignoredBy(imported));
         return LibraryTable.of(imported)
                 .type()
                 .map(type -> Effect.of(
-                        cpu.setOf(convention.namedArguments(type)).and(scalars).minus(ignoredBy(imported)),
-                        type.isVariadic() ? optional.and(scalars).minus(ignoredBy(imported)) : RegisterSet.NONE,
+                        cpu.setOf(convention.namedArguments(type)).and(passed),
+                        type.isVariadic() ? optional.and(passed) : RegisterSet.NONE,
                         results))
                 .orElseGet(() -> Effect.of(RegisterSet.NONE, optional, results));
     }

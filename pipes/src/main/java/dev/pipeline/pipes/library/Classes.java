@@ -6,14 +6,12 @@ import static java.util.Objects.requireNonNull;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.llvm.Demangler;
-import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.containers.types.TypeNames;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -153,17 +151,11 @@ public record Classes(Map<Long, String> methods, NavigableMap<Long, Declared> ta
     /** By their addresses. */
     private static NavigableMap<Long, Long> pointersIn(Image image) {
         NavigableMap<Long, Long> pointers = new TreeMap<>();
-        for (Range range : image.isPositionIndependent() ? List.<Range>of() : image.dataSections()) {
-            long start = (range.start() + Long.BYTES - 1) & -Long.BYTES;
-            LongBuffer words = ByteBuffer.wrap(image.bytesAt(start, (int) Math.max(0, range.end() - start)))
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .asLongBuffer();
-            for (int i = 0; i < words.limit(); i++) {
-                if (words.get(i) != 0 && image.segmentAt(words.get(i)).isPresent()) {
-                    pointers.put(start + (long) i * Long.BYTES, words.get(i));
-                }
+        image.forEachFixedWord((at, word) -> {
+            if (word != 0 && image.segmentAt(word).isPresent()) {
+                pointers.put(at, word);
             }
-        }
+        });
         for (Relocation word : image.relocations()) {
             if (image.fillOf(word) == Relocation.Fill.ADDRESS) {
                 pointers.put(word.address(), word.addend());

@@ -7,8 +7,10 @@ import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.model.PatchSource;
+import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.modelfile.CSnippets;
 import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.Struct;
 import dev.pipeline.engine.TargetFailure;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,10 +18,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.MatchResult;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The file that a patch starts as. It ends in a list of what the code was written against, since C would let a global or a field
@@ -30,8 +34,16 @@ public final class PatchFile {
     static final Pattern GLOBAL = Pattern.compile("^extern (.*?); /\\* 0x(\\p{XDigit}+)\\b.*\\*/$");
 
     private static final Pattern FUNCTION = Pattern.compile("^(.*) LIFTED\\((\\p{XDigit}+)\\);$");
-    private static final Pattern LISTED =
-            Pattern.compile("(?m)^// (function|global|field) (\\w+(?: \\w+)?): (.*?)\\s*$");
+    private static final Pattern LISTED = Pattern.compile("// (function|global|field) (\\w+(?: \\w+)?): (.*?)\\s*");
+    private static final Pattern TAG = Pattern.compile("struct \\w+");
+
+    /** The types of the fields that an analysis finds, by their width. */
+    private static final List<String> SCALARS = List.of(
+            "(unsigned )?char ",
+            "(unsigned )?short ",
+            "(int|unsigned|float) ",
+            "((unsigned )?long |double |[\\w ]+\\*+)");
+
     private static final String LEGEND = """
             // The code above was written for these declarations. If the model changes one, the build says so.
             // Then bring the code up to date, and correct or delete that line.
@@ -41,6 +53,14 @@ public final class PatchFile {
     private record Use(String sort, String place, String declaration) {
         String name() {
             return nameIn(declaration);
+        }
+
+        /** Whether both are one scalar of the same width, or as many of those. */
+        boolean isAsLargeAs(Use other) {
+            return SCALARS.stream()
+                            .anyMatch(types -> Stream.of(this, other)
+                                    .allMatch(use -> use.declaration.matches(types + "\\w+(\\[\\d+])?")))
+                    && declaration.replaceFirst("[^\\[]*", "").equals(other.declaration.replaceFirst("[^\\[]*", ""));
         }
 
         boolean isAt(Use other) {
@@ -74,16 +94,81 @@ public final class PatchFile {
                 .filter(unused -> words.contains("caught_exception") && words.contains("TRY"));
     }
 
+    /**
+     * The header with the patch's own types for what only an analysis has typed, since that may come to other ones at any edit. The
+     * machine code that the patch meets is the same.
+     */
+    static String asWrittenFor(PatchSource patch, String header, Model model) {
+        List<Use> present = usesIn(header);
+        String text = header;
+        for (Use old : outdated(patch, present).values()) {
+            Optional<Use> now = present.stream()
+                    .filter(use -> old.isAt(use) && use.name().equals(old.name()))
+                    .findFirst();
+            if (old.sort.equals("global")
+                    && old.name().endsWith(old.place.replace("0x", "_"))
+                    && nameAt(old, model).isEmpty()) {
+                text = now.isPresent()
+                        ? replaced(text, "", "extern %s;", now.get(), old)
+                        : text + "extern " + old.declaration + "; /* " + old.place + " */\n";
+            } else if (old.sort.equals("function") && now.isPresent() && !hasPrototype(old, model)) {
+                text = replaced(text, "", "%s LIFTED(", now.get(), old);
+            } else if (old.sort.equals("field")
+                    && now.filter(old::isAsLargeAs).isPresent()
+                    && Struct.isNamedByPlace(old.place)
+                    && !model.declarations().types().containsKey(old.place)) {
+                text = replaced(text, old.place + " {", "    %s;", now.get(), old);
+            } else {
+                continue;
+            }
+            // A struct that the header no longer has would otherwise be a new one in each prototype.
+            text = TAG.matcher(old.declaration)
+                            .results()
+                            .map(tag -> tag.group() + ";\n")
+                            .collect(Collectors.joining())
+                    + text;
+        }
+        return text;
+    }
+
+    private static String replaced(String header, String after, String form, Use now, Use old) {
+        String line = "\n" + form.formatted(now.declaration);
+        int start = header.indexOf(line, header.indexOf(after));
+        return header.substring(0, start + 1)
+                + form.formatted(old.declaration)
+                + header.substring(start + line.length());
+    }
+
+    private static boolean hasPrototype(Use function, Model model) {
+        long entry = Addresses.parseDigits(function.place.substring(2));
+        return Optional.ofNullable(model.declarations().functions().get(entry))
+                        .flatMap(Declared::function)
+                        .isPresent()
+                || Optional.ofNullable(model.functions().get(entry))
+                        .filter(known -> !known.signature().equals(Signature.UNKNOWN))
+                        .isPresent();
+    }
+
+    /** What the patch lists and still names, and the header does not have in that form, by the line that lists it. */
+    private static SortedMap<Integer, Use> outdated(PatchSource patch, List<Use> present) {
+        SortedMap<Integer, Use> uses = new TreeMap<>();
+        List<String> lines = patch.text().lines().toList();
+        for (int i = 0; i < lines.size(); i++) {
+            Matcher line = LISTED.matcher(lines.get(i));
+            if (line.matches()) {
+                uses.put(i + 1, new Use(line.group(1), line.group(2), line.group(3)));
+            }
+        }
+        uses.values().removeIf(old -> !patch.words().contains(old.name()) || present.contains(old));
+        return uses;
+    }
+
     /** Fails if the patch would now mean something else. Otherwise gives the changes that it may or may not survive. */
     static List<String> changesUnder(PatchSource patch, String header, Model model) {
         List<Use> present = usesIn(header);
         List<String> harmless = new ArrayList<>();
         List<String> fatal = new ArrayList<>();
-        for (MatchResult line : LISTED.matcher(patch.text()).results().toList()) {
-            Use old = new Use(line.group(1), line.group(2), line.group(3));
-            if (!patch.words().contains(old.name()) || present.contains(old)) {
-                continue;
-            }
+        outdated(patch, present).forEach((line, old) -> {
             Optional<String> now = present.stream()
                     .filter(old::isAt)
                     .min(Comparator.comparing(use -> !use.name().equals(old.name())))
@@ -91,19 +176,14 @@ public final class PatchFile {
                     .or(() -> nameAt(old, model).filter(name -> !name.equals(old.name())));
             boolean isRenamed = !now.map(PatchFile::nameIn).equals(Optional.of(old.name()));
             String words = patch.name() + ":"
-                    + (1
-                            + patch.text()
-                                    .substring(0, line.start())
-                                    .chars()
-                                    .filter(each -> each == '\n')
-                                    .count())
+                    + line
                     + ": the " + old.sort + " `" + old.declaration + "`"
                     + (old.sort.equals("field") ? " of " + old.place : "")
                     + " has been " + (isRenamed ? "renamed" : "retyped")
                     + now.map(text -> ", and is now `" + text + "`").orElse(" or removed");
             boolean meansTheSame = old.sort.equals("function") ? !isRenamed : now.isEmpty();
             (meansTheSame ? harmless : fatal).add(words);
-        }
+        });
         if (!fatal.isEmpty()) {
             throw new TargetFailure(String.join("\n", fatal)
                     + "\nbring the patch up to date, and then correct or delete that line of it");

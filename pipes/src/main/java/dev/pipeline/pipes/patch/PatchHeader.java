@@ -23,6 +23,7 @@ import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.program.SourceImports;
+import dev.pipeline.pipes.c.syntax.Printer;
 import dev.pipeline.pipes.link.Toolchain;
 import java.util.HashMap;
 import java.util.List;
@@ -88,8 +89,11 @@ final class PatchHeader {
         addGlobals(missing);
         missing.forEach(this::addImport);
         addTypes(Set.copyOf(source.words()));
-        String header = header(
-                List.of(new CFunction.Line("ORIGINAL " + source.text().replaceAll("[\\p{Cntrl}&&[^\n]]", " "), 0)));
+        String header = PatchFile.asWrittenFor(
+                source,
+                header(List.of(
+                        new CFunction.Line("ORIGINAL " + source.text().replaceAll("[\\p{Cntrl}&&[^\n]]", " "), 0))),
+                model);
         String function = header.lines()
                 .filter(line -> line.endsWith(" LIFTED(" + Addresses.digits(entry) + ");"))
                 .findFirst()
@@ -101,16 +105,26 @@ final class PatchHeader {
                 stringsIn(own));
     }
 
-    private static Map<String, Long> stringsIn(CFunction code) {
+    /** Also what the function's C now shows as other data, since it may have been a string when the patch was made. */
+    private Map<String, Long> stringsIn(CFunction code) {
         Map<String, Long> strings = new TreeMap<>();
-        code.body().stream()
-                .map(line -> Marks.show(line.text(), code.names()))
-                .forEach(line -> line.tokens().stream()
-                        .filter(token ->
-                                token.sort() == Marks.Sort.DATA && line.text().charAt(token.start()) == '"')
-                        .forEach(token -> strings.putIfAbsent(
-                                line.text().substring(token.start(), token.end()), Addresses.parseDigits(token.id()))));
-        return strings;
+        Map<String, Long> others = new TreeMap<>();
+        for (CFunction.Line marked : code.body()) {
+            var line = Marks.show(marked.text(), code.names());
+            line.tokens().stream()
+                    .filter(token -> token.sort() == Marks.Sort.DATA)
+                    .forEach(token -> {
+                        long address = Addresses.parseDigits(token.id());
+                        if (line.text().charAt(token.start()) == '"') {
+                            strings.putIfAbsent(line.text().substring(token.start(), token.end()), address);
+                        } else {
+                            program.stringAt(address)
+                                    .ifPresent(text -> others.putIfAbsent(Printer.quoted(text), address));
+                        }
+                    });
+        }
+        others.putAll(strings);
+        return others;
     }
 
     private String header(List<CFunction.Line> code) {

@@ -4,9 +4,6 @@ import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.references.Reference;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,25 +62,14 @@ final class DataReferences {
                 .filter(each -> each.kind() == Reference.Kind.JUMP)
                 .map(Reference::target)
                 .collect(Collectors.toSet());
-        for (Range range : image.isPositionIndependent() ? List.<Range>of() : data) {
-            long start = (range.start() + Long.BYTES - 1) & -Long.BYTES;
-            LongBuffer words = ByteBuffer.wrap(image.bytesAt(start, (int) Math.max(0, range.end() - start)))
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .asLongBuffer();
-            for (long at = start; words.hasRemaining(); at += Long.BYTES) {
-                long word = words.get();
-                if (!relocations.containsKey(at)) {
-                    to(
-                                    word,
-                                    at,
-                                    Optional.empty(),
-                                    jumpedTo.contains(word) ? Reference.Kind.JUMP : Reference.Kind.POINTER)
-                            .map(each -> new Reference(
-                                    each.at(), each.function(), Reference.Kind.POINTER, word, each.symbol()))
-                            .ifPresent(found::add);
-                }
+        image.forEachFixedWord((at, word) -> {
+            if (!relocations.containsKey(at)) {
+                to(word, at, Optional.empty(), jumpedTo.contains(word) ? Reference.Kind.JUMP : Reference.Kind.POINTER)
+                        .map(each ->
+                                new Reference(each.at(), each.function(), Reference.Kind.POINTER, word, each.symbol()))
+                        .ifPresent(found::add);
             }
-        }
+        });
         return found;
     }
 

@@ -138,6 +138,11 @@ public final class Node {
         return alike && (op == Op.CONSTANT || op == Op.ADDRESS || (op.isCast() && input(0).isSameAs(other.input(0))));
     }
 
+    /** Whether either can stand for the other where paths meet. A value that only looks the same may not be there on every path. */
+    public boolean isAvailableAs(Node other) {
+        return op.floats() ? isSameAs(other) : equals(other);
+    }
+
     /** Whether the two are the same operation, whatever their inputs. */
     public boolean isLike(Node other) {
         return op == other.op

@@ -274,7 +274,7 @@ final class Locals {
                     ? Basic.VARIABLE_ARGUMENTS
                     : expected.get();
         }
-        NavigableMap<Long, Struct.Field> fields = new TreeMap<>();
+
         List<Struct.Field> candidates = new ArrayList<>();
         declared.subMap(span.start(), span.end())
                 .forEach((offset, each) -> candidates.add(new Struct.Field(
@@ -299,14 +299,9 @@ final class Locals {
                 node.input(0).offset(),
                 program.types().sizeOf(Promotion.typeOf(node)),
                 Promotion.typeOf(node).toSigned())));
-        for (Struct.Field field : candidates) {
-            Map.Entry<Long, Struct.Field> below = fields.lowerEntry(field.end());
-            if (field.size() > 0
-                    && field.end() <= span.end()
-                    && (below == null || below.getValue().end() <= field.offset())) {
-                fields.put(field.offset(), field);
-            }
-        }
+        NavigableMap<Long, Struct.Field> fields = Struct.apart(candidates.stream()
+                .filter(field -> field.size() > 0 && field.end() <= span.end())
+                .toList());
         boolean isBytes = fields.values().stream()
                         .allMatch(field -> (field.type() instanceof CType.Array array ? array.element() : field.type())
                                 .equals(Basic.CHAR))

@@ -106,7 +106,7 @@ public final class LoopTests {
 
     /** A value at the loop's start that is the first on the way in, and the second on the way back. */
     private Optional<Node> match(Node early, Node late) {
-        if (early.equals(late) || (early.op().floats() && early.isSameAs(late))) {
+        if (early.isAvailableAs(late)) {
             return Optional.of(early);
         }
         Optional<Node> phi = head.phis().stream()

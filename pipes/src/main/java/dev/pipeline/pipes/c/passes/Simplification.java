@@ -97,9 +97,7 @@ public final class Simplification {
             List<Node> others =
                     phi.inputs().stream().filter(input -> !input.equals(phi)).toList();
             Node first = others.get(0);
-            // A value that only looks the same may not be there on every path.
-            boolean isTrivial = others.stream()
-                    .allMatch(other -> first.op().floats() ? other.isSameAs(first) : other.equals(first));
+            boolean isTrivial = others.stream().allMatch(first::isAvailableAs);
             if (isTrivial) {
                 phi.replaceWith(first);
             }

@@ -4,20 +4,17 @@ import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
-import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.DominatorTree;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Undoes the copying of a test into each way that leads to it, which a compiler does in the hope of deciding it there. Two blocks that end in the same test
@@ -43,97 +40,11 @@ final class ThreadedJumps {
     }
 
     static void undo(Graph graph) {
-        mergeLandings(graph);
+        TwinBlocks.mergeLandings(graph);
         int rounds = 0;
         do {
             Tidying.skipEmptyBlocks(graph);
-        } while ((mergeTests(graph) || mergeArms(graph)) && ++rounds < MOST_ROUNDS);
-    }
-
-    /** Where the only two ways into a join do the same, the join does it. That may leave two more tests with the same targets. */
-    private static boolean mergeArms(Graph graph) {
-        boolean changed = false;
-        Set<Block> earlier = new HashSet<>();
-        for (Block join : graph.blocks()) {
-            List<Block> arms = join.predecessors();
-            Map<Node, Node> twins =
-                    arms.size() == 2 && arms.stream().allMatch(arm -> arm.exit().is(Op.JUMP) && earlier.contains(arm))
-                            ? twinsIn(arms.get(0), arms.get(1))
-                            : Map.of();
-            earlier.add(join);
-            if (!twins.isEmpty()
-                    && join.phis().stream()
-                            .allMatch(phi -> twins.containsKey(phi.input(0))
-                                    ? phi.input(1).equals(twins.get(phi.input(0)))
-                                    : !twins.containsValue(phi.input(1)))) {
-                join.phis().stream()
-                        .filter(phi -> twins.containsKey(phi.input(0)))
-                        .toList()
-                        .forEach(phi -> {
-                            phi.replaceWith(phi.input(0));
-                            join.phis().remove(phi);
-                        });
-                arms.get(0).nodes().forEach(node -> node.place(join, node.address()));
-                join.nodes().addAll(0, arms.get(0).nodes());
-                arms.forEach(arm -> arm.nodes().clear());
-                changed = true;
-            }
-        }
-        return changed;
-    }
-
-    /** Each call that has a handler takes the exception in a block of its own. Calls with the same handler can share one. */
-    private static void mergeLandings(Graph graph) {
-        for (Block pad : graph.blocks()) {
-            List<Block> kept = new ArrayList<>();
-            for (Block landing : pad.predecessors().stream()
-                    .filter(from -> from.exit().is(Op.JUMP)
-                            && from.phis().isEmpty()
-                            && from.nodes().stream().anyMatch(node -> node.calls(Callee.Trait.CATCHES)))
-                    .toList()) {
-                kept.stream()
-                        .filter(other -> doAlike(other, landing, pad))
-                        .findFirst()
-                        .ifPresentOrElse(
-                                other -> {
-                                    landing.predecessors().forEach(from -> from.redirect(landing, other));
-                                    other.predecessors().addAll(landing.predecessors());
-                                    landing.predecessors().clear();
-                                },
-                                () -> kept.add(landing));
-            }
-        }
-    }
-
-    private static boolean doAlike(Block one, Block other, Block next) {
-        Map<Node, Node> twins = twinsIn(one, other);
-        return !twins.isEmpty()
-                && next.phis().stream()
-                        .allMatch(phi -> isShared(
-                                twins.getOrDefault(next.incoming(phi, one), next.incoming(phi, one)),
-                                next.incoming(phi, other)));
-    }
-
-    /** For each node of one block, the node of the other that does the same; empty unless they are all alike. */
-    private static Map<Node, Node> twinsIn(Block one, Block other) {
-        Map<Node, Node> twins = new HashMap<>();
-        for (int i = 0;
-                i < one.nodes().size() && one.nodes().size() == other.nodes().size();
-                i++) {
-            Node node = one.nodes().get(i);
-            Node twin = other.nodes().get(i);
-            if (!node.isLike(twin)
-                    || node.calls(Callee.Trait.GUARDED)
-                    || node.calls(Callee.Trait.COVERED)
-                    || node.calls(Callee.Trait.RETURNS_TWICE)
-                    || !IntStream.range(0, node.inputs().size())
-                            .allMatch(place -> isShared(
-                                    twins.getOrDefault(node.input(place), node.input(place)), twin.input(place)))) {
-                return Map.of();
-            }
-            twins.put(node, twin);
-        }
-        return twins;
+        } while ((mergeTests(graph) || TwinBlocks.mergeArms(graph)) && ++rounds < MOST_ROUNDS);
     }
 
     private static boolean mergeTests(Graph graph) {
@@ -181,7 +92,7 @@ final class ThreadedJumps {
         for (Block target : first.successors()) {
             for (Node phi : target.phis()) {
                 List<Node> both = List.of(target.incoming(phi, first), target.incoming(phi, second));
-                if (!isShared(both.get(0), both.get(1))) {
+                if (!both.get(0).isAvailableAs(both.get(1))) {
                     phis.computeIfAbsent(both, unused -> build.phi(phi.type()));
                 }
             }
@@ -238,7 +149,7 @@ final class ThreadedJumps {
 
     /** A value at the join that is the one after the first block, and the other after the second. */
     private Optional<Node> match(Node one, Node other, int depth) {
-        Node known = isShared(one, other) ? one : phis.get(List.of(one, other));
+        Node known = one.isAvailableAs(other) ? one : phis.get(List.of(one, other));
         if (known != null || depth == 0 || one.op() != other.op() || !one.type().equals(other.type())) {
             return Optional.ofNullable(known);
         }
@@ -252,10 +163,6 @@ final class ThreadedJumps {
         return isRepeatable && inputs.size() == one.inputs().size()
                 ? Optional.of(build.copy(one, inputs))
                 : Optional.empty();
-    }
-
-    private static boolean isShared(Node one, Node other) {
-        return one.equals(other) || (one.op().floats() && one.isSameAs(other));
     }
 
     /** Whether a load can move to the join: only the test uses it, and nothing is written after it. */

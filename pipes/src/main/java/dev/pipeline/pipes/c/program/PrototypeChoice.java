@@ -180,12 +180,19 @@ public final class PrototypeChoice {
                     targets.targetOf(Origin.parameter(prototype.arguments().indexOf(register)))));
             places.add(List.of(new Piece(register, 0, 0)));
         }
-        for (long word = 0; word < words && !isOpen; word++) {
-            parameters.add(targets.targetOf(Origin.parameter(
-                            (int) (prototype.arguments().size() + convention.homeArea() / Long.BYTES + word)))
-                    .<CType>map(CType.Pointer::new)
-                    .orElse(Basic.I64));
-            places.add(List.of(new Piece("", convention.homeArea() + word * Long.BYTES, 0)));
+        // A register that the convention does not have comes last, or it would take a word's place on the stack.
+        int usual = (int) registers.stream()
+                .takeWhile(name -> convention.integers().contains(name)
+                        || convention.vectors().contains(name))
+                .count();
+        for (int word = 0; word < words && !isOpen; word++) {
+            parameters.add(
+                    usual + word,
+                    targets.targetOf(Origin.parameter(
+                                    (int) (prototype.arguments().size() + convention.homeArea() / Long.BYTES + word)))
+                            .<CType>map(CType.Pointer::new)
+                            .orElse(Basic.I64));
+            places.add(usual + word, List.of(new Piece("", convention.homeArea() + (long) word * Long.BYTES, 0)));
         }
         List<String> results = prototype.noreturn()
                 ? List.of()

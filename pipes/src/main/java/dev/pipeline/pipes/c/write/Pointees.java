@@ -8,9 +8,7 @@ import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.program.Program;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -42,13 +40,8 @@ record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
         if (isDeclared || misses <= handedOn || accessed.size() < 2) {
             return given;
         }
-        NavigableMap<Long, Struct.Field> fields = new TreeMap<>();
-        for (Struct.Field field : accessed) {
-            Map.Entry<Long, Struct.Field> below = fields.lowerEntry(field.end());
-            if (field.offset() >= 0 && (below == null || below.getValue().end() <= field.offset())) {
-                fields.put(field.offset(), field);
-            }
-        }
+        NavigableMap<Long, Struct.Field> fields = Struct.apart(
+                accessed.stream().filter(field -> field.offset() >= 0).toList());
         CType first = accessed.get(0).type();
         if (accessed.stream()
                 .allMatch(field -> field.type().equals(first)

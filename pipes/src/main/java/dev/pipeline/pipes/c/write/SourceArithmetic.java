@@ -1,5 +1,8 @@
 package dev.pipeline.pipes.c.write;
 
+import static dev.pipeline.pipes.c.write.PointerArithmetic.asNumber;
+import static dev.pipeline.pipes.c.write.PointerArithmetic.isPointer;
+
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
@@ -15,10 +18,10 @@ import java.util.stream.Stream;
 /** Arithmetic as an author writes it. Signed numbers wrap, so a sign needs a cast only where the result depends on it, and a pointer stays one. */
 final class SourceArithmetic implements Arithmetic {
     private final Integers exact = new Integers();
-    private final TypeTable types;
+    private final PointerArithmetic pointers;
 
     SourceArithmetic(TypeTable types) {
-        this.types = types;
+        pointers = new PointerArithmetic(types);
     }
 
     @Override
@@ -31,12 +34,12 @@ final class SourceArithmetic implements Arithmetic {
         if (type.bits() == 1 || type.bits() > Long.SIZE) {
             return exact.binary(op, first, second, type);
         }
-        Optional<Expr> ofPointers = ofPointers(op, first, second);
+        Optional<Expr> ofPointers = pointers.of(op, first, second);
         if (ofPointers.isPresent()) {
             return ofPointers.get();
         }
-        Expr left = number(first);
-        Expr right = number(second);
+        Expr left = asNumber(first);
+        Expr right = asNumber(second);
         String operator = Expressions.operatorOf(op);
         return switch (op) {
             case DIV, REM, UDIV, UREM -> {
@@ -83,7 +86,7 @@ final class SourceArithmetic implements Arithmetic {
         if (type.bits() > Long.SIZE) {
             return exact.unary(operator, operand, type);
         }
-        Expr value = full(operand.type().bits() == 1 ? new Expr.Cast(plain(type), operand) : number(operand), type);
+        Expr value = full(operand.type().bits() == 1 ? new Expr.Cast(plain(type), operand) : asNumber(operand), type);
         return narrowed(new Expr.Unary(operator, value, promoted(value)), type);
     }
 
@@ -111,8 +114,8 @@ final class SourceArithmetic implements Arithmetic {
                 && truth.value() >>> 1 == 0) {
             return (truth.value() == 0) == (predicate == Comparison.NE) ? first : Exprs.not(first);
         }
-        Expr left = number(first);
-        Expr right = number(second);
+        Expr left = asNumber(first);
+        Expr right = asNumber(second);
         boolean signIsFree = isEquality && (type.bits() >= Integer.SIZE || (isNatural(left) && isNatural(right)));
         List<Expr> both = signIsFree
                 ? lean(
@@ -134,7 +137,7 @@ final class SourceArithmetic implements Arithmetic {
             return choice(negation.operand(), otherwise, then, type);
         }
         Optional<CType> pointer = Stream.of(then, otherwise)
-                .filter(SourceArithmetic::isPointer)
+                .filter(PointerArithmetic::isPointer)
                 .map(each -> Exprs.decayed(each.type()))
                 .min(Comparator.comparing(Basic.ADDRESS::equals));
         if (pointer.isPresent()) {
@@ -217,86 +220,6 @@ final class SourceArithmetic implements Arithmetic {
                 || (!(operand instanceof Expr.Literal)
                         && !operand.type().signed()
                         && operand.type().bits() < whole.type().bits());
-    }
-
-    private Optional<Expr> ofPointers(Op op, Expr first, Expr second) {
-        if (op == Op.ASHR
-                && first instanceof Expr.Binary difference
-                && difference.operator().equals("-")
-                && second instanceof Expr.Literal shift
-                && difference.left() instanceof Expr.Cast from
-                && difference.right() instanceof Expr.Cast to
-                && from.operand().type() instanceof CType.Pointer pointer
-                && pointer.equals(to.operand().type())
-                && types.sizeOf(pointer.target()) == 1L << shift.value()) {
-            return Optional.of(new Expr.Binary("-", from.operand(), to.operand(), Basic.I64));
-        }
-        if (op == Op.SUB && lowEndOf(first).isPresent() && lowEndOf(second).isPresent()) {
-            return ofPointers(op, lowEndOf(first).get(), lowEndOf(second).get())
-                    .map(difference -> new Expr.Cast(first.type(), difference));
-        }
-        if (op == Op.ADD && isPointer(second) && !isPointer(first)) {
-            return ofPointers(op, second, first);
-        }
-        if ((op != Op.ADD && op != Op.SUB) || !isPointer(first)) {
-            return Optional.empty();
-        }
-        Optional<Expr> count = countOf(second, types.sizeOf(((CType.Pointer) Exprs.decayed(first.type())).target()));
-        if (count.isPresent()) {
-            return Optional.of(new Expr.Binary(
-                    Expressions.operatorOf(op),
-                    first,
-                    Exprs.widenedImplicitly(count.get()),
-                    Exprs.decayed(first.type())));
-        }
-        Expr bytes = bytes(first);
-        if (op == Op.SUB && isPointer(second)) {
-            return Optional.of(new Expr.Binary(
-                    "-",
-                    bytes,
-                    Exprs.decayed(second.type()).equals(Exprs.decayed(bytes.type()))
-                            ? second
-                            : Exprs.cast(second, Exprs.decayed(bytes.type())),
-                    Basic.I64));
-        }
-        boolean subtracts = op == Op.ADD
-                && second instanceof Expr.Literal literal
-                && literal.value() < 0
-                && literal.value() > Integer.MIN_VALUE;
-        return Optional.of(new Expr.Binary(
-                subtracts || op == Op.SUB ? "-" : "+",
-                bytes,
-                subtracts ? Exprs.number(-((Expr.Literal) second).value()) : Exprs.widenedImplicitly(number(second)),
-                Exprs.decayed(bytes.type())));
-    }
-
-    /** The number of elements, if that is what a number of bytes was computed from. */
-    private static Optional<Expr> countOf(Expr bytes, long size) {
-        return bytes instanceof Expr.Binary product
-                        && product.left().type().bits() == Long.SIZE
-                        && product.right() instanceof Expr.Literal factor
-                        && size > 1
-                        && size
-                                == (product.operator().equals("<<")
-                                        ? 1L << factor.value()
-                                        : product.operator().equals("*") ? factor.value() : 0)
-                ? Optional.of(product.left())
-                : Optional.empty();
-    }
-
-    /** The pointer that a value is the low half of. */
-    private static Optional<Expr> lowEndOf(Expr value) {
-        return value instanceof Expr.Cast half
-                        && half.type().bits() == Integer.SIZE
-                        && half.operand() instanceof Expr.Cast word
-                        && isPointer(word.operand())
-                ? Optional.of(word.operand())
-                : Optional.empty();
-    }
-
-    private static Expr bytes(Expr pointer) {
-        CType target = ((CType.Pointer) Exprs.decayed(pointer.type())).target();
-        return target.equals(Basic.NONE) || target.bits() == Byte.SIZE ? pointer : Exprs.cast(pointer, Basic.ADDRESS);
     }
 
     private static Expr arm(Expr value, CType pointer) {
@@ -468,14 +391,6 @@ final class SourceArithmetic implements Arithmetic {
 
     private Expr narrowed(Expr value, CType type) {
         return value.type().bits() == type.bits() ? value : new Expr.Cast(plain(type), value);
-    }
-
-    private static Expr number(Expr value) {
-        return isPointer(value) ? Exprs.cast(value, Basic.I64) : value;
-    }
-
-    private static boolean isPointer(Expr value) {
-        return Exprs.decayed(value.type()) instanceof CType.Pointer;
     }
 
     static boolean isCharacter(Expr value) {
