@@ -89,7 +89,7 @@ final class PatchHeader {
         addGlobals(missing);
         missing.forEach(this::addImport);
         addTypes(Set.copyOf(source.words()));
-        String header = PatchFile.asWrittenFor(
+        String header = ListedDeclarations.asWrittenFor(
                 source,
                 header(List.of(
                         new CFunction.Line("ORIGINAL " + source.text().replaceAll("[\\p{Cntrl}&&[^\n]]", " "), 0))),
@@ -101,7 +101,7 @@ final class PatchHeader {
         return new Text(
                 SystemHeaders.before(bound(header), source.systemIncludes(), Toolchain.of(inputs)),
                 function.replaceFirst(" LIFTED.*", ""),
-                PatchFile.changesUnder(source, header, model),
+                ListedDeclarations.changesUnder(source, header, model),
                 stringsIn(own));
     }
 
@@ -141,10 +141,11 @@ final class PatchHeader {
                 .replaceAll(" LIFTED\\((\\p{XDigit}+)\\);", " SYMBOL(\"" + ObjectSymbols.AT + "$1\");")
                 .replace(" SYMBOL(\"" + Symbols.imported(""), " SYMBOL(\"" + ObjectSymbols.DIRECT)
                 .lines()
-                .map(line -> PatchFile.GLOBAL
+                .map(line -> ListedDeclarations.GLOBAL
                         .matcher(line)
-                        .replaceFirst(found -> Matcher.quoteReplacement("extern " + found.group(1) + " SYMBOL(\""
-                                + ObjectSymbols.AT + found.group(2) + "." + PatchFile.nameIn(found.group(1)) + "\");")))
+                        .replaceFirst(found ->
+                                Matcher.quoteReplacement("extern " + found.group(1) + " SYMBOL(\"" + ObjectSymbols.AT
+                                        + found.group(2) + "." + ListedDeclarations.nameIn(found.group(1)) + "\");")))
                 .collect(Collectors.joining("\n", "", "\n"));
     }
 

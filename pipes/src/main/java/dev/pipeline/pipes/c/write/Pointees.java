@@ -59,12 +59,21 @@ record Pointees(Program program, Inlining uses, Function<Node, CType> typeOf) {
                 .filter(size -> size >= end && size <= MOST_OFFSET)
                 .min()
                 .orElse(end);
-        return new CType.Pointer(program.types()
-                .defineLocal(new Struct(
-                        "local_" + Addresses.digits(program.entry()) + "_p"
-                                + Long.toHexString(web.get(0).id()),
-                        step,
-                        List.copyOf(fields.values()))));
+        // Patches and models name the struct, so its tag comes from the machine code, which no edit changes.
+        long place = web.stream()
+                .flatMap(value -> uses.usersOf(value).stream())
+                .mapToLong(Node::address)
+                .filter(address -> address != 0)
+                .min()
+                .orElse(0);
+        Struct struct = new Struct(
+                "local_" + Addresses.digits(program.entry()) + "_p" + Addresses.digits(place),
+                step,
+                List.copyOf(fields.values()));
+        return program.types().made().stream()
+                        .anyMatch(other -> other.name().equals(struct.name()) && !other.equals(struct))
+                ? given
+                : new CType.Pointer(program.types().defineLocal(struct));
     }
 
     private boolean fits(CType target, Struct.Field field) {
