@@ -189,7 +189,7 @@ public final class PrototypeChoice {
             parameters.add(
                     usual + word,
                     targets.targetOf(Origin.parameter(
-                                    (int) (prototype.arguments().size() + convention.homeArea() / Long.BYTES + word)))
+                                    prototype.arguments().size() + convention.homeArea() / Long.BYTES + word))
                             .<CType>map(CType.Pointer::new)
                             .orElse(Basic.I64));
             places.add(usual + word, List.of(new Piece("", convention.homeArea() + (long) word * Long.BYTES, 0)));

@@ -28,9 +28,14 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                         IntStream.range(0, node.inputs().size())
                                 .mapToObj(i -> routine.has(Trait.TAKES_WORDS)
                                         ? asWord(values.of(node.input(i)))
-                                        : Exprs.assignable(
-                                                values.of(node.input(i)),
-                                                routine.parameters().get(i)))
+                                        // An atomic operation takes its width from its pointer.
+                                        : i == 0 && routine.name().startsWith("__sync_")
+                                                ? Exprs.cast(
+                                                        values.of(node.input(0)),
+                                                        routine.parameters().get(0))
+                                                : Exprs.assignable(
+                                                        values.of(node.input(i)),
+                                                        routine.parameters().get(i)))
                                 .toList(),
                         routine.name().equals("__builtin_return_address") ? Basic.ADDRESS : routine.result()));
         if (!routine.has(Trait.GUARDED) && !routine.has(Trait.COVERED) && !routine.has(Trait.LEAVES_HANDLERS)) {
