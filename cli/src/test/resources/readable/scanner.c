@@ -1,6 +1,7 @@
 #include <ctype.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define KEPT __attribute__((noipa))
 
@@ -37,6 +38,12 @@ KEPT void classify(int c) {
     fflush(stdout);
 }
 
+KEPT long exchange(void *memory, long at) {
+    long old = __sync_lock_test_and_set((long *)(memory + at), -1);
+    free(memory);
+    return old;
+}
+
 #ifdef THREADS
 static void *idle(void *unused) { return unused; }
 #endif
@@ -51,4 +58,5 @@ int main(void) {
         classify(pair >> 8);
     }
     classify(-70000);
+    printf("%ld\n", exchange(calloc(9, 8), 16));
 }

@@ -49,7 +49,8 @@ final class DeclaredFlow {
                             .forEach(object -> point(object, variable.type(), true)));
             targets.headMap(Origin.FRAME).forEach((origin, object) -> {
                 if (summary != null
-                        && origin.number() < Math.max(1, summary.arguments().size())) {
+                        && (origin.equals(Origin.RETURNED)
+                                || origin.number() < summary.arguments().size())) {
                     point(
                             object,
                             types.get(

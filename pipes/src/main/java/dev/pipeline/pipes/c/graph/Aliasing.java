@@ -29,8 +29,8 @@ public final class Aliasing {
     private static boolean mayOverlap(Node first, Node second) {
         Node one = first.input(0);
         Node other = second.input(0);
-        if (isAbsolute(one) && one.op() == other.op()) {
-            return meet(first, second, other.number() - one.number());
+        if (isAbsolute(one) && isAbsolute(other)) {
+            return one.op() != other.op() || meet(first, second, other.number() - one.number());
         }
         if (one.base().isSameAs(other.base())) {
             return meet(first, second, other.offset() - one.offset());
