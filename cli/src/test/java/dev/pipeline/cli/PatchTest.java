@@ -120,6 +120,15 @@ class PatchTest {
         assertThat(output("./patched")).isEqualTo(UNPATCHED.replace("21 1 ", "21 127 "));
     }
 
+    @Test
+    void aPatchHoldsTheStructsOfItsOwnFunction() throws Exception {
+        String file = patch("main");
+        assertThat(shell.read(file)).containsPattern("struct local_\\w+ \\{").doesNotContain("// field struct local_");
+        edit(file, "\n}", "\n    int added;\n}", "base.field_8 = 1;", "base.added = 1;\nbase.field_8 = base.added;");
+        build("").succeeded();
+        assertThat(output("./patched")).isEqualTo(UNPATCHED);
+    }
+
     private String entryOf(String symbol) throws Exception {
         return output("nm", "original").replaceFirst("(?s)(?:.*\\n)?0*(\\w+) \\w " + symbol + "\\n.*", "$1");
     }

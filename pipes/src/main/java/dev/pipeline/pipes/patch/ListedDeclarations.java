@@ -79,7 +79,7 @@ final class ListedDeclarations {
         Set<String> words = CSnippets.words(CFunction.text(code.definition()));
         return LEGEND
                 + usesIn(CFiles.header(Flavor.READABLE, List.of(code))).stream()
-                        .filter(use -> words.contains(use.name()))
+                        .filter(use -> words.contains(use.name()) && !use.place.startsWith("struct local_"))
                         .map(use -> "// " + use.sort + " " + use.place + ": " + use.declaration + "\n")
                         .collect(Collectors.joining());
     }
@@ -121,12 +121,12 @@ final class ListedDeclarations {
         return text;
     }
 
-    /** A local pointer's struct that has another tag now is known by its fields. */
+    /** A struct of the function's own that has another tag now is known by its fields. */
     private static String withOldTags(PatchSource patch, String header) {
-        Map<String, Set<String>> present = pointeesIn(usesIn(header));
+        Map<String, Set<String>> present = localStructsIn(usesIn(header));
         String text = header;
         for (Map.Entry<String, Set<String>> old :
-                pointeesIn(outdated(patch, List.of()).values()).entrySet()) {
+                localStructsIn(outdated(patch, List.of()).values()).entrySet()) {
             List<String> like = present.keySet().stream()
                     .filter(tag -> !patch.words().contains(tag)
                             && requireNonNull(present.get(tag)).containsAll(old.getValue()))
@@ -138,9 +138,9 @@ final class ListedDeclarations {
         return text;
     }
 
-    private static Map<String, Set<String>> pointeesIn(Collection<Use> uses) {
+    private static Map<String, Set<String>> localStructsIn(Collection<Use> uses) {
         return uses.stream()
-                .filter(use -> use.place.matches("struct local_\\p{XDigit}+_p\\p{XDigit}+"))
+                .filter(use -> use.place.matches("struct local_\\p{XDigit}+_(p\\p{XDigit}+|\\w+_\\w+)"))
                 .collect(Collectors.groupingBy(
                         use -> use.place.substring("struct ".length()),
                         TreeMap::new,

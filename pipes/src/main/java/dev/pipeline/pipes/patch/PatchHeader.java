@@ -89,6 +89,11 @@ final class PatchHeader {
         addGlobals(missing);
         missing.forEach(this::addImport);
         addTypes(Set.copyOf(source.words()));
+        declarations.removeIf(each -> PatchFile.ownStructIn(each)
+                .filter(head -> Pattern.compile(head.replace(" {", "\\s*\\{"))
+                        .matcher(source.text())
+                        .find())
+                .isPresent());
         String header = ListedDeclarations.asWrittenFor(
                 source,
                 header(List.of(

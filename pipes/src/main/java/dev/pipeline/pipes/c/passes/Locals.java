@@ -318,13 +318,17 @@ final class Locals {
             return new CType.Array(Basic.CHAR, size);
         }
 
+        // Patches and models name the struct, so its tag comes from what no edit changes.
+        String stem = "local_" + Addresses.digits(program.entry()) + "_"
+                + (whole.role() == Slot.Role.FRAME
+                        ? Long.toHexString(whole.size() - span.start())
+                        : Long.toHexString(whole.size()) + "_" + Long.toHexString(Math.abs(span.start())) + "_");
+        long alike = program.types().made().stream()
+                .filter(other -> other.name().startsWith(stem))
+                .count();
         return program.types()
                 .defineLocal(new Struct(
-                        "local_" + Addresses.digits(program.entry()) + "_"
-                                + (whole.role() == Slot.Role.FRAME
-                                        ? Long.toHexString(whole.size() - span.start())
-                                        : Long.toHexString(frame.id()) + "_"
-                                                + Long.toHexString(Math.abs(span.start()))),
+                        whole.role() == Slot.Role.FRAME ? stem : stem + alike,
                         size,
                         fields.values().stream()
                                 .map(field -> new Struct.Field(
