@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lib.builds import Build
 from lib.compare import ENVIRONMENT, Behaviour, Subject, compare, install
+from lib.pipeline import PATCHES
 from lib.process import run
 from lib.suite import Result, Verdict
 
@@ -61,7 +62,7 @@ class Program:
         # An accidental crash would hide the rest of the program, so only a run with arguments may crash.
         if expected.get(f"status of ./{self.source.stem}", b"").startswith(b"signal"):
             return [Verdict(folder.name, Result.FAILED, "the original crashes")]
-        unfit = [stage for stage in stages if stage in self.unfit_builds]
+        unfit = [stage for stage in stages if ("ReadableC" if stage in PATCHES else stage) in self.unfit_builds]
         subject = Subject(folder.name, original, folder, self.observe, repeat)
         return [*compare(subject, expected, [stage for stage in stages if stage not in unfit]),
                 *(Verdict(f"{folder.name} {stage}", Result.SKIPPED, "a guess is wrong for it") for stage in unfit)]

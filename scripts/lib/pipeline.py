@@ -65,9 +65,13 @@ def recompile(original: Path, output: Path, stage: str) -> Outcome:
     if stage == AFL:
         return invoke_warm([*arguments, "--flag", "afl"], folder)
     if stage in PATCHES:
-        written = invoke_warm(["run", "--target", "ReadableC", "--input", original, "-o", f"{folder}/own-c/"], folder)
-        model = _model_of_patches(folder, PATCHES[stage]) if written.succeeded else None
-        return invoke_warm([*arguments, "--model", model], folder) if model else written
+        model = folder / "own-c/model.yml"
+        model.unlink(missing_ok=True)
+        outcome = invoke_warm(["run", "--target", "ReadableC", "--input", original, "-o", f"{folder}/own-c/"], folder)
+        if outcome.succeeded:
+            entries = _patchable_entries(folder / "own-c")[::PATCHES[stage]]
+            outcome = invoke_warm(["patch", *entries, "--input", original, "--model", model], folder)
+        return invoke_warm([*arguments, "--model", model], folder) if outcome.succeeded else outcome
     if stage == ALLOCAS:
         swapped = folder / "allocas.yml"
         swapped.write_text(DEFINITION.read_text().replace(LEGACY_ENTRY, ALLOCAS_ENTRY))
@@ -75,17 +79,11 @@ def recompile(original: Path, output: Path, stage: str) -> Outcome:
     return invoke_warm(arguments if stage == DEFAULT else [*arguments, "--set", f"compile.from={stage}"], folder)
 
 
-def _model_of_patches(folder: Path, step: int) -> Path:
-    """It leaves out the entry point and the functions with exception handlers, which cannot be patched."""
-    header = (folder / "own-c/program.h").read_text()
-    rows = []
-    for name, entry in re.findall(r"(?m)(\w+)\((?![*(]).* LIFTED\((\w+)\);$", header):
-        file = folder / f"own-c/{name}.c"
-        if file.exists() and name != "_start" and "TRY(" not in file.read_text():
-            rows.append(f"  - {{entry: 0x{entry}, source: own-c/{name}.c}}\n")
-    model = folder / "patches.yml"
-    model.write_text("functions:\n" + "".join(rows[::step]))
-    return model
+def _patchable_entries(folder: Path) -> list[str]:
+    """It leaves out the entry point and the functions with exception handlers."""
+    declared = re.findall(r"(?m)(\w+)\((?![*(]).* LIFTED\((\w+)\);$", (folder / "program.h").read_text())
+    return [f"0x{entry}" for name, entry in declared
+            if name != "_start" and (file := folder / f"{name}.c").exists() and "TRY(" not in file.read_text()]
 
 
 def _complete(arguments: Command, folder: Path, definition: Path) -> Command:

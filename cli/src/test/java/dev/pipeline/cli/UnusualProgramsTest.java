@@ -104,7 +104,66 @@ class UnusualProgramsTest {
         assertThat(ran.output()).contains("ucontext_t");
     }
 
-    @Test
+    @ParameterizedTest
+@ValueSource(strings = {"jmp_buf registers; setjmp(registers)", "__builtin_unwind_init()"})
+void aConservativeCollectorIsBuiltOnlyFromAStageThatKeepsItsStack(String spill) throws Exception {
+build("""
+                #include <setjmp.h>
+                #include <stdlib.h>
+                static void **base, *wanted;
+                __attribute__((noipa)) int scan(void) {
+                    for (void **at = __builtin_frame_address(0); at < base; at++) if (*at == wanted) return 1;
+                    return 0;
+                }
+                __attribute__((noipa)) int collect(void) { %s; return scan() * 7; }
+                __attribute__((noipa)) int work(void) {
+                    char *held = wanted = calloc(1, 1);
+                    return collect() + *held;
+                }
+                int main(void) { base = __builtin_frame_address(0); return work() + 1; }
+                """.formatted(spill), "-O2");
+
+Shell.Result refused = run("Executable");
+run("Executable", "-o", "recompiled", "--set", "compile.from=Isolated").succeeded();
+
+assertThat(refused.status()).isEqualTo(2);
+assertThat(refused.err()).contains("garbage collector", "compile.from=Isolated");
+assertThat(Ran.of(folder.resolve("recompiled")).status()).isEqualTo(8);
+}
+
+@Test
+void aJumpIntoACopiedFrameStopsTheProgramWithTheCause() throws Exception {
+build("""
+                #include <setjmp.h>
+                #include <string.h>
+                static jmp_buf inside, outside;
+                static char *base, *top, copy[4096];
+                __attribute__((noipa)) void save(void) { memcpy(copy, top = __builtin_frame_address(0), base - (char *)__builtin_frame_address(0)); }
+                __attribute__((noipa)) int pause_here(int jumps) {
+                    if (setjmp(inside)) return 1;
+                    save();
+                    if (jumps) longjmp(outside, 1);
+                    return 0;
+                }
+                __attribute__((noipa)) void restore(char *room) { memcpy(top, copy, base - top); longjmp(inside, 1); }
+                __attribute__((noipa)) void resume(void) { char room[8192]; restore(room); }
+                int main(int count) {
+                    base = __builtin_frame_address(0);
+                    if (!setjmp(outside) && pause_here(count - 1)) return 5;
+                    resume();
+                }
+                """, "-O2", "-U_FORTIFY_SOURCE");
+
+for (String stage : List.of("StackAccessesSegregated", "DecompiledC")) {
+run("Executable", "-o", "recompiled", "--set", "compile.from=" + stage).succeeded();
+for (String[] arguments : List.of(new String[0], new String[] {"jumps"})) {
+assertThat(Ran.of(folder.resolve("program"), arguments).status()).isEqualTo(5);
+assertThat(Ran.of(folder.resolve("recompiled"), arguments).output()).contains("a function that has ended");
+}
+}
+}
+
+@Test
     void aRunPathThatDependsOnTheFolderGetsAWarningAndTheEntryPointNoNote() throws Exception {
         build("int main(void) {}", "-Wl,-rpath,$ORIGIN/lib");
         assertThat(run("Executable").succeeded().err())

@@ -1,4 +1,8 @@
 package dev.pipeline.cli.command;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 
 import static java.util.Objects.requireNonNull;
 
@@ -44,7 +48,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Write a function's C to a file of yours, which then replaces it in Executable.",
         sortOptions = false,
-        customSynopsis = "pipeline patch FUNCTION [OPTIONS]",
+        customSynopsis = "pipeline patch FUNCTION... [OPTIONS]",
         footerHeading = "%nExamples:%n",
         footer = {
             "  $EDITOR $(pipeline patch main --input /usr/bin/gzip)",
@@ -53,8 +57,11 @@ import picocli.CommandLine.Parameters;
 public final class PatchCommand implements Action {
     private static final int LONGEST_NAME = 100;
 
-    @Parameters(paramLabel = "FUNCTION", description = "Its name, or its entry with 0x.")
-    String function = "";
+    @Parameters(paramLabel = "FUNCTION", arity = "1..*", description = "Its name, or its entry with 0x.")
+List<String> functions = new ArrayList<>();
+
+/** A file to write. */
+private record Draft(long entry, String identifier, String text) {}
 
     @Mixin
     ProjectOptions options = new ProjectOptions();
@@ -69,38 +76,37 @@ public final class PatchCommand implements Action {
         Plan plan = project.wiring().plan(Kinds.READABLE_C, List.of(Kinds.MODEL));
         try (ProgressLine progress = new ProgressLine(invocation);
                 Session session = engine.open(plan, program, progress, invocation)) {
-            Optional<Model> model = session.read(Kinds.MODEL, Key.WHOLE);
-            Optional<Long> entry = model.map(known ->
-                    FunctionChoice.entryOf(new Node.Scalar(Place.of(function), function), known, program.machine()));
-            Optional<CFunction> code = entry.flatMap(own -> session.read(Kinds.READABLE_C, Addresses.key(own)));
-            code.ifPresent(own -> refuseUnfit(entry.orElseThrow(), PatchFile.of(own), program, model.orElseThrow()));
-            List<Report.Finding> findings =
+            List<Optional<Draft>> drafts = session.read(Kinds.MODEL, Key.WHOLE).map(model -> draftsOf(model, program, session)).orElse(List.of(Optional.empty()));
+boolean hasFailed = drafts.contains(Optional.empty());
+List<Report.Finding> findings =
                     new FunctionNames(session, plan).inErrors(session.report().findings());
             invocation
                     .terminal()
                     .err()
                     .print(Findings.condense(program.warnings())
                             + Findings.condense(findings.stream()
-                                    .filter(each -> code.isEmpty()
-                                            || each.entry().equals(plan.target().id()))
+                                    .filter(each -> hasFailed || each.entry().equals(plan.target().id()))
                                     .toList()));
-            if (code.isEmpty()) {
-                return ExitStatus.SOME_FAILED;
-            }
-            String text = PatchFile.of(code.get());
+            if (hasFailed) { return ExitStatus.SOME_FAILED; }
+UserFile model = project.model(program.files().get(0));
+drafts.forEach(draft -> invocation.terminal().print(create(model, draft.orElseThrow(), program).name() + "\n"));
+return ExitStatus.DONE;
+}
+}
 
-            UserFile file = create(
-                    project.model(program.files().get(0)),
-                    requireNonNull(code.get().names().get(entry.get())),
-                    text,
-                    entry.get(),
-                    program);
-            invocation.terminal().print(file.name() + "\n");
-            return ExitStatus.DONE;
-        }
-    }
+/** All are checked before any is written. One is empty if the function has no C. */
+private List<Optional<Draft>> draftsOf(Model model, Program program, Session session) {
+Map<Long, Optional<Draft>> drafts = new LinkedHashMap<>();
+for (String function : functions) {
+long entry = FunctionChoice.entryOf(new Node.Scalar(Place.of(function), function), model, program.machine());
+Optional<Draft> draft = session.read(Kinds.READABLE_C, Addresses.key(entry)).map(code -> new Draft(entry, requireNonNull(code.names().get(entry)), PatchFile.of(code)));
+draft.ifPresent(each -> refuseUnfit(function, entry, each.text, program, model));
+drafts.put(entry, draft);
+}
+return List.copyOf(drafts.values());
+}
 
-    private void refuseUnfit(long entry, String text, Program program, Model model) {
+private static void refuseUnfit(String function, long entry, String text, Program program, Model model) {
         Optional.ofNullable(program.facts().model().patches().get(entry)).ifPresent(patch -> {
             throw new BadInput(
                     function,
@@ -113,7 +119,8 @@ public final class PatchCommand implements Action {
     }
 
     /** Under a name that no file has yet. It goes again if the model cannot be made to name it. */
-    private static UserFile create(UserFile model, String identifier, String text, long entry, Program program) {
+    private static UserFile create(UserFile model, Draft patch, Program program) {
+String identifier = patch.identifier;
         String stem = "patches/" + identifier.substring(0, Math.min(LONGEST_NAME, identifier.length()));
         String name = IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> stem + (number == 1 ? "" : "-" + number) + ".c")
@@ -124,11 +131,11 @@ public final class PatchCommand implements Action {
         file.prepareToWrite();
         boolean isNamed = false;
         try {
-            Files.writeString(file.path(), text, StandardOpenOption.CREATE_NEW);
+            Files.writeString(file.path(), patch.text, StandardOpenOption.CREATE_NEW);
             try {
                 isNamed = new ModelOnDisk(model, program.binary()).update(bytes -> {
                     ModelEdit draft = new ModelEdit(model.name(), bytes);
-                    draft.setText(ModelItem.function(entry), "source", Optional.of(name));
+                    draft.setText(ModelItem.function(patch.entry), "source", Optional.of(name));
                     return draft.bytes();
                 });
             } finally {

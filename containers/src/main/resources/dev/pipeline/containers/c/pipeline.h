@@ -211,6 +211,8 @@ u64 DISPATCH(UNKNOWN_PARAMETERS) SYMBOL("function_dispatcher");
 /* For a pointer that may lead to setjmp, vfork or one of their kin. */
 u64 DISPATCH_TWICE(UNKNOWN_PARAMETERS) SYMBOL("function_dispatcher") RETURNS_TWICE;
 #define CALL_TWICE(target, ...) (csv_pc = (u64)(target) - IMAGE, DISPATCH_TWICE(UNKNOWN_ARGUMENTS(__VA_ARGS__)))
+/* A function that has called setjmp says that it returns, after which no longjmp may lead into it. */
+void helper_forget_frame(void) SYMBOL("helper.forget_frame");
 
 /* A call that has a handler. If it throws, it returns at once, and helper_unwinding is true. */
 #define TRY(address, call) \

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.abi;
+import static java.util.Objects.requireNonNull;
+
 
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.containers.model.StackArguments;
@@ -49,7 +51,13 @@ final class FrameUse implements Tracker.Observer {
     /** The instructions that access a known place of the stack. */
     final Set<Long> inFrame = new HashSet<>();
 
-    private RegisterSet disturbed = RegisterSet.NONE;
+    /** By offset, where the first block saves a preserved register, as long as nothing else is stored there. */
+private final Map<Long, Csv> preservedAt = new HashMap<>();
+
+/** The places that it reads as a number, and not to restore what they hold. */
+private final Set<Long> readSlots = new HashSet<>();
+
+private RegisterSet disturbed = RegisterSet.NONE;
     private long bytes;
     private boolean unbounded;
     private boolean takesArgumentAddress;
@@ -105,7 +113,12 @@ final class FrameUse implements Tracker.Observer {
                 .minus(disturbed);
     }
 
-    @Override
+    /** The preserved registers whose saved values it also computes with. */
+RegisterSet reread() {
+return classes.cpu.setOf(readSlots.stream().filter(preservedAt::containsKey).map(offset -> requireNonNull(preservedAt.get(offset)).name()).toList());
+}
+
+@Override
     public void before(Instruction instruction, State state, DecodedBlock block) {
         unbounded |= !(state.stackPointer() instanceof Fact.Stack) && state.stackPointer() != Fact.Opaque.IN_FRAME;
         if (instruction.flow() == Semantics.Flow.RETURN) {
@@ -159,6 +172,8 @@ final class FrameUse implements Tracker.Observer {
                     .orElse(Fact.UNKNOWN);
             unbounded |= access.isOrdinary() && stored instanceof Fact.Stack;
             walksFrames |= isFrameRecord(stored, state);
+Csv saved = classes.savedBy(access).filter(csv -> block.start == entry && !csv.equals(classes.framePointer) && classes.calleeSaved.intersects(classes.cpu.setOf(csv.name()))).orElse(null);
+if (saved == null) { preservedAt.remove(slot.offset()); } else if (!preservedAt.containsValue(saved)) { preservedAt.put(slot.offset(), saved); }
             if (savedFramePointer == 0 && access.storedRegister().equals(Optional.of(classes.framePointer))) {
                 savedFramePointer = slot.offset();
             }
@@ -176,6 +191,7 @@ final class FrameUse implements Tracker.Observer {
         walksFrames |=
                 isFrameRecord(address, state) && !loaded.intersects(classes.cpu.setOf(classes.framePointer.name()));
         disturb(slot.offset(), loaded);
+if (access.isOrdinary() && !loaded.intersects(classes.calleeSaved)) { readSlots.add(slot.offset()); }
     }
 
     private void noteCall(Instruction instruction, State state) {

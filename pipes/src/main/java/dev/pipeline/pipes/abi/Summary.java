@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param restored those of them that it has loaded again wherever it returns
  * @param preserved what its convention has it leave alone
  * @param forwarded registers that it leaves untouched up to a tail call
- * @param readFirst registers that it reads before its first branch. Compilers read uninitialised variables, but not there
+ * @param readFirst registers that it reads before its first branch, or that it should preserve and never saves. Compilers read uninitialised variables, but not so
  * @param variadic whether it stores argument registers that it may not have been given
  * @param unnamed the argument registers that it stores side by side, as for variable arguments
  * @param usesLanes whether it works on more than the lowest lane of a vector register

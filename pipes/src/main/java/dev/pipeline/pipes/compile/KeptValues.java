@@ -58,7 +58,8 @@ public final class KeptValues {
             return;
         }
         IrFunction function = calls.get(0).function();
-        copyParameters(function);
+        forgetFrameAtReturns(function);
+copyParameters(function);
         calls.forEach(call -> call.block().splitAfter(call));
         Set<IrInstruction> ownVariables = new HashSet<>(variablesOf(function));
         module.optimize("reg2mem");
@@ -77,7 +78,12 @@ public final class KeptValues {
         markers.values().forEach(marker -> marker.calls().forEach(mark -> keepInMemory(mark, callees)));
     }
 
-    /** Only instructions are demoted. */
+    private void forgetFrameAtReturns(IrFunction function) {
+IrFunction forget = module.declare(Symbols.FORGET_FRAME, context.voidType().function(List.of()));
+function.instructions().stream().filter(instruction -> instruction.is(Opcode.RET)).forEach(leaving -> builder.before(leaving).call(forget));
+}
+
+/** Only instructions are demoted. */
     private void copyParameters(IrFunction function) {
         builder.before(function.entryBlock().first());
         for (IrValue parameter : function.parameters()) {

@@ -67,6 +67,8 @@ final class Body {
     /** Whether {@link NativeFunctions} must take a closer look. */
     final boolean maySwitchStacks;
 
+final boolean needsMachineCode;
+
     boolean callsIndirectly;
 
     private final Program program;
@@ -95,7 +97,8 @@ final class Body {
         }
         outline = Outline.of(Cfg.CONTAINER, new Cfg(entry, blocks));
         maySwitchStacks = NativeFunctions.mayBeOne(program.architecture, graph.nodes.values());
-        takesFlags = CrossingFlags.areTakenBy(entry, graph.nodes);
+        needsMachineCode = UnkeptState.isNeededBy(entry, graph.nodes, program.architecture);
+takesFlags = CrossingFlags.areTakenBy(entry, graph.nodes);
         returnPaths = new ReturnPaths(entry, graph.nodes);
         for (long address : graph.references) {
             if (program.memory.isCode(address)) {

@@ -39,7 +39,7 @@ import java.util.TreeMap;
 /**
  * Finds the functions that cannot run in lifted form, because they leave or come back on another stack: a static C library's
  * {@code setjmp}, {@code longjmp}, {@code swapcontext} and {@code clone}, an unwinder's entries, and both ends of a
- * {@code goto} between functions. They are found by what they do, so a stripped program needs no signatures. So are those with an instruction whose state lifted code does not keep. A recompiled program keeps their machine code, and calls it as it would the same functions in a shared library.
+ * {@code goto} between functions. They are found by what they do, so a stripped program needs no signatures. So are those that need {@link UnkeptState}. A recompiled program keeps their machine code, and calls it as it would the same functions in a shared library.
  */
 final class NativeFunctions {
     private static final String TWICE = "returns-twice";
@@ -55,7 +55,8 @@ final class NativeFunctions {
         this.program = program;
         this.bodies = bodies;
         this.pointedTo = pointedTo;
-        bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::examine);
+        bodies.values().stream().filter(body -> body.needsMachineCode).forEach(body -> add(body, ""));
+bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::examine);
         if (!found.isEmpty()) {
             bodies.values().stream().filter(this::isJumpedInto).forEach(body -> add(body, ""));
         }
@@ -83,9 +84,7 @@ final class NativeFunctions {
             for (Instruction instruction : block.instructions) {
                 Semantics semantics = instruction.semantics();
                 written = written.or(semantics.effect().writes());
-                if (instruction.has(Semantics.Trait.NEEDS_MACHINE_CODE)) {
-                    return true;
-                }
+                
                 for (Semantics.Assignment assignment : semantics.assignments()) {
                     Value value = assignment.value();
                     if (assignment.register().role() == Csv.Role.STACK_POINTER
@@ -134,7 +133,7 @@ final class NativeFunctions {
         Evidence evidence = evidenceIn(body);
         boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
 
-        if (returnsTwice || evidence.leavesOnOtherStack || evidence.needsMachineCode) {
+        if (returnsTwice || evidence.leavesOnOtherStack ) {
             add(body, returnsTwice ? TWICE : "");
         } else if (evidence.wrapsSignalStackCall) {
             add(body, "runtime=sigaltstack");
@@ -259,7 +258,7 @@ final class NativeFunctions {
         boolean readsReturnAddress;
         boolean storesCallersRegister;
         boolean readsStaticChain;
-        boolean needsMachineCode;
+        
         boolean wrapsSignalStackCall;
         private final Optional<Csv> link = program.architecture.instructionSet().linkRegister();
         private RegisterSet written = RegisterSet.NONE;
@@ -277,7 +276,7 @@ final class NativeFunctions {
                                     && state.stackPointer() == Fact.Opaque.SOME_STACK);
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
-            needsMachineCode |= instruction.has(Semantics.Trait.NEEDS_MACHINE_CODE);
+            
             readsReturnAddress |= height == 0
                     && link.filter(csv -> instruction
                                     .semantics()

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.link;
+import java.util.Map;
+
 
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.model.Layout;
@@ -28,7 +30,7 @@ import java.util.function.LongConsumer;
  * @param read those from which it loads
  * @param readThrough the addresses of the pointers from whose targets it loads
  */
-record References(List<Long> named, List<Long> read, List<Long> readThrough) {
+record References(List<Long> named, List<Long> read, List<Long> readThrough, RegisterSpill spill) {
     static final Step<References> STEP = new Step<>("references", Codec.of(References.class), References::of);
 
     private static References of(Key key, Inputs inputs) {
@@ -64,8 +66,9 @@ record References(List<Long> named, List<Long> read, List<Long> readThrough) {
                 });
             }
         };
-        new Tracker(DecodedBlock.of(cfg, architecture.instructionSet(), inputs), observer)
+        Map<Long, DecodedBlock> blocks = DecodedBlock.of(cfg, architecture.instructionSet(), inputs);
+new Tracker(blocks, observer)
                 .run(cfg.entry(), architecture);
-        return new References(List.copyOf(named), List.copyOf(read), List.copyOf(readThrough));
+        return new References(List.copyOf(named), List.copyOf(read), List.copyOf(readThrough), RegisterSpill.of(blocks, architecture));
     }
 }

@@ -1,4 +1,10 @@
 package dev.pipeline.pipes.track;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import dev.pipeline.pipes.machine.Effect;
+import java.util.HashSet;
+import java.util.Set;
+
 
 import static java.util.Objects.requireNonNull;
 
@@ -97,8 +103,31 @@ public final class DecodedBlock implements Comparable<DecodedBlock> {
         return result;
     }
 
-    public Block toBlock(Exit typed, int flagsIn, int flagsOut, RegisterSet writes, RegisterSet unread) {
-        return new Block(start, last().address(), end(), typed, last().standsFor(), flagsIn, flagsOut, writes, unread);
+    /** Whether some path from one of its instructions on needs a value that the registers have there. It ends at a call. */
+public boolean needs(int from, RegisterSet registers, Map<Long, DecodedBlock> blocks) {
+record Path(DecodedBlock block, int from, RegisterSet held) {}
+Set<Path> seen = new HashSet<>();
+Deque<Path> pending = new ArrayDeque<>(List.of(new Path(this, from, registers)));
+while (!pending.isEmpty()) {
+Path path = pending.pop();
+RegisterSet held = path.held;
+for (Instruction instruction : path.block.instructions.subList(path.from, path.block.instructions.size())) {
+Effect effect = instruction.semantics().effect();
+if (effect.reads().intersects(held)) { return true; }
+held = held.minus(effect.writes());
+}
+if (!held.isEmpty() && !path.block.last().isCall()) {
+for (long next : path.block.exit.successors()) {
+Path further = new Path(requireNonNull(blocks.get(next)), 0, held);
+if (seen.add(further)) { pending.add(further); }
+}
+}
+}
+return false;
+}
+
+public Block toBlock(Exit typed, int flagsIn, int flagsOut, RegisterSet writes, RegisterSet unread) {
+        return new Block(start, last().address(), end(), typed, last().standsFor(), flagsIn, flagsOut, 0, writes, unread);
     }
 
     @Override

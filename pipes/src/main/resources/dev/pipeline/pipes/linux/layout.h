@@ -25,10 +25,9 @@
 #define RECORD_HOST_RETURN 8
 #define RECORD_GUEST_SP 16
 #define RECORD_GUEST_RETURN 24
-#define RECORD_REGISTERS 32
+#define RECORD_GENERATION 32
+#define RECORD_REGISTERS 40
 #define RECORD_CSVS (RECORD_REGISTERS + 8 * PRESERVED_WORDS)
-#define RECORD_DIVERSION (RECORD_CSVS + 8 * PRESERVED_WORDS)
-#define RECORD_SIZE (RECORD_DIVERSION + 8)
 
 /* The first arguments of raise_exception_helper that the runtime passes itself. */
 #define UNKNOWN_CALLEE 7

@@ -45,6 +45,8 @@ void pipeline_construct(int count, char **arguments, char **environment);
 void pipeline_add_stack(struct stack **place);
 int pipeline_is_set_deeper(const uintptr_t *jump_buffer, uintptr_t host_sp);
 struct record *pipeline_record(const uintptr_t *host_sp, uintptr_t guest, uintptr_t guest_return);
+void pipeline_resume(struct record *record, uintptr_t generation);
+void pipeline_forget_frame(void) __asm__("helper.forget_frame");
 
 void pipeline_handle_signal(int number, siginfo_t *info, ucontext_t *context, uint64_t entry);
 void pipeline_enter(int number, siginfo_t *info, ucontext_t *context, uint64_t entry);

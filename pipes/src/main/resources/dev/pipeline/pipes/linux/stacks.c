@@ -21,10 +21,12 @@ enum {
 /* They grow up from the end of the state. */
 struct record {
     uintptr_t host_sp, host_return, guest_sp, guest_return;
+    /* How many records have had this place. */
+    uintptr_t generation;
     uintptr_t registers[PRESERVED_WORDS], csvs[PRESERVED_WORDS];
     struct diversion *diversion;
 };
-_Static_assert(sizeof(struct record) == RECORD_SIZE && offsetof(struct record, csvs) == RECORD_CSVS, "see layout.h");
+_Static_assert(offsetof(struct record, csvs) == RECORD_CSVS, "see layout.h");
 
 #pragma GCC visibility push(hidden)
 extern struct stack *pipeline_roots[1 << ROOT_BITS];
@@ -101,22 +103,41 @@ uintptr_t pipeline_thread_state(void) {
     }
 }
 
-/* The record of one call site in one frame. Those of deeper frames are dead by now, so the table is a stack. Its first row
- * holds only the end of the mapping, which is above every frame. */
+/* A frame that runs again has outlived all deeper ones, so the table of records is a stack. Its first row holds only the end of
+ * the mapping, which is above every frame. */
+static struct record *drop_deeper_records(uintptr_t host, uintptr_t guest) {
+    struct stack *stack = stack_at(host);
+    struct record *end = stack->unused;
+    while (end[-1].host_sp < host || (end[-1].host_sp == host && end[-1].guest_sp + FRAME_SLACK < guest)) end--;
+    return stack->unused = end;
+}
+
+/* A function that has called setjmp calls this before it returns. */
+void pipeline_forget_frame(void) { drop_deeper_records((uintptr_t)__builtin_dwarf_cfa(), UINTPTR_MAX); }
+
+/* Runs at each return of setjmp. A program may bring its own frames back from a copy, but not the host's. */
+void pipeline_resume(struct record *record, uintptr_t generation) {
+    if (record >= stack_at(record->host_sp)->unused || record->generation != generation) {
+        pipeline_stop("longjmp leads into a function that has ended, as it does where coroutines copy the stack");
+    }
+    drop_deeper_records(record->host_sp, record->guest_sp);
+    pipeline_undivert(record->diversion);
+}
+
+/* The record of one call site in one frame. */
 struct record *pipeline_record(const uintptr_t *host_sp, uintptr_t guest, uintptr_t guest_return) {
     uintptr_t host = (uintptr_t)host_sp;
     struct stack *stack = stack_at(host);
     const struct record *first = (struct record *)((char *)stack + STATE_SIZE);
-    struct record *end = stack->unused, *at;
-    while (end[-1].host_sp < host || (end[-1].host_sp == host && end[-1].guest_sp + FRAME_SLACK < guest)) end--;
-    stack->unused = end;
-    for (at = end - 1; at->host_sp == host && at->guest_sp <= guest + FRAME_SLACK; at--) {
+    struct record *end = drop_deeper_records(host, guest);
+    for (struct record *at = end - 1; at->host_sp == host && at->guest_sp <= guest + FRAME_SLACK; at--) {
         if (at->guest_sp == guest && at->host_return == *host_sp && at->guest_return == guest_return) {
             at->diversion = pipeline_diversion();
             return at;
         }
     }
     if ((uintptr_t)(end + 1) > first->host_sp) pipeline_stop("too many calls of setjmp are pending");
+    end->generation++;
     end->host_sp = host;
     end->host_return = *host_sp;
     end->guest_sp = guest;

@@ -37,7 +37,8 @@ final class X86Translator implements Translator {
         Optional<Value> index = Optional.empty();
         Transfers.Outcome outcome = Transfers.Outcome.NONE;
         X86Decoder decoder = new X86Decoder(code, block.start());
-        int count = 0;
+        cpu.floats().assume(block.stacked());
+int count = 0;
         for (long at = block.start(); at <= block.last(); count++) {
             Instruction instruction = decoder.read(at, at == block.last() ? block.standsFor() : Optional.empty());
             cpu.out().at(at);

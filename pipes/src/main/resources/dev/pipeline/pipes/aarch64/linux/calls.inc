@@ -111,15 +111,14 @@ begin pipeline.call_twice
     .cfi_undefined x30
     ldr x9, [x19, #RECORD_GUEST_SP]
     mov sp, x9
+    ldr x20, [x19, #RECORD_GENERATION]
     blr x16
-    adrp x9, pipeline_has_handled_signal
-    ldrb w9, [x9, :lo12:pipeline_has_handled_signal]
-    cbz w9, 1f
-    mov x20, x0
-    ldr x0, [x19, #RECORD_DIVERSION]
-    bl pipeline_undivert
-    mov x0, x20
-1:  mov x10, x19
+    mov x21, x0
+    mov x0, x19
+    mov x1, x20
+    bl pipeline_resume
+    mov x0, x21
+    mov x10, x19
     ldr x9, [x10, #RECORD_HOST_SP]
     add sp, x9, #HOST_RETURN_ROOM
     find_state

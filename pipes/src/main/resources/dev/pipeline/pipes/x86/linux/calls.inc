@@ -95,8 +95,8 @@ end pipeline.call_out
     mov %rsi, state.\register(%rcx)
 .endm
 
-/* Calls setjmp or one of its kin, and leaves the return address in csv.pc. The second return finds only rbx as it was, so
- * that points to a record of the rest. */
+/* Calls setjmp or one of its kin, and leaves the return address in csv.pc. The second return finds only the preserved
+ * registers as they were, so rbx points to a record of the rest. */
 begin pipeline.call_twice
     load_arguments
 .irp register, rdi, rsi, rdx, rcx, r8, r9, r11
@@ -124,16 +124,16 @@ begin pipeline.call_twice
     .cfi_undefined %rip
     mov RECORD_GUEST_SP(%rbx), %rax
     lea 8(%rax), %rsp
+    mov RECORD_GENERATION(%rbx), %r12
     call *%r11
-    cmpb $0, pipeline_has_handled_signal(%rip)
-    je 1f
     push %rax
     push %rdx
-    mov RECORD_DIVERSION(%rbx), %rdi
-    call pipeline_undivert
+    mov %rbx, %rdi
+    mov %r12, %rsi
+    call pipeline_resume
     pop %rdx
     pop %rax
-1:  mov %rbx, %rdi
+    mov %rbx, %rdi
     mov RECORD_HOST_SP(%rdi), %rsp
     find_state rcx
     mov RECORD_HOST_RETURN(%rdi), %rsi

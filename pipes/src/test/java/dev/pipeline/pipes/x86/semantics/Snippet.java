@@ -73,7 +73,7 @@ final class Snippet {
         }
         Instruction last = rest.stream().filter(Transfers::covers).findFirst().orElse(rest.get(rest.size() - 1));
         long end = last.getNextIP();
-        Block block = new Block(address, last.getIP(), end, new Exit.Always(new Edge.DirectBranch(end)));
+        Block block = new Block(address, last.getIP(), end, new Exit.Always(new Edge.DirectBranch(end))).withStacked(4);
         Translator.BlockEnd computed = translator.translate(block, bytes(address));
         IrFunction function = builder.block().function();
         Optional<IrValue> condition = computed.condition().map(out::ir);

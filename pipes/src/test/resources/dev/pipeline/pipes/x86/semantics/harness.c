@@ -206,3 +206,5 @@ int main(void) {
     for (uint64_t i = 0; i < test_count; i++) printf("%s\n", judge(tests + i));
     return 0;
 }
+
+void raise_exception_helper(void) { __builtin_trap(); }

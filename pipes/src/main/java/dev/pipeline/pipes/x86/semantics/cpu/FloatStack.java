@@ -27,6 +27,7 @@ public final class FloatStack {
     private List<Entry> entries = UNTOUCHED;
     private int rise;
     private int need;
+private int depth;
 
     FloatStack(Emitter out) {
         this.out = out;
@@ -38,7 +39,13 @@ public final class FloatStack {
         return copy;
     }
 
-    /** How many entries the instructions so far have added. */
+    /** Says how many entries there are. */
+public void assume(int entries) { depth = entries; }
+
+/** The number of the physical register that is on top. */
+public int top() { return Math.floorMod(-depth, SIZE); }
+
+/** How many entries the instructions so far have added. */
     public int rise() {
         return rise;
     }
@@ -89,7 +96,7 @@ public final class FloatStack {
     public void rotate(int distance) {
         entries = new ArrayList<>(entries);
         Collections.rotate(entries, distance);
-        rise += distance;
+        rise += distance; depth += distance;
         need = Math.max(need, -rise);
     }
 

@@ -1,4 +1,7 @@
 package dev.pipeline.pipes.x86.semantics.integer;
+import dev.pipeline.pipes.x86.semantics.cpu.Assembly;
+import java.util.List;
+
 
 import com.github.icedland.iced.x86.Mnemonic;
 import com.github.icedland.iced.x86.Register;
@@ -18,7 +21,15 @@ public final class Conditions {
     /** Bit 1 of RFLAGS is always set, and so is IF in a program. */
     private static final int FIXED_BITS = 0x202;
 
-    private Conditions() {}
+    /** NT and ID have no effect on a program, and stay in the real register. */
+private static final int REAL_FLAGS = 0x204000;
+
+/** TF and AC would make the host's instructions trap. */
+private static final int TRAPPING_FLAGS = 0x40100;
+
+private static final String BELOW_RED_ZONE = "lea -128(%%rsp),%%rsp; %s; lea 128(%%rsp),%%rsp";
+
+private Conditions() {}
 
     public static @Nullable Rule rule(int mnemonic) {
         return switch (mnemonic) {
@@ -65,14 +76,27 @@ public final class Conditions {
             case Mnemonic.SAHF ->
                 step -> step.flags().unpack(LOW_FLAGS, step.cpu().get(Register.AH));
             case Mnemonic.PUSHF, Mnemonic.PUSHFQ ->
-                step -> step.cpu().push(word(step, KEPT_FLAGS).as(Moves.slot(step)));
+                Conditions::push;
             case Mnemonic.POPF, Mnemonic.POPFQ ->
-                step -> step.flags().unpack(KEPT_FLAGS, step.cpu().pop(Moves.slot(step)));
+                Conditions::pop;
             default -> null;
         };
     }
 
-    private static Value condition(Step step) {
+    private static void push(Step step) {
+Value real = Assembly.call(step.out(), "get_flags", BELOW_RED_ZONE.formatted("pushfq; pop $0"), "=r", List.of(Shape.I64), List.of()).get(0);
+Value word = word(step, KEPT_FLAGS);
+step.cpu().push(word.or(real.and(REAL_FLAGS).as(word.shape())).as(Moves.slot(step)));
+}
+
+private static void pop(Step step) {
+Value word = step.cpu().pop(Moves.slot(step));
+step.out().faultIf(word.as(Shape.I64).and(TRAPPING_FLAGS).equalTo(0).not(), () -> step.out().unsupported(step.instruction().getIP()));
+Assembly.call(step.out(), "set_flags", BELOW_RED_ZONE.formatted("push $0; popfq"), "r", List.of(), List.of(word.as(Shape.I64).and(REAL_FLAGS)));
+step.flags().unpack(KEPT_FLAGS, word);
+}
+
+private static Value condition(Step step) {
         return step.flags().condition(step.instruction().getConditionCode());
     }
 
