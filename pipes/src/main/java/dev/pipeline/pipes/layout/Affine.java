@@ -7,7 +7,9 @@ import java.util.function.ToIntFunction;
 record Affine(Root root, long factor, long offset, long stride) {
     static final Affine UNKNOWN = new Affine(Root.NONE, 0, 0, 1);
 
-    static Affine of(Root root) {
+    private static final long LEAST_ADDRESS = 4096;
+
+static Affine of(Root root) {
         return new Affine(root, 1, 0, 0);
     }
 
@@ -23,7 +25,10 @@ record Affine(Root root, long factor, long offset, long stride) {
         return factor == 0 && stride == 0;
     }
 
-    /** Whether it is one known place on the stack. */
+    /** Whether it is a constant that stands for no pointer, as 0 and -1 may. */
+boolean isSmall() { return isConstant() && offset > 0 && offset < LEAST_ADDRESS; }
+
+/** Whether it is one known place on the stack. */
     boolean isSlot() {
         return root.sort() == Root.Sort.STACK && factor == 1 && stride == 0;
     }

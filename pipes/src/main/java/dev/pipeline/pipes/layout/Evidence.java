@@ -25,7 +25,10 @@ interface Evidence {
     /** A value goes to an import in a register, or with no register comes from it. With no name, the callee is unknown. */
     default void used(Affine value, String imported, String register) {}
 
-    default void called(Affine target) {}
+    /** A value is used as only a number is. */
+default void counted(Affine value) {}
+
+default void called(Affine target) {}
 
     /** A register gets this value. */
     default void computed(Affine value) {}

@@ -89,7 +89,7 @@ final class PointerFlow {
                 for (Affine[] state : states) {
                     values.add(state[variable]);
                 }
-                joined[variable] = PointerInterpreter.join(
+                joined[variable] = interpreter.join(
                         values, new Root(Root.Sort.JOIN, blocks.get(place).start, variable), evidence);
             }
         }

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.layout;
+import dev.pipeline.containers.llvm.Opcode;
+
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
@@ -48,7 +50,8 @@ final class PointerInterpreter extends Interpreter<Affine> {
     private final int[] scratch;
     private final Map<Long, Integer> slots = new HashMap<>();
     private final Set<Root> dereferenced = new HashSet<>();
-    private final Set<Root> scaled = new HashSet<>();
+    /** The roots that are scaled, shifted, or mixed with a small number. */
+private final Set<Root> numbers = new HashSet<>();
     private Affine[] state = {};
     private Evidence evidence = Evidence.IGNORED;
     private final Orderings orderings = new Orderings();
@@ -103,14 +106,15 @@ final class PointerInterpreter extends Interpreter<Affine> {
         }
         for (Edge edge : block.exit.edges()) {
             if (edge instanceof Edge.FunctionCall call) {
-                Affine result = call(block.last().address(), definitions.apply(call.callee()), true);
+                passStackArguments(definitions.apply(call.callee()));
+Affine result = call(block.last().address(), definitions.apply(call.callee()));
                 Arrays.stream(scratch).forEach(register -> state[register] = Affine.UNKNOWN);
                 int register = resultOf(prototypes.apply(definitions.apply(call.callee())));
                 if (register != ABSENT) {
                     state[register] = result;
                 }
             } else if (edge instanceof Edge.TailCall call) {
-                Affine result = call(block.last().address(), definitions.apply(call.callee()), false);
+                Affine result = call(block.last().address(), definitions.apply(call.callee()));
                 evidence.returned(resultOf(own) == ABSENT ? Affine.UNKNOWN : result);
             } else if (edge instanceof Edge.Return) {
                 // Where a program has a fixed place, half a register holds any address of its own.
@@ -124,13 +128,31 @@ final class PointerInterpreter extends Interpreter<Affine> {
         return state;
     }
 
-    static Affine join(List<Affine> values, Root fresh, Evidence evidence) {
-        Affine joined = Affine.join(values, fresh);
-        if (joined.root().equals(fresh)) {
-            values.forEach(value -> evidence.joined(value, fresh));
-        }
-        return joined;
-    }
+    Affine join(List<Affine> values, Root fresh, Evidence told) {
+Affine joined = Affine.join(values, fresh);
+if (joined.root().equals(fresh)) {
+values.forEach(value -> told.joined(value, fresh));
+}
+if (values.stream().anyMatch(value -> value.isSmall() || (value.mayPoint() && !value.root().equals(fresh) && rank(value.root()) < 0))) { countAsNumber(joined, told); }
+return joined;
+}
+
+private void countAsNumber(Affine value, Evidence told) {
+if (value.mayPoint() && !value.root().isFixed() && !dereferenced.contains(value.root())) {
+numbers.add(value.root());
+told.counted(value);
+}
+}
+
+/** No pointer is divided, shifted to the right, or compared with a small number. */
+private void noteNumbers(Instruction instruction) {
+instruction.semantics().compared().filter(both -> both.left().bits() == Byte.SIZE * word && both.right().isConstant() && Affine.constant(both.right().number()).isSmall())
+ .ifPresent(both -> countAsNumber(evaluate(both.left(), instruction), evidence));
+for (Semantics.Assignment assignment : instruction.semantics().assignments()) {
+Value value = assignment.value();
+if (value.is(Opcode.LSHR) || value.is(Opcode.ASHR)) { countAsNumber(evaluate(value.operand(0), instruction), evidence); }
+}
+}
 
     @Override
     protected Affine unknown(Instruction at) {
@@ -191,7 +213,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
     @Override
     protected Affine scale(Value index, long factor, Instruction at) {
         Affine value = evaluate(index, at);
-        scaled.add(value.root());
+        numbers.add(value.root());
         return value.times(factor);
     }
 
@@ -224,12 +246,15 @@ final class PointerInterpreter extends Interpreter<Affine> {
         if (!evidence.equals(Evidence.IGNORED)) {
             orderings.note(semantics, value -> evaluate(value, instruction), evidence);
         }
-        boolean usesVectors = semantics.effect().reads().intersects(vectors)
+        noteNumbers(instruction);
+boolean usesVectors = semantics.effect().reads().intersects(vectors)
                 || semantics.effect().writes().intersects(vectors);
         for (Access access : semantics.accesses()) {
             if (access.isOrdinary()) {
                 note(access, instruction, usesVectors);
-            } else if (access.place().space() == 0 && access.place().use() != Place.Use.STACK) {
+            } else if (access.place().use() == Place.Use.STACK && !instruction.isCall()) {
+access.stored().ifPresent(value -> push(evaluate(access.place().address(), instruction), evaluate(value, instruction)));
+} else if (access.place().space() == 0 && access.place().use() != Place.Use.STACK) {
                 evidence.used(evaluate(access.place().address(), instruction), "", "");
             }
         }
@@ -272,7 +297,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
                                                 .anyMatch(each -> extendsSign(each.value()))
                                         ? Summary.Reading.SIGNED
                                         : Summary.Reading.INTEGER);
-        stored.ifPresent(value -> store(place, value));
+        stored.ifPresent(value -> { keep(place, value); evidence.stored(place, value); });
         if (access.bytes() != word) {
             forgetSlot(place);
         }
@@ -284,7 +309,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
 
     /** How surely a root is a pointer. */
     private int rank(Root root) {
-        return root.isFixed() ? 2 : dereferenced.contains(root) ? 1 : scaled.contains(root) ? -1 : 0;
+        return root.isFixed() ? 2 : dereferenced.contains(root) ? 1 : numbers.contains(root) ? -1 : 0;
     }
 
     private Affine load(long instruction, Affine address) {
@@ -308,13 +333,17 @@ final class PointerInterpreter extends Interpreter<Affine> {
         return Affine.of(result);
     }
 
-    private void store(Affine address, Affine value) {
-        if (address.isSlot() && (slots.size() < SLOTS || slots.containsKey(address.offset()))) {
-            slots.putIfAbsent(address.offset(), cpu.general().size() + slots.size());
-            state[slots.getOrDefault(address.offset(), 0)] = value;
-        }
-        evidence.stored(address, value);
-    }
+    /** A saved register would only use up a slot. */
+private void push(Affine address, Affine value) {
+if (value.equals(Affine.UNKNOWN)) { forgetSlot(address); } else { keep(address, value); }
+}
+
+private void keep(Affine address, Affine value) {
+if (address.isSlot() && (slots.size() < SLOTS || slots.containsKey(address.offset()))) {
+slots.putIfAbsent(address.offset(), cpu.general().size() + slots.size());
+state[slots.getOrDefault(address.offset(), 0)] = value;
+}
+}
 
     private void forgetSlot(Affine address) {
         Integer slot = address.isSlot() ? slots.get(address.offset()) : null;
@@ -323,8 +352,18 @@ final class PointerInterpreter extends Interpreter<Affine> {
         }
     }
 
-    /** @param isCall false for a jump, which leaves the stack arguments where they are */
-    private Affine call(long instruction, Callee callee, boolean isCall) {
+    private void passStackArguments(Callee callee) {
+Affine top = state[cpu.stackPointer().number()];
+if (top.isSlot() && callee instanceof Callee.Local local) {
+Prototype prototype = prototypes.apply(callee);
+for (int i = 0; i < Math.min(SLOTS, prototype.stackArguments().bytes() / word); i++) {
+Integer slot = slots.get(top.offset() + (long) i * word);
+if (slot != null) { evidence.passed(state[slot], local.entry(), Origin.parameter(prototype.arguments().size() + i)); }
+}
+}
+}
+
+private Affine call(long instruction, Callee callee) {
         Prototype prototype = prototypes.apply(callee);
         Root result = Root.at(Root.Sort.CALL, instruction);
         for (int i = 0; i < prototype.arguments().size(); i++) {
@@ -347,21 +386,6 @@ final class PointerInterpreter extends Interpreter<Affine> {
             } else if (callee instanceof Callee.Imported imported
                     && isString(imported, LibraryFunction.Type::parameters, i)) {
                 evidence.accessed(argument.plus(Affine.UNKNOWN, this::rank), 1, Summary.Reading.SIGNED);
-            }
-        }
-        Affine top = state[cpu.stackPointer().number()];
-        for (int i = 0;
-                isCall
-                        && top.isSlot()
-                        && callee instanceof Callee.Local local
-                        && i < Math.min(SLOTS, prototype.stackArguments().bytes() / word);
-                i++) {
-            Integer slot = slots.get(top.offset() + (long) i * word);
-            if (slot != null) {
-                evidence.passed(
-                        state[slot],
-                        local.entry(),
-                        Origin.parameter(prototype.arguments().size() + i));
             }
         }
         if (resultOf(prototype) == ABSENT) {

@@ -122,7 +122,11 @@ public final class Folding {
                     left.input(0),
                     build.constant(type, left.input(1).number() + constant));
         }
-        if (node.is(Op.AND) && left.is(Op.ZEXT)) {
+        if ((node.is(Op.ASHR) ? left.is(Op.SEXT) : node.is(Op.LSHR) && left.is(Op.ZEXT)) && left.input(0).bits() == Integer.SIZE && constant > 0 && constant < Integer.SIZE) {
+CType narrow = left.input(0).type();
+return build.make(left.op(), type, build.make(node.op(), narrow, left.input(0), build.constant(narrow, constant)));
+}
+if (node.is(Op.AND) && left.is(Op.ZEXT)) {
             long mask = Exprs.zeroExtended(-1, left.input(0).bits());
             return (constant & mask) == mask ? left : (constant & mask) == 0 ? build.constant(type, 0) : node;
         }

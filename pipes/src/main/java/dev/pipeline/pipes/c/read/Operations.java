@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.read;
+import java.util.Set;
+
 
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.llvm.IrBuilder;
@@ -63,6 +65,7 @@ record Operations(Builder build) {
             return build.constant(type, bits.longValue());
         }
         CType wide = CType.unsigned(2 * Long.SIZE);
+if (bits.subtract(BigInteger.ONE.shiftLeft(wide.bits())).bitLength() < Long.SIZE) { return cast(Opcode.BIT_CAST, build.constant(wide, bits.longValue()), type); }
         Node high = build.make(
                 Op.ZEXT,
                 wide,
@@ -206,7 +209,7 @@ record Operations(Builder build) {
         CType type = operands.get(1).type();
         List<CType> parameters = new ArrayList<>(Collections.nCopies(operands.size(), type));
         parameters.set(0, new CType.Pointer(new CType.Aligned(type)));
-        return build.call(Callee.Routine.builtin("__sync_" + operation, parameters, type), operands);
+        return build.call(Callee.Routine.builtin("__sync_" + operation, parameters, type).with(Set.of(Callee.Trait.ATOMIC), List.of()), operands);
     }
 
     private static int laneIn(Node index, IrValue user) {

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.c.read;
+import java.util.HashSet;
+
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -177,7 +179,8 @@ final class SourceCaller {
         Builder build = site.build;
         List<CType> types = new ArrayList<>(signature.type().parameters());
         List<List<Piece>> places = new ArrayList<>(signature.placement().parameters());
-        addUnnamed(site, signature, types, places);
+        Set<Trait> traits = new HashSet<>(signature.routine().traits());
+if (addUnnamed(site, signature, types, places)) { traits.add(Trait.GUESSES_WORDS); }
         List<Node> arguments = new ArrayList<>(target.stream().toList());
         for (int i = 0; i < types.size(); i++) {
             arguments.add(
@@ -195,7 +198,7 @@ final class SourceCaller {
         Callee.Routine plain = signature.routine();
         Node node = build.call(
                 mark.apply(new Callee.Routine(
-                        plain.name(), types, plain.result(), plain.traits(), plain.declarations(), plain.source())),
+                        plain.name(), types, plain.result(), traits, plain.declarations(), plain.source())),
                 arguments);
         Map<String, Node> results = new HashMap<>();
         Placement placement = signature.placement();
@@ -223,9 +226,9 @@ final class SourceCaller {
         return results;
     }
 
-    private void addUnnamed(Site site, SourceSignature signature, List<CType> types, List<List<Piece>> places) {
-        if (signature.tail() == Tail.NOTHING) {
-            return;
+    /** Tells whether it has added words of which no type is known. */
+private boolean addUnnamed(Site site, SourceSignature signature, List<CType> types, List<List<Piece>> places) {
+if (signature.tail() == Tail.NOTHING) { return false;
         }
         // The checked form of a function has parameters that are not shown, and they take registers too.
         List<String> taken = convention.withoutGaps(Stream.concat(
@@ -264,8 +267,7 @@ final class SourceCaller {
             format.orElseThrow()
                     .forEach(type -> types.add(
                             signature.tail() == Tail.UNKNOWN && type instanceof CType.Int ? Basic.I64 : type));
-            places.addAll(placed.subList(all.size() - format.orElseThrow().size(), all.size()));
-            return;
+            places.addAll(placed.subList(all.size() - format.orElseThrow().size(), all.size())); return signature.tail() == Tail.UNKNOWN;
         }
         long named = Math.max(convention.homeArea(), signature.placement().stackBytes());
         // Elsewhere a large struct goes by its address, and a small one to the stack only if too few registers are
@@ -310,7 +312,7 @@ final class SourceCaller {
         }
         if (signature.tail() != Tail.ONE_WORD) {
             program.guess("a function whose prototype is unknown takes only the arguments that its call seems to set");
-        }
+        } return true;
     }
 
     /** An unknown function may have left a second result there, which is then an argument if the next one is. */

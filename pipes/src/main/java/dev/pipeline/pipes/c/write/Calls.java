@@ -20,7 +20,10 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                     routine.name().contains("_i") ? routine.result().toSigned() : routine.result(),
                     values.of(node.input(0)));
         }
-        needs.add(routine.declarations());
+        if (values.isReadable() && routine.name().matches("u64_to_f\\d+")) {
+return new Expr.Cast(routine.result(), Exprs.exactly(values.of(node.input(0)), Basic.U64.named("size_t")));
+}
+needs.add(routine.declarations());
         Expr call = routine.source()
                 .map(source -> ofSource(node, routine, source))
                 .orElseGet(() -> new Expr.Call(
@@ -29,7 +32,7 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                                 .mapToObj(i -> routine.has(Trait.TAKES_WORDS)
                                         ? asWord(values.of(node.input(i)))
                                         // An atomic operation takes its width from its pointer.
-                                        : i == 0 && routine.name().startsWith("__sync_")
+                                        : i == 0 && routine.has(Trait.ATOMIC)
                                                 ? Exprs.cast(
                                                         values.of(node.input(0)),
                                                         routine.parameters().get(0))
@@ -69,8 +72,7 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                             : unnamed(
                                     value,
                                     type,
-                                    source.type().equals(Basic.CODE)
-                                            || source.libraryName().isEmpty()));
+                                    routine.has(Trait.GUESSES_WORDS)));
         }
         if (routine.name().equals("va_start")) {
             arguments.add(variables.parameters().get(variables.parameters().size() - 1));

@@ -114,9 +114,7 @@ final class SourceArithmetic implements Arithmetic {
                 && truth.value() >>> 1 == 0) {
             return (truth.value() == 0) == (predicate == Comparison.NE) ? first : Exprs.not(first);
         }
-        Expr left = asNumber(first);
-        Expr right = asNumber(second);
-        boolean signIsFree = isEquality && (type.bits() >= Integer.SIZE || (isNatural(left) && isNatural(right)));
+        Expr left = isMaskedWord(first) && second instanceof Expr.Literal && isEquality ? first.operands().get(0) : asNumber(first); Expr right = asNumber(second); boolean signIsFree = isEquality && (type.bits() >= Integer.SIZE || (isNatural(left) && isNatural(right)));
         List<Expr> both = signIsFree
                 ? lean(
                         left,
@@ -178,7 +176,8 @@ final class SourceArithmetic implements Arithmetic {
         if (op == Op.TRUNC) {
             return Exprs.cast(Exprs.arithmetic(value), plain(to));
         }
-        if (from.bits() == 1) {
+        if (isMaskedWord(value) && to.bits() == Long.SIZE) { return value.operands().get(0); }
+if (from.bits() == 1) {
             return op == Op.SEXT ? unary("-", value, to) : new Expr.Cast(plain(to), value);
         }
         return new Expr.Cast(plain(to), withSign(value, op == Op.SEXT ? from.toSigned() : from));
@@ -222,7 +221,13 @@ final class SourceArithmetic implements Arithmetic {
                         && operand.type().bits() < whole.type().bits());
     }
 
-    private static Expr arm(Expr value, CType pointer) {
+    /** Whether it is a cast that a mask has left nothing to cut off. */
+private static boolean isMaskedWord(Expr value) {
+return value instanceof Expr.Cast cast && cast.operand() instanceof Expr.Binary masked && masked.operator().equals("&") && masked.type().bits() == Long.SIZE
+ && masked.right() instanceof Expr.Literal mask && mask.value() >>> (cast.type().bits() - 1) == 0;
+}
+
+private static Expr arm(Expr value, CType pointer) {
         return value.type().equals(Basic.ADDRESS)
                         || value.equals(Exprs.ZERO)
                         || Exprs.decayed(value.type()).equals(pointer)

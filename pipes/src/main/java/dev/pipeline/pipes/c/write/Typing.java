@@ -238,6 +238,7 @@ final class Typing {
         return switch (node.op()) {
             case ASHR, DIV, REM, SEXT, CONVERT -> 1;
             case LSHR, UDIV, UREM -> -1;
+case FUNCTION -> node.detail(Callee.Routine.class).name().startsWith("u64_to_") ? -1 : 0;
             case ZEXT ->
                 uses.usersOf(node).stream().allMatch(user -> user.is(Op.CALL))
                                 && node.input(0).bits() == Integer.SIZE
@@ -259,8 +260,7 @@ final class Typing {
         return switch (user.op()) {
             case CALL ->
                 user.findDetail(Callee.Routine.class)
-                        .filter(routine -> routine.source().isPresent())
-                        .map(routine -> routine.parameters().get(place))
+                        .filter(routine -> routine.source().filter(source -> !routine.has(Callee.Trait.GUESSES_WORDS) || place < source.type().parameters().size()).isPresent()) .map(routine -> routine.parameters().get(place))
                         .orElse(Basic.NONE);
             case RETURN -> result;
             case LOAD ->
