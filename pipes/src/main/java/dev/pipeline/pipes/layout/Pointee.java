@@ -25,7 +25,7 @@ final class Pointee {
     private static final int RARE = 8;
 
     final int id;
-    final Shapes shapes = new Shapes();
+    Shapes shapes = new Shapes();
     /** What the word at each offset points to. */
     final NavigableMap<Long, Pointee> contents = new TreeMap<>();
     /** The flows that can merge once this is known to be a struct. */
@@ -38,6 +38,9 @@ final class Pointee {
     boolean fixed;
 
     boolean struct;
+
+/** Whether it is accessed other than at a sum of two words, of which either may be the pointer. */
+boolean isSurelyAccessed;
     /** How often each distance between neighbours in an array of it was seen. */
     final SortedMap<Long, Integer> strides = new TreeMap<>();
 

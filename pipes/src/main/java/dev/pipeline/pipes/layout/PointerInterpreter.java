@@ -232,6 +232,7 @@ if (value.is(Opcode.LSHR) || value.is(Opcode.ASHR)) { countAsNumber(evaluate(val
     /** Half a register holds no pointer, but may hold an index. */
     @Override
     protected Affine extend(Value extension, Affine narrow, Instruction at) {
+countAsNumber(narrow, evidence);
         return narrow.mayPoint() || extension.operand(0).bits() < Integer.SIZE ? unknown(at) : narrow;
     }
 

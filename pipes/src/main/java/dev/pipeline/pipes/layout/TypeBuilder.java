@@ -197,11 +197,11 @@ final class TypeBuilder {
                                                 && !names.containsKey(object))));
     }
 
-    private static Optional<Pointee> pointee(Pointee object, Shape shape) {
+    private Optional<Pointee> pointee(Pointee object, Shape shape) {
         return Optional.ofNullable(object.contents.get(shape.offset()))
                 .map(Pointee::leader)
                 .filter(target ->
-                        shape.bytes() == Shapes.WORD && target.exists() && !object.shapes.isOftenHalved(shape));
+                        shape.bytes() == Shapes.WORD && target.exists() && !voids.isNumber(object, shape.offset()) && !object.shapes.isOftenHalved(shape));
     }
 
     private boolean isStruct(Pointee object) {

@@ -14,7 +14,11 @@ final class VoidPointers {
 
     private final Map<Word, Integer> ofFields = new HashMap<>();
 
-    VoidPointers(Heap heap) {
+    /** How many more functions use a field as a number than as a pointer. */
+private final Map<Word, Integer> asNumbers = new HashMap<>();
+
+VoidPointers(Heap heap) {
+heap.objects.forEach(content -> content.holder.ifPresent(place -> asNumbers.merge(new Word(place.getKey().leader(), place.getValue()), content.isNumber() ? 1 : content.leader().exists() ? -1 : 0, Integer::sum)));
         for (Pointee.Link link : heap.links) {
             if (Merger.joinsWholes(link) && link.way() == Summary.Way.MOVE) {
                 ofParameters.merge(link.to(), voteOf(link.from(), link.to()), Integer::sum);
@@ -31,7 +35,9 @@ final class VoidPointers {
                         >= FEWEST_OTHERS + 2 * target.leader().shapes.all().size();
     }
 
-    boolean isField(Pointee holder, long offset) {
+    boolean isNumber(Pointee holder, long offset) { return asNumbers.getOrDefault(new Word(holder, offset), 0) > 0; }
+
+boolean isField(Pointee holder, long offset) {
         return ofFields.getOrDefault(new Word(holder, offset), 0) >= FEWEST_OTHERS;
     }
 

@@ -163,7 +163,8 @@ if (node.is(Op.AND) && left.is(Op.ZEXT)) {
                     left,
                     build.constant(left.type(), 0));
         }
-        boolean isEquality = predicate == Comparison.EQ || predicate == Comparison.NE;
+        
+boolean isEquality = predicate == Comparison.EQ || predicate == Comparison.NE;
         if (isEquality && left.is(Op.CONSTANT)) {
             return right.is(Op.CONSTANT)
                     ? build.constant(
@@ -214,7 +215,10 @@ if (node.is(Op.AND) && left.is(Op.ZEXT)) {
                 return build.make(Op.SELECT, node.type(), condition, condition.input(1), otherwise);
             }
         }
-        if (condition.isConstant(0) || then.is(Op.JUNK) || then.isSameAs(otherwise)) {
+        if (isTruth(then) && otherwise.isConstant(0) && node.bits() == Byte.SIZE) {
+return build.make(Op.ZEXT, node.type(), build.make(Op.AND, Basic.BOOL, condition, then.input(0)));
+}
+if (condition.isConstant(0) || then.is(Op.JUNK) || then.isSameAs(otherwise)) {
             return otherwise;
         }
         return condition.is(Op.CONSTANT) || otherwise.is(Op.JUNK) ? then : node;

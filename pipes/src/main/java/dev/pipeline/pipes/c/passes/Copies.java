@@ -71,27 +71,41 @@ final class Copies {
     }
 
     private void scan(Block block) {
-        List<Node> effects = block.effects();
-        Map<Node, Integer> places = new HashMap<>();
-        effects.forEach(node -> places.put(node, places.size()));
-        List<Node> run = new ArrayList<>();
-        for (Node node : effects) {
-            boolean isPart = node.is(Op.STORE)
-                    && node.isPlainAccess()
-                    && node.input(1).bits() > 0
-                    && (bytesOf(node.input(1)).isPresent() || isCopied(node.input(1), block));
-            boolean feeds = node.is(Op.LOAD) && isCopied(node, block);
-            if (!run.isEmpty() && !feeds && !(isPart && continues(run.get(0), node))) {
-                cut(run, effects, places);
-            }
-            if (isPart) {
-                run.add(node);
-            }
-        }
-        cut(run, effects, places);
-    }
+List<Node> effects = block.effects();
+Map<Node, Integer> places = new HashMap<>();
+effects.forEach(node -> places.put(node, places.size()));
+List<Node> run = new ArrayList<>();
+for (Node node : effects) {
+boolean isPart = node.is(Op.STORE) && node.isPlainAccess() && node.input(1).bits() > 0 && (bytesOf(node.input(1)).isPresent() || isCopied(node.input(1), block));
+boolean joins = isPart && (run.isEmpty() || continues(run.get(0), node));
+// A compiler may put another assignment among those of a copy. Whether that is harmless shows once the range is known.
+boolean isAmong = (node.is(Op.LOAD) && isCopied(node, block)) || (!run.isEmpty() && run.get(0).input(1).is(Op.LOAD) && bytesOf(run.get(0).input(1)).isEmpty()
+ && isVector(run.get(0)) && isAccess(node) && !(isPart && isVector(node)) && isObject(node.input(0)));
+if (!joins && !isAmong) { cut(run, effects, places); }
+if (joins || (isPart && !isAmong)) { run.add(node); }
+}
+cut(run, effects, places);
+}
 
-    private boolean isCopied(Node value, Block block) {
+private static boolean isAccess(Node node) {
+return (node.is(Op.LOAD) || node.is(Op.STORE)) && node.isPlainAccess();
+}
+
+private static boolean isVector(Node store) {
+return store.input(1).bits() >= Byte.SIZE * VECTOR_BYTES;
+}
+
+/** Whether an access of a variable leaves a range of another, or of the same, alone. */
+private static boolean misses(Node access, Node start, long size) {
+return isAccess(access) && areApart(access.input(0), (access.is(Op.LOAD) ? access : access.input(1)).bits() / Byte.SIZE, start, size);
+}
+
+private static boolean areApart(Node one, long oneSize, Node other, long otherSize) {
+return isObject(one) && isObject(other) && oneSize > 0
+ && (!sharesBase(one, other) || offsetOf(one) + oneSize <= offsetOf(other) || offsetOf(other) + otherSize <= offsetOf(one));
+}
+
+private boolean isCopied(Node value, Block block) {
         return value.is(Op.LOAD)
                 && value.isIn(block)
                 && value.isPlainAccess()
@@ -139,7 +153,7 @@ final class Copies {
                 range.stream().sorted(Comparator.comparing(places::get)).toList();
         Node last = inOrder.get(inOrder.size() - 1);
         int size = (int) (end - offsetOf(first.input(0)));
-        boolean hasVector = range.stream().anyMatch(store -> store.input(1).bits() >= Byte.SIZE * VECTOR_BYTES);
+        boolean hasVector = range.stream().anyMatch(Copies::isVector);
         Optional<Function<Builder, Node>> call;
         if (bytesOf(first.input(1)).isPresent()) {
             ByteBuffer bytes = ByteBuffer.allocate(size);
@@ -158,22 +172,15 @@ final class Copies {
                     .min()
                     .orElseThrow();
             List<Node> between = effects.subList(start, places.getOrDefault(last, 0));
-            boolean areApart = isObject(from) && isObject(first.input(0)) && !sharesBase(from, first.input(0));
+            boolean areApart = areApart(from, size, first.input(0), size);
             boolean readsFirst = range.stream()
                     .allMatch(store -> places.getOrDefault(store.input(1), 0) < places.getOrDefault(inOrder.get(0), 0));
             boolean isAlone = between.stream()
-                    .allMatch(each -> range.contains(each)
+                    .allMatch(each -> range.contains(each) || (misses(each, first.input(0), size) && (each.is(Op.LOAD) || misses(each, from, size))) || (range.size() == 1 && (each.is(Op.LOAD) || misses(each, from, size)))
                             || (each.is(Op.LOAD)
                                     && (users.get(each.id()).stream().limit(1).anyMatch(range::contains)
                                             || places.getOrDefault(each, 0) < places.getOrDefault(inOrder.get(0), 0))));
-            // Only the read of a lone pair moves, and no store to another variable changes what it reads.
-            isAlone |= range.size() == 1
-                    && between.stream()
-                            .allMatch(each -> each.is(Op.LOAD)
-                                    || (each.is(Op.STORE)
-                                            && each.input(0).base().is(Op.SLOT)
-                                            && isObject(from)
-                                            && !sharesBase(from, each.input(0))));
+            
             if (!isAlone || !(readsFirst || areApart || isPrivate(from) || isPrivate(first.input(0)))) {
                 if (range.size() > 1) {
                     range.forEach(store -> replace(

@@ -63,7 +63,8 @@ final class ExplicitStack {
                                 && node.input(0).base().is(Op.SLOT)));
         if (graph.nodes().stream().anyMatch(node -> stack.isOfStack(node, Op.GET))) {
             stack.dropReturnAddresses(program.cfgOf(program.entry()));
-            if (stack.findPointers() && stack.measure(program.architecture())) {
+            stack.findConstantBlocks();
+if (stack.findPointers() && stack.measure(program.architecture())) {
                 stack.rewrite(program);
             }
             Simplification.apply(graph);
@@ -82,7 +83,33 @@ final class ExplicitStack {
                                 && Long.valueOf(node.input(1).number()).equals(returns.get(node.address()))));
     }
 
-    /** Tells whether they are all of a sort that C can do without. */
+    /**
+ * GCC allocates a block of a constant size by lowering the stack pointer and then rounding up from there. In a loop, the depth has no bound.
+ * So that lowering becomes one by a variable, and what its machine code reaches below the block counts from there.
+ */
+private void findConstantBlocks() {
+for (Block block : graph.blocks()) {
+for (Node rounded : List.copyOf(block.nodes())) {
+Node old = isRounding(rounded) ? rounded.input(0).base() : rounded;
+long size = isRounding(rounded) ? ALIGNMENT - 1 - rounded.input(0).offset() : 0;
+List<Node> below = size > 0 && size % ALIGNMENT == 0 ? block.nodes().stream().filter(node -> node.base().equals(old) && node.offset() <= -size).toList() : List.of();
+if (!below.isEmpty() && leadsBackTo(block, Block::successors)) {
+Builder build = new Builder(graph, block).from(rounded.address());
+Node lowered = build.draft(Op.SUB, Basic.U64, List.of(old, build.constant(Basic.U64, size)));
+block.nodes().add(Math.min(block.nodes().indexOf(below.get(0)), block.nodes().indexOf(rounded)), lowered);
+block.nodes().remove(rounded);
+rounded.replaceWith(lowered);
+for (Node node : below) {
+long offset = node.offset() + size;
+node.inputs().set(0, lowered);
+node.inputs().set(1, build.constant(Basic.U64, offset));
+}
+}
+}
+}
+}
+
+/** Tells whether they are all of a sort that C can do without. */
     private boolean findPointers() {
         Deque<Node> pending = new ArrayDeque<>();
         graph.nodes().stream().filter(node -> isOfStack(node, Op.SET)).forEach(set -> pending.add(set.input(0)));

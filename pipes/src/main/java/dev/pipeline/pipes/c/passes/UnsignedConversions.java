@@ -43,6 +43,9 @@ if (!found.isEmpty()) {
 graph.rewrite((build, node) -> Optional.ofNullable(found.get(node)).map(Node::current)
  .map(number -> build.function(number.type().spelling() + "_to_" + node.type().spelling(), node.type(), number)).orElse(node));
 Simplification.apply(graph);
+// The next test may have been copied into both ways.
+Tidying.joinChains(graph);
+find(graph);
 }
 }
 

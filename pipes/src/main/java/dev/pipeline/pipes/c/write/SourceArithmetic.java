@@ -290,7 +290,10 @@ private static Expr arm(Expr value, CType pointer) {
         if (type.bits() <= Integer.SIZE) {
             return List.of(Exprs.widenedImplicitly(left), Exprs.widenedImplicitly(right));
         }
-        if (isWhole(right) && !isWhole(left)) {
+        if (!isWhole(left) && left instanceof Expr.Cast && right instanceof Expr.Literal literal && literal.type().equals(Basic.I32)) {
+return List.of(Exprs.widenedImplicitly(left), suffixed(literal, left.type()));
+}
+if (isWhole(right) && !isWhole(left)) {
             return List.of(Exprs.widenedImplicitly(left), right);
         }
         return List.of(full(left, type), Exprs.widenedImplicitly(right));

@@ -129,10 +129,14 @@ final class Typing {
                 .count();
         return asNumber + madeAsNumber
                 > wanted.stream().filter(CType.Pointer.class::isInstance).count()
-                        + (Exprs.decayed(written) instanceof CType.Pointer ? 1 : 0);
+                        + (Exprs.decayed(written) instanceof CType.Pointer ? 1 : 0) + addressesIn(web);
     }
 
-    /** For one whose width is all that the prototype knows. */
+    private long addressesIn(List<Node> web) {
+return web.stream().filter(value -> value.is(Op.PHI)).flatMap(phi -> phi.inputs().stream()).filter(input -> input.is(Op.ADDRESS)).count();
+}
+
+/** For one whose width is all that the prototype knows. */
     CType ofParameter(List<Node> web, CType inferred) {
         return inferred instanceof CType.Int && inferred.bits() <= Long.SIZE
                 ? withSign(inferred, signOf(web) >= 0)
