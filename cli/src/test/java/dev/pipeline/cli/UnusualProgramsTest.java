@@ -105,9 +105,9 @@ class UnusualProgramsTest {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"jmp_buf registers; setjmp(registers)", "__builtin_unwind_init()"})
-void aConservativeCollectorIsBuiltOnlyFromAStageThatKeepsItsStack(String spill) throws Exception {
-build("""
+    @ValueSource(strings = {"jmp_buf registers; setjmp(registers)", "__builtin_unwind_init()"})
+    void aConservativeCollectorIsBuiltOnlyFromAStageThatKeepsItsStack(String spill) throws Exception {
+        build("""
                 #include <setjmp.h>
                 #include <stdlib.h>
                 static void **base, *wanted;
@@ -123,17 +123,17 @@ build("""
                 int main(void) { base = __builtin_frame_address(0); return work() + 1; }
                 """.formatted(spill), "-O2");
 
-Shell.Result refused = run("Executable");
-run("Executable", "-o", "recompiled", "--set", "compile.from=Isolated").succeeded();
+        Shell.Result refused = run("Executable");
+        run("Executable", "-o", "recompiled", "--set", "compile.from=Isolated").succeeded();
 
-assertThat(refused.status()).isEqualTo(2);
-assertThat(refused.err()).contains("garbage collector", "compile.from=Isolated");
-assertThat(Ran.of(folder.resolve("recompiled")).status()).isEqualTo(8);
-}
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.err()).contains("garbage collector", "compile.from=Isolated");
+        assertThat(Ran.of(folder.resolve("recompiled")).status()).isEqualTo(8);
+    }
 
-@Test
-void aJumpIntoACopiedFrameStopsTheProgramWithTheCause() throws Exception {
-build("""
+    @Test
+    void aJumpIntoACopiedFrameStopsTheProgramWithTheCause() throws Exception {
+        build("""
                 #include <setjmp.h>
                 #include <string.h>
                 static jmp_buf inside, outside;
@@ -154,16 +154,19 @@ build("""
                 }
                 """, "-O2", "-U_FORTIFY_SOURCE");
 
-for (String stage : List.of("StackAccessesSegregated", "DecompiledC")) {
-run("Executable", "-o", "recompiled", "--set", "compile.from=" + stage).succeeded();
-for (String[] arguments : List.of(new String[0], new String[] {"jumps"})) {
-assertThat(Ran.of(folder.resolve("program"), arguments).status()).isEqualTo(5);
-assertThat(Ran.of(folder.resolve("recompiled"), arguments).output()).contains("a function that has ended");
-}
-}
-}
+        for (String stage : List.of("StackAccessesSegregated", "DecompiledC")) {
+            run("Executable", "-o", "recompiled", "--set", "compile.from=" + stage)
+                    .succeeded();
+            for (String[] arguments : List.of(new String[0], new String[] {"jumps"})) {
+                assertThat(Ran.of(folder.resolve("program"), arguments).status())
+                        .isEqualTo(5);
+                assertThat(Ran.of(folder.resolve("recompiled"), arguments).output())
+                        .contains("a function that has ended");
+            }
+        }
+    }
 
-@Test
+    @Test
     void aRunPathThatDependsOnTheFolderGetsAWarningAndTheEntryPointNoNote() throws Exception {
         build("int main(void) {}", "-Wl,-rpath,$ORIGIN/lib");
         assertThat(run("Executable").succeeded().err())

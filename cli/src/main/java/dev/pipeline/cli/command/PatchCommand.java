@@ -1,8 +1,4 @@
 package dev.pipeline.cli.command;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,7 +16,6 @@ import dev.pipeline.cli.terminal.Findings;
 import dev.pipeline.cli.terminal.Invocation;
 import dev.pipeline.cli.terminal.ProgressLine;
 import dev.pipeline.cli.terminal.UserFile;
-import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.modelfile.CSnippets;
@@ -38,7 +33,10 @@ import dev.pipeline.pipes.patch.PatchFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -58,10 +56,10 @@ public final class PatchCommand implements Action {
     private static final int LONGEST_NAME = 100;
 
     @Parameters(paramLabel = "FUNCTION", arity = "1..*", description = "Its name, or its entry with 0x.")
-List<String> functions = new ArrayList<>();
+    List<String> functions = new ArrayList<>();
 
-/** A file to write. */
-private record Draft(long entry, String identifier, String text) {}
+    /** A file to write. */
+    private record Draft(long entry, String identifier, String text) {}
 
     @Mixin
     ProjectOptions options = new ProjectOptions();
@@ -76,37 +74,46 @@ private record Draft(long entry, String identifier, String text) {}
         Plan plan = project.wiring().plan(Kinds.READABLE_C, List.of(Kinds.MODEL));
         try (ProgressLine progress = new ProgressLine(invocation);
                 Session session = engine.open(plan, program, progress, invocation)) {
-            List<Optional<Draft>> drafts = session.read(Kinds.MODEL, Key.WHOLE).map(model -> draftsOf(model, program, session)).orElse(List.of(Optional.empty()));
-boolean hasFailed = drafts.contains(Optional.empty());
-List<Report.Finding> findings =
+            List<Optional<Draft>> drafts = session.read(Kinds.MODEL, Key.WHOLE)
+                    .map(model -> draftsOf(model, program, session))
+                    .orElse(List.of(Optional.empty()));
+            boolean hasFailed = drafts.contains(Optional.empty());
+            List<Report.Finding> findings =
                     new FunctionNames(session, plan).inErrors(session.report().findings());
             invocation
                     .terminal()
                     .err()
                     .print(Findings.condense(program.warnings())
                             + Findings.condense(findings.stream()
-                                    .filter(each -> hasFailed || each.entry().equals(plan.target().id()))
+                                    .filter(each -> hasFailed
+                                            || each.entry().equals(plan.target().id()))
                                     .toList()));
-            if (hasFailed) { return ExitStatus.SOME_FAILED; }
-UserFile model = project.model(program.files().get(0));
-drafts.forEach(draft -> invocation.terminal().print(create(model, draft.orElseThrow(), program).name() + "\n"));
-return ExitStatus.DONE;
-}
-}
+            if (hasFailed) {
+                return ExitStatus.SOME_FAILED;
+            }
+            UserFile model = project.model(program.files().get(0));
+            drafts.forEach(draft -> invocation
+                    .terminal()
+                    .print(create(model, draft.orElseThrow(), program).name() + "\n"));
+            return ExitStatus.DONE;
+        }
+    }
 
-/** All are checked before any is written. One is empty if the function has no C. */
-private List<Optional<Draft>> draftsOf(Model model, Program program, Session session) {
-Map<Long, Optional<Draft>> drafts = new LinkedHashMap<>();
-for (String function : functions) {
-long entry = FunctionChoice.entryOf(new Node.Scalar(Place.of(function), function), model, program.machine());
-Optional<Draft> draft = session.read(Kinds.READABLE_C, Addresses.key(entry)).map(code -> new Draft(entry, requireNonNull(code.names().get(entry)), PatchFile.of(code)));
-draft.ifPresent(each -> refuseUnfit(function, entry, each.text, program, model));
-drafts.put(entry, draft);
-}
-return List.copyOf(drafts.values());
-}
+    /** All are checked before any is written. One is empty if the function has no C. */
+    private List<Optional<Draft>> draftsOf(Model model, Program program, Session session) {
+        Map<Long, Optional<Draft>> drafts = new LinkedHashMap<>();
+        for (String function : functions) {
+            long entry =
+                    FunctionChoice.entryOf(new Node.Scalar(Place.of(function), function), model, program.machine());
+            Optional<Draft> draft = session.read(Kinds.READABLE_C, Addresses.key(entry))
+                    .map(code -> new Draft(entry, requireNonNull(code.names().get(entry)), PatchFile.of(code)));
+            draft.ifPresent(each -> refuseUnfit(function, entry, each.text, program, model));
+            drafts.put(entry, draft);
+        }
+        return List.copyOf(drafts.values());
+    }
 
-private static void refuseUnfit(String function, long entry, String text, Program program, Model model) {
+    private static void refuseUnfit(String function, long entry, String text, Program program, Model model) {
         Optional.ofNullable(program.facts().model().patches().get(entry)).ifPresent(patch -> {
             throw new BadInput(
                     function,
@@ -120,7 +127,7 @@ private static void refuseUnfit(String function, long entry, String text, Progra
 
     /** Under a name that no file has yet. It goes again if the model cannot be made to name it. */
     private static UserFile create(UserFile model, Draft patch, Program program) {
-String identifier = patch.identifier;
+        String identifier = patch.identifier;
         String stem = "patches/" + identifier.substring(0, Math.min(LONGEST_NAME, identifier.length()));
         String name = IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> stem + (number == 1 ? "" : "-" + number) + ".c")

@@ -21,7 +21,8 @@ public record Block(
         Exit exit,
         Optional<String> standsFor,
         int flagsIn,
-        int flagsOut, int stacked,
+        int flagsOut,
+        int stacked,
         RegisterSet writes,
         RegisterSet unread) {
     public Block(long start, long last, long end, Exit exit) {
@@ -29,9 +30,10 @@ public record Block(
     }
 
     public Block with(Exit other) {
-        return new Block(start, last, end, other, standsFor, flagsIn, flagsOut, stacked, writes, unread); }
+        return new Block(start, last, end, other, standsFor, flagsIn, flagsOut, stacked, writes, unread);
+    }
 
-public Block withStacked(int count) {
-return new Block(start, last, end, exit, standsFor, flagsIn, flagsOut, count, writes, unread);
-}
+    public Block withStacked(int count) {
+        return new Block(start, last, end, exit, standsFor, flagsIn, flagsOut, count, writes, unread);
+    }
 }

@@ -23,9 +23,9 @@ public final class Symbols {
     public static final String SELECTOR = HELPER_PREFIX + "selector";
 
     /** Tells the runtime that no {@code longjmp} can lead into the calling frame any more. */
-public static final String FORGET_FRAME = HELPER_PREFIX + "forget_frame";
+    public static final String FORGET_FRAME = HELPER_PREFIX + "forget_frame";
 
-public static final String INITIAL_PREFIX = "_init_";
+    public static final String INITIAL_PREFIX = "_init_";
 
     private static final String FUNCTION_PREFIX = "pipeline.fn.";
     private static final String REGION_PREFIX = "pipeline.region.";

@@ -1,6 +1,6 @@
 package dev.pipeline.pipes.abi;
-import static java.util.Objects.requireNonNull;
 
+import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.containers.model.StackArguments;
@@ -52,12 +52,12 @@ final class FrameUse implements Tracker.Observer {
     final Set<Long> inFrame = new HashSet<>();
 
     /** By offset, where the first block saves a preserved register, as long as nothing else is stored there. */
-private final Map<Long, Csv> preservedAt = new HashMap<>();
+    private final Map<Long, Csv> preservedAt = new HashMap<>();
 
-/** The places that it reads as a number, and not to restore what they hold. */
-private final Set<Long> readSlots = new HashSet<>();
+    /** The places that it reads as a number, and not to restore what they hold. */
+    private final Set<Long> readSlots = new HashSet<>();
 
-private RegisterSet disturbed = RegisterSet.NONE;
+    private RegisterSet disturbed = RegisterSet.NONE;
     private long bytes;
     private boolean unbounded;
     private boolean takesArgumentAddress;
@@ -114,11 +114,14 @@ private RegisterSet disturbed = RegisterSet.NONE;
     }
 
     /** The preserved registers whose saved values it also computes with. */
-RegisterSet reread() {
-return classes.cpu.setOf(readSlots.stream().filter(preservedAt::containsKey).map(offset -> requireNonNull(preservedAt.get(offset)).name()).toList());
-}
+    RegisterSet reread() {
+        return classes.cpu.setOf(readSlots.stream()
+                .filter(preservedAt::containsKey)
+                .map(offset -> requireNonNull(preservedAt.get(offset)).name())
+                .toList());
+    }
 
-@Override
+    @Override
     public void before(Instruction instruction, State state, DecodedBlock block) {
         unbounded |= !(state.stackPointer() instanceof Fact.Stack) && state.stackPointer() != Fact.Opaque.IN_FRAME;
         if (instruction.flow() == Semantics.Flow.RETURN) {
@@ -172,8 +175,16 @@ return classes.cpu.setOf(readSlots.stream().filter(preservedAt::containsKey).map
                     .orElse(Fact.UNKNOWN);
             unbounded |= access.isOrdinary() && stored instanceof Fact.Stack;
             walksFrames |= isFrameRecord(stored, state);
-Csv saved = classes.savedBy(access).filter(csv -> block.start == entry && !csv.equals(classes.framePointer) && classes.calleeSaved.intersects(classes.cpu.setOf(csv.name()))).orElse(null);
-if (saved == null) { preservedAt.remove(slot.offset()); } else if (!preservedAt.containsValue(saved)) { preservedAt.put(slot.offset(), saved); }
+            Csv saved = classes.savedBy(access)
+                    .filter(csv -> block.start == entry
+                            && !csv.equals(classes.framePointer)
+                            && classes.calleeSaved.intersects(classes.cpu.setOf(csv.name())))
+                    .orElse(null);
+            if (saved == null) {
+                preservedAt.remove(slot.offset());
+            } else if (!preservedAt.containsValue(saved)) {
+                preservedAt.put(slot.offset(), saved);
+            }
             if (savedFramePointer == 0 && access.storedRegister().equals(Optional.of(classes.framePointer))) {
                 savedFramePointer = slot.offset();
             }
@@ -191,7 +202,9 @@ if (saved == null) { preservedAt.remove(slot.offset()); } else if (!preservedAt.
         walksFrames |=
                 isFrameRecord(address, state) && !loaded.intersects(classes.cpu.setOf(classes.framePointer.name()));
         disturb(slot.offset(), loaded);
-if (access.isOrdinary() && !loaded.intersects(classes.calleeSaved)) { readSlots.add(slot.offset()); }
+        if (access.isOrdinary() && !loaded.intersects(classes.calleeSaved)) {
+            readSlots.add(slot.offset());
+        }
     }
 
     private void noteCall(Instruction instruction, State state) {

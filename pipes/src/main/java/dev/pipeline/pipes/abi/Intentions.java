@@ -215,9 +215,12 @@ final class Intentions {
     /** Where callers are unknown, a result that is valid is kept even if nothing shows that it is meant. */
     private RegisterSet resultsOf(Routine function) {
         // A result of which all callers read one byte is a char or a bool, however much of the register is set.
-RegisterSet firstByte = cpu.partsAt(classes.convention.integerResults().subList(0, 1), 0);
-if (!function.addressTaken && function.neededResults.and(graph.conventionalResults).equals(firstByte)) { return firstByte; }
-State state = requireNonNull(atReturns.get(function));
+        RegisterSet firstByte = cpu.partsAt(classes.convention.integerResults().subList(0, 1), 0);
+        if (!function.addressTaken
+                && function.neededResults.and(graph.conventionalResults).equals(firstByte)) {
+            return firstByte;
+        }
+        State state = requireNonNull(atReturns.get(function));
         RegisterSet valid = state.valid.and(function.writes);
         RegisterSet plain = cpu.whole(valid.and(state.unread).and(lowest)).and(valid);
         RegisterSet firsts = graph.conventionalResults.minus(classes.secondResults);

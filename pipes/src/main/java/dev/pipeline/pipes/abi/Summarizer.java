@@ -130,7 +130,7 @@ final class Summarizer {
         for (Sketch sketch : sketches) {
             RegisterSet stored = sketch.use.stored().minus(sketch.index == 0 ? kept : RegisterSet.NONE);
             RegisterSet read = stored.and(frame.reread().or(sketch.leadsToReturn ? used : RegisterSet.NONE));
-nodes.add(node(sketch, Effect.of(read, stored, RegisterSet.NONE)));
+            nodes.add(node(sketch, Effect.of(read, stored, RegisterSet.NONE)));
         }
         boolean isVariadic = readOnEntry.containsAll(classes.variadicMark) || frame.continuesStackArguments();
         return new Summary(
@@ -139,7 +139,10 @@ nodes.add(node(sketch, Effect.of(read, stored, RegisterSet.NONE)));
                 restored,
                 classes.calleeSaved.or(kept),
                 forwarded,
-                nodes.get(0).effect().reads().or(readOnEntry.and(classes.calleeSaved).minus(saved)),
+                nodes.get(0)
+                        .effect()
+                        .reads()
+                        .or(readOnEntry.and(classes.calleeSaved).minus(saved)),
                 isVariadic,
                 isVariadic ? Prologue.savedSideBySide(cfg.entry(), blocks, architecture) : RegisterSet.NONE,
                 Prologue.isUnoptimized(cfg.entry(), blocks, architecture),

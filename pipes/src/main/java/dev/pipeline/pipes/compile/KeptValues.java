@@ -59,7 +59,7 @@ public final class KeptValues {
         }
         IrFunction function = calls.get(0).function();
         forgetFrameAtReturns(function);
-copyParameters(function);
+        copyParameters(function);
         calls.forEach(call -> call.block().splitAfter(call));
         Set<IrInstruction> ownVariables = new HashSet<>(variablesOf(function));
         module.optimize("reg2mem");
@@ -79,11 +79,14 @@ copyParameters(function);
     }
 
     private void forgetFrameAtReturns(IrFunction function) {
-IrFunction forget = module.declare(Symbols.FORGET_FRAME, context.voidType().function(List.of()));
-function.instructions().stream().filter(instruction -> instruction.is(Opcode.RET)).forEach(leaving -> builder.before(leaving).call(forget));
-}
+        IrFunction forget =
+                module.declare(Symbols.FORGET_FRAME, context.voidType().function(List.of()));
+        function.instructions().stream()
+                .filter(instruction -> instruction.is(Opcode.RET))
+                .forEach(leaving -> builder.before(leaving).call(forget));
+    }
 
-/** Only instructions are demoted. */
+    /** Only instructions are demoted. */
     private void copyParameters(IrFunction function) {
         builder.before(function.entryBlock().first());
         for (IrValue parameter : function.parameters()) {

@@ -67,7 +67,7 @@ final class Body {
     /** Whether {@link NativeFunctions} must take a closer look. */
     final boolean maySwitchStacks;
 
-final boolean needsMachineCode;
+    final boolean needsMachineCode;
 
     boolean callsIndirectly;
 
@@ -98,7 +98,7 @@ final boolean needsMachineCode;
         outline = Outline.of(Cfg.CONTAINER, new Cfg(entry, blocks));
         maySwitchStacks = NativeFunctions.mayBeOne(program.architecture, graph.nodes.values());
         needsMachineCode = UnkeptState.isNeededBy(entry, graph.nodes, program.architecture);
-takesFlags = CrossingFlags.areTakenBy(entry, graph.nodes);
+        takesFlags = CrossingFlags.areTakenBy(entry, graph.nodes);
         returnPaths = new ReturnPaths(entry, graph.nodes);
         for (long address : graph.references) {
             if (program.memory.isCode(address)) {

@@ -56,7 +56,7 @@ final class NativeFunctions {
         this.bodies = bodies;
         this.pointedTo = pointedTo;
         bodies.values().stream().filter(body -> body.needsMachineCode).forEach(body -> add(body, ""));
-bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::examine);
+        bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::examine);
         if (!found.isEmpty()) {
             bodies.values().stream().filter(this::isJumpedInto).forEach(body -> add(body, ""));
         }
@@ -84,7 +84,7 @@ bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::exam
             for (Instruction instruction : block.instructions) {
                 Semantics semantics = instruction.semantics();
                 written = written.or(semantics.effect().writes());
-                
+
                 for (Semantics.Assignment assignment : semantics.assignments()) {
                     Value value = assignment.value();
                     if (assignment.register().role() == Csv.Role.STACK_POINTER
@@ -133,7 +133,7 @@ bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::exam
         Evidence evidence = evidenceIn(body);
         boolean returnsTwice = evidence.returnsTwice || (evidence.readsReturnAddress && evidence.storesCallersRegister);
 
-        if (returnsTwice || evidence.leavesOnOtherStack ) {
+        if (returnsTwice || evidence.leavesOnOtherStack) {
             add(body, returnsTwice ? TWICE : "");
         } else if (evidence.wrapsSignalStackCall) {
             add(body, "runtime=sigaltstack");
@@ -258,7 +258,7 @@ bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::exam
         boolean readsReturnAddress;
         boolean storesCallersRegister;
         boolean readsStaticChain;
-        
+
         boolean wrapsSignalStackCall;
         private final Optional<Csv> link = program.architecture.instructionSet().linkRegister();
         private RegisterSet written = RegisterSet.NONE;
@@ -276,7 +276,7 @@ bodies.values().stream().filter(body -> body.maySwitchStacks).forEach(this::exam
                                     && state.stackPointer() == Fact.Opaque.SOME_STACK);
                 default -> instruction.semantics().accesses().forEach(access -> note(access, state, height));
             }
-            
+
             readsReturnAddress |= height == 0
                     && link.filter(csv -> instruction
                                     .semantics()

@@ -9,7 +9,7 @@ record Affine(Root root, long factor, long offset, long stride) {
 
     private static final long LEAST_ADDRESS = 4096;
 
-static Affine of(Root root) {
+    static Affine of(Root root) {
         return new Affine(root, 1, 0, 0);
     }
 
@@ -26,9 +26,11 @@ static Affine of(Root root) {
     }
 
     /** Whether it is a constant that stands for no pointer, as 0 and -1 may. */
-boolean isSmall() { return isConstant() && offset > 0 && offset < LEAST_ADDRESS; }
+    boolean isSmall() {
+        return isConstant() && offset > 0 && offset < LEAST_ADDRESS;
+    }
 
-/** Whether it is one known place on the stack. */
+    /** Whether it is one known place on the stack. */
     boolean isSlot() {
         return root.sort() == Root.Sort.STACK && factor == 1 && stride == 0;
     }

@@ -26,9 +26,9 @@ interface Evidence {
     default void used(Affine value, String imported, String register) {}
 
     /** A value is used as only a number is. */
-default void counted(Affine value) {}
+    default void counted(Affine value) {}
 
-default void called(Affine target) {}
+    default void called(Affine target) {}
 
     /** A register gets this value. */
     default void computed(Affine value) {}

@@ -30,29 +30,35 @@ final class Heap {
         summaries.keySet().forEach(entry -> targets.put(entry, new TreeMap<>()));
         summaries.values().forEach(this::add);
         forgetIndexes();
-objects.forEach(object -> object.struct = !object.fixed && !object.shapes.isScalar());
+        objects.forEach(object -> object.struct = !object.fixed && !object.shapes.isScalar());
         markLists();
         findReaches();
     }
 
     /** What was taken for the base of a sum was its index, if it is elsewhere used as a number or comes from one. */
-private void forgetIndexes() {
-List<Link> moves = links.stream().filter(link -> link.way() != Summary.Way.SHIFT && !link.from().fixed).toList();
-for (int round = 0; round < DEEPEST_CALL; round++) {
-for (Link link : moves) {
-if (isCounted(link.from()) && link.from().holder.isEmpty() && link.to().holder.isEmpty() && link.way() != Summary.Way.SPILL && !link.to().isSurelyAccessed) {
-link.to().signs.add(Summary.Sign.NUMBER);
-}
-}
-}
-objects.stream().filter(Heap::isCounted).forEach(object -> object.shapes = new Shapes());
-}
+    private void forgetIndexes() {
+        List<Link> moves = links.stream()
+                .filter(link -> link.way() != Summary.Way.SHIFT && !link.from().fixed)
+                .toList();
+        for (int round = 0; round < DEEPEST_CALL; round++) {
+            for (Link link : moves) {
+                if (isCounted(link.from())
+                        && link.from().holder.isEmpty()
+                        && link.to().holder.isEmpty()
+                        && link.way() != Summary.Way.SPILL
+                        && !link.to().isSurelyAccessed) {
+                    link.to().signs.add(Summary.Sign.NUMBER);
+                }
+            }
+        }
+        objects.stream().filter(Heap::isCounted).forEach(object -> object.shapes = new Shapes());
+    }
 
-private static boolean isCounted(Pointee object) {
-return !object.isSurelyAccessed && !object.fixed && object.signs.contains(Summary.Sign.NUMBER);
-}
+    private static boolean isCounted(Pointee object) {
+        return !object.isSurelyAccessed && !object.fixed && object.signs.contains(Summary.Sign.NUMBER);
+    }
 
-/** An object is accessed as far as any is that it is handed on as. */
+    /** An object is accessed as far as any is that it is handed on as. */
     private void findReaches() {
         List<Link> open = new ArrayList<>(links);
         for (int round = 0, changes = 1; changes > 0; round++) {
@@ -102,7 +108,8 @@ return !object.isSurelyAccessed && !object.fixed && object.signs.contains(Summar
         }
         for (Summary.Access access : summary.accesses()) {
             Pointee object = objectAt(own, access.object());
-            object.shapes.add(access); object.isSurelyAccessed |= access.stride() != 1;
+            object.shapes.add(access);
+            object.isSurelyAccessed |= access.stride() != 1;
             object.reach = Math.max(object.reach, access.offset() + access.bytes());
             if (access.offset() < access.stride() && access.bytes() < access.stride()) {
                 object.strides.merge(access.stride(), 1, Integer::sum);

@@ -39,8 +39,8 @@ final class Pointee {
 
     boolean struct;
 
-/** Whether it is accessed other than at a sum of two words, of which either may be the pointer. */
-boolean isSurelyAccessed;
+    /** Whether it is accessed other than at a sum of two words, of which either may be the pointer. */
+    boolean isSurelyAccessed;
     /** How often each distance between neighbours in an array of it was seen. */
     final SortedMap<Long, Integer> strides = new TreeMap<>();
 

@@ -89,8 +89,8 @@ final class PointerFlow {
                 for (Affine[] state : states) {
                     values.add(state[variable]);
                 }
-                joined[variable] = interpreter.join(
-                        values, new Root(Root.Sort.JOIN, blocks.get(place).start, variable), evidence);
+                joined[variable] =
+                        interpreter.join(values, new Root(Root.Sort.JOIN, blocks.get(place).start, variable), evidence);
             }
         }
         return joined;

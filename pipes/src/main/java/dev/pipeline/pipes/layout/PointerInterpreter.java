@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.layout;
-import dev.pipeline.containers.llvm.Opcode;
-
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Edge;
@@ -21,11 +19,9 @@ import dev.pipeline.pipes.track.DecodedBlock;
 import dev.pipeline.pipes.track.Interpreter;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
@@ -49,9 +45,7 @@ final class PointerInterpreter extends Interpreter<Affine> {
     private final LongFunction<Optional<Long>> sealedPointers;
     private final int[] scratch;
     private final Map<Long, Integer> slots = new HashMap<>();
-    private final Set<Root> dereferenced = new HashSet<>();
-    /** The roots that are scaled, shifted, or mixed with a small number. */
-private final Set<Root> numbers = new HashSet<>();
+    private final Ranks ranks = new Ranks();
     private Affine[] state = {};
     private Evidence evidence = Evidence.IGNORED;
     private final Orderings orderings = new Orderings();
@@ -107,7 +101,7 @@ private final Set<Root> numbers = new HashSet<>();
         for (Edge edge : block.exit.edges()) {
             if (edge instanceof Edge.FunctionCall call) {
                 passStackArguments(definitions.apply(call.callee()));
-Affine result = call(block.last().address(), definitions.apply(call.callee()));
+                Affine result = call(block.last().address(), definitions.apply(call.callee()));
                 Arrays.stream(scratch).forEach(register -> state[register] = Affine.UNKNOWN);
                 int register = resultOf(prototypes.apply(definitions.apply(call.callee())));
                 if (register != ABSENT) {
@@ -129,30 +123,13 @@ Affine result = call(block.last().address(), definitions.apply(call.callee()));
     }
 
     Affine join(List<Affine> values, Root fresh, Evidence told) {
-Affine joined = Affine.join(values, fresh);
-if (joined.root().equals(fresh)) {
-values.forEach(value -> told.joined(value, fresh));
-}
-if (values.stream().anyMatch(value -> value.isSmall() || (value.mayPoint() && !value.root().equals(fresh) && rank(value.root()) < 0))) { countAsNumber(joined, told); }
-return joined;
-}
-
-private void countAsNumber(Affine value, Evidence told) {
-if (value.mayPoint() && !value.root().isFixed() && !dereferenced.contains(value.root())) {
-numbers.add(value.root());
-told.counted(value);
-}
-}
-
-/** No pointer is divided, shifted to the right, or compared with a small number. */
-private void noteNumbers(Instruction instruction) {
-instruction.semantics().compared().filter(both -> both.left().bits() == Byte.SIZE * word && both.right().isConstant() && Affine.constant(both.right().number()).isSmall())
- .ifPresent(both -> countAsNumber(evaluate(both.left(), instruction), evidence));
-for (Semantics.Assignment assignment : instruction.semantics().assignments()) {
-Value value = assignment.value();
-if (value.is(Opcode.LSHR) || value.is(Opcode.ASHR)) { countAsNumber(evaluate(value.operand(0), instruction), evidence); }
-}
-}
+        Affine joined = Affine.join(values, fresh);
+        if (joined.root().equals(fresh)) {
+            values.forEach(value -> told.joined(value, fresh));
+        }
+        ranks.joined(values, joined, told);
+        return joined;
+    }
 
     @Override
     protected Affine unknown(Instruction at) {
@@ -202,18 +179,18 @@ if (value.is(Opcode.LSHR) || value.is(Opcode.ASHR)) { countAsNumber(evaluate(val
 
     @Override
     protected Affine add(Affine left, Affine right, boolean isScaled) {
-        return left.plus(right, this::rank);
+        return left.plus(right, ranks::of);
     }
 
     @Override
     protected Affine subtract(Affine left, Affine right) {
-        return left.plus(right.times(-1), this::rank);
+        return left.plus(right.times(-1), ranks::of);
     }
 
     @Override
     protected Affine scale(Value index, long factor, Instruction at) {
         Affine value = evaluate(index, at);
-        numbers.add(value.root());
+        ranks.scaled(value);
         return value.times(factor);
     }
 
@@ -232,7 +209,7 @@ if (value.is(Opcode.LSHR) || value.is(Opcode.ASHR)) { countAsNumber(evaluate(val
     /** Half a register holds no pointer, but may hold an index. */
     @Override
     protected Affine extend(Value extension, Affine narrow, Instruction at) {
-countAsNumber(narrow, evidence);
+        ranks.counted(narrow, evidence);
         return narrow.mayPoint() || extension.operand(0).bits() < Integer.SIZE ? unknown(at) : narrow;
     }
 
@@ -247,15 +224,17 @@ countAsNumber(narrow, evidence);
         if (!evidence.equals(Evidence.IGNORED)) {
             orderings.note(semantics, value -> evaluate(value, instruction), evidence);
         }
-        noteNumbers(instruction);
-boolean usesVectors = semantics.effect().reads().intersects(vectors)
+        ranks.note(semantics, value -> evaluate(value, instruction), evidence);
+        boolean usesVectors = semantics.effect().reads().intersects(vectors)
                 || semantics.effect().writes().intersects(vectors);
         for (Access access : semantics.accesses()) {
             if (access.isOrdinary()) {
                 note(access, instruction, usesVectors);
             } else if (access.place().use() == Place.Use.STACK && !instruction.isCall()) {
-access.stored().ifPresent(value -> push(evaluate(access.place().address(), instruction), evaluate(value, instruction)));
-} else if (access.place().space() == 0 && access.place().use() != Place.Use.STACK) {
+                access.stored()
+                        .ifPresent(value ->
+                                push(evaluate(access.place().address(), instruction), evaluate(value, instruction)));
+            } else if (access.place().space() == 0 && access.place().use() != Place.Use.STACK) {
                 evidence.used(evaluate(access.place().address(), instruction), "", "");
             }
         }
@@ -277,9 +256,7 @@ access.stored().ifPresent(value -> push(evaluate(access.place().address(), instr
 
     private void note(Access access, Instruction instruction, boolean usesVectors) {
         Affine place = evaluate(access.place().address(), instruction);
-        if (place.mayPoint() && place.stride() != 1) {
-            dereferenced.add(place.root());
-        }
+        ranks.accessed(place);
         Optional<Affine> stored = access.stored()
                 .filter(value -> access.bytes() == word && !usesVectors)
                 .map(value -> evaluate(value, instruction));
@@ -298,7 +275,10 @@ access.stored().ifPresent(value -> push(evaluate(access.place().address(), instr
                                                 .anyMatch(each -> extendsSign(each.value()))
                                         ? Summary.Reading.SIGNED
                                         : Summary.Reading.INTEGER);
-        stored.ifPresent(value -> { keep(place, value); evidence.stored(place, value); });
+        stored.ifPresent(value -> {
+            keep(place, value);
+            evidence.stored(place, value);
+        });
         if (access.bytes() != word) {
             forgetSlot(place);
         }
@@ -306,11 +286,6 @@ access.stored().ifPresent(value -> push(evaluate(access.place().address(), instr
 
     private static boolean extendsSign(Value value) {
         return value.op() == Value.Op.SIGN_EXTEND || (value.isView() && extendsSign(value.operand(0)));
-    }
-
-    /** How surely a root is a pointer. */
-    private int rank(Root root) {
-        return root.isFixed() ? 2 : dereferenced.contains(root) ? 1 : numbers.contains(root) ? -1 : 0;
     }
 
     private Affine load(long instruction, Affine address) {
@@ -335,16 +310,20 @@ access.stored().ifPresent(value -> push(evaluate(access.place().address(), instr
     }
 
     /** A saved register would only use up a slot. */
-private void push(Affine address, Affine value) {
-if (value.equals(Affine.UNKNOWN)) { forgetSlot(address); } else { keep(address, value); }
-}
+    private void push(Affine address, Affine value) {
+        if (value.equals(Affine.UNKNOWN)) {
+            forgetSlot(address);
+        } else {
+            keep(address, value);
+        }
+    }
 
-private void keep(Affine address, Affine value) {
-if (address.isSlot() && (slots.size() < SLOTS || slots.containsKey(address.offset()))) {
-slots.putIfAbsent(address.offset(), cpu.general().size() + slots.size());
-state[slots.getOrDefault(address.offset(), 0)] = value;
-}
-}
+    private void keep(Affine address, Affine value) {
+        if (address.isSlot() && (slots.size() < SLOTS || slots.containsKey(address.offset()))) {
+            slots.putIfAbsent(address.offset(), cpu.general().size() + slots.size());
+            state[slots.getOrDefault(address.offset(), 0)] = value;
+        }
+    }
 
     private void forgetSlot(Affine address) {
         Integer slot = address.isSlot() ? slots.get(address.offset()) : null;
@@ -354,17 +333,22 @@ state[slots.getOrDefault(address.offset(), 0)] = value;
     }
 
     private void passStackArguments(Callee callee) {
-Affine top = state[cpu.stackPointer().number()];
-if (top.isSlot() && callee instanceof Callee.Local local) {
-Prototype prototype = prototypes.apply(callee);
-for (int i = 0; i < Math.min(SLOTS, prototype.stackArguments().bytes() / word); i++) {
-Integer slot = slots.get(top.offset() + (long) i * word);
-if (slot != null) { evidence.passed(state[slot], local.entry(), Origin.parameter(prototype.arguments().size() + i)); }
-}
-}
-}
+        Affine top = state[cpu.stackPointer().number()];
+        if (top.isSlot() && callee instanceof Callee.Local local) {
+            Prototype prototype = prototypes.apply(callee);
+            for (int i = 0; i < Math.min(SLOTS, prototype.stackArguments().bytes() / word); i++) {
+                Integer slot = slots.get(top.offset() + (long) i * word);
+                if (slot != null) {
+                    evidence.passed(
+                            state[slot],
+                            local.entry(),
+                            Origin.parameter(prototype.arguments().size() + i));
+                }
+            }
+        }
+    }
 
-private Affine call(long instruction, Callee callee) {
+    private Affine call(long instruction, Callee callee) {
         Prototype prototype = prototypes.apply(callee);
         Root result = Root.at(Root.Sort.CALL, instruction);
         for (int i = 0; i < prototype.arguments().size(); i++) {
@@ -386,7 +370,7 @@ private Affine call(long instruction, Callee callee) {
                 evidence.passed(argument, local.entry(), Origin.parameter(i));
             } else if (callee instanceof Callee.Imported imported
                     && isString(imported, LibraryFunction.Type::parameters, i)) {
-                evidence.accessed(argument.plus(Affine.UNKNOWN, this::rank), 1, Summary.Reading.SIGNED);
+                evidence.accessed(argument.plus(Affine.UNKNOWN, ranks::of), 1, Summary.Reading.SIGNED);
             }
         }
         if (resultOf(prototype) == ABSENT) {

@@ -20,8 +20,6 @@ final class Summarizer implements Evidence {
     /** A larger offset from a pointer is no field's. */
     static final long MAX_OFFSET = 1 << 20;
 
-    
-
     private final long entry;
     private final Layout layout;
     private final Map<Root, Integer> objects = new HashMap<>();
@@ -102,7 +100,10 @@ final class Summarizer implements Evidence {
         if (isPointer(value) && !value.root().equals(join)) {
             whenUsed(join, () -> flow(value, objectOf(join), Way.MOVE));
         } else if (signOf(value).isPresent()) {
-            whenUsed(join, () -> { hint(objectOf(join), value); passVariable(value, objectOf(join)); });
+            whenUsed(join, () -> {
+                hint(objectOf(join), value);
+                passVariable(value, objectOf(join));
+            });
         }
     }
 
@@ -120,7 +121,7 @@ final class Summarizer implements Evidence {
             flow(value, objectIn(callee, parameter), Way.MOVE);
         } else if (signOf(value).isPresent()) {
             hint(objectIn(callee, parameter), value);
-passVariable(value, objectIn(callee, parameter));
+            passVariable(value, objectIn(callee, parameter));
         } else if (value.isSmall() && value.offset() > 1) {
             hints.add(new Summary.Hint(objectIn(callee, parameter), Summary.Sign.NUMBER));
         }
@@ -146,25 +147,27 @@ passVariable(value, objectIn(callee, parameter));
 
     @Override
     public void counted(Affine value) {
-whenUsed(value.root(), () -> hints.add(new Summary.Hint(objectOf(value.root()), Summary.Sign.NUMBER)));
-}
+        whenUsed(value.root(), () -> hints.add(new Summary.Hint(objectOf(value.root()), Summary.Sign.NUMBER)));
+    }
 
-@Override
-public void computed(Affine value) {
-if (value.factor() > 1 && !value.root().isFixed() && value.root().sort() != Root.Sort.NUMBER) { counted(value); }
-if (signOf(value).filter(sign -> sign == Summary.Sign.PLACE).isPresent()) {
+    @Override
+    public void computed(Affine value) {
+        if (value.factor() > 1 && !value.root().isFixed() && value.root().sort() != Root.Sort.NUMBER) {
+            counted(value);
+        }
+        if (signOf(value).filter(sign -> sign == Summary.Sign.PLACE).isPresent()) {
             objectOf(Root.at(Root.Sort.GLOBAL, value.offset()));
         }
     }
 
     /** A global variable may be the struct that its address is taken for. */
-private void passVariable(Affine address, int to) {
-if (signOf(address).equals(Optional.of(Summary.Sign.PLACE))) {
-flows.add(new Summary.Flow(objectOf(Root.at(Root.Sort.GLOBAL, address.offset())), 0, to, Way.MOVE));
-}
-}
+    private void passVariable(Affine address, int to) {
+        if (signOf(address).equals(Optional.of(Summary.Sign.PLACE))) {
+            flows.add(new Summary.Flow(objectOf(Root.at(Root.Sort.GLOBAL, address.offset())), 0, to, Way.MOVE));
+        }
+    }
 
-private void hint(int object, Affine address) {
+    private void hint(int object, Affine address) {
         signOf(address).ifPresent(sign -> hints.add(new Summary.Hint(object, sign)));
     }
 
@@ -253,7 +256,9 @@ private void hint(int object, Affine address) {
         boolean inFrame = address.root().equals(Root.STACK);
         if (!inFrame && offset < 0 && stride > 0) {
             offset = Math.floorMod(offset, stride);
-        } else if (!inFrame && offset == -1 && bytes == 1) { offset = 0; }
+        } else if (!inFrame && offset == -1 && bytes == 1) {
+            offset = 0;
+        }
         boolean inside =
                 inFrame ? offset < 0 && offset > -StackLayout.MAX_FRAME_SIZE : offset >= 0 && offset < MAX_OFFSET;
         return inside ? Optional.of(new Place(objectOf(address.root()), offset)) : Optional.empty();

@@ -30,13 +30,13 @@ final class TypeBuilder {
     private final Map<Pointee, Boolean> scalars = new HashMap<>();
 
     private final Heap heap;
-    private final VoidPointers voids;
+    private final Majorities majorities;
     private final NavigableMap<Origin, Struct> globalStructs = new TreeMap<>();
     private final Map<Pointee, List<Pointee>> held = new HashMap<>();
 
     private TypeBuilder(Heap heap) {
         this.heap = heap;
-        voids = new VoidPointers(heap);
+        majorities = new Majorities(heap);
         heap.links.stream()
                 .filter(link -> link.from().fixed)
                 .forEach(link -> held.computeIfAbsent(link.from(), unused -> new ArrayList<>())
@@ -92,7 +92,7 @@ final class TypeBuilder {
                         origin,
                         object.fixed
                                 ? global(origin, object)
-                                : origin.sort() == Origin.Sort.PARAMETER && voids.isParameter(object)
+                                : origin.sort() == Origin.Sort.PARAMETER && majorities.isVoidParameter(object)
                                         ? Basic.NONE
                                         : typeOf(object.leader()));
             }
@@ -186,7 +186,7 @@ final class TypeBuilder {
     private CType field(Pointee object, Shape shape) {
         return pointee(object, shape)
                 .<CType>map(target ->
-                        new CType.Pointer(voids.isField(object, shape.offset()) ? Basic.NONE : typeOf(target)))
+                        new CType.Pointer(majorities.isVoidField(object, shape.offset()) ? Basic.NONE : typeOf(target)))
                 .orElseGet(() -> 2 * shape.reals() > shape.votes()
                         ? new CType.Real(Byte.SIZE * shape.bytes())
                         : new CType.Int(
@@ -200,8 +200,10 @@ final class TypeBuilder {
     private Optional<Pointee> pointee(Pointee object, Shape shape) {
         return Optional.ofNullable(object.contents.get(shape.offset()))
                 .map(Pointee::leader)
-                .filter(target ->
-                        shape.bytes() == Shapes.WORD && target.exists() && !voids.isNumber(object, shape.offset()) && !object.shapes.isOftenHalved(shape));
+                .filter(target -> shape.bytes() == Shapes.WORD
+                        && target.exists()
+                        && !majorities.isNumber(object, shape.offset())
+                        && !object.shapes.isOftenHalved(shape));
     }
 
     private boolean isStruct(Pointee object) {

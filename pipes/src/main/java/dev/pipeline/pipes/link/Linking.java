@@ -111,7 +111,7 @@ public final class Linking implements Pass<Image>, Prerequisites {
         Linkable.Glue glue = Glues.of(original, form, model, objects, code, bindings, platform);
         patches.check(glue.passing(), code);
         Refusals.checkCode(original, glue, references, platform);
-Refusals.checkCollector(functions, references, model, glue.passing());
+        Refusals.checkCollector(functions, references, model, glue.passing());
 
         SortedMap<String, byte[]> runtime = platform.runtimeFor(glue);
         harness.ifPresent(each -> runtime.putAll(each.objects(bound.keySet(), toolchain, platform)));

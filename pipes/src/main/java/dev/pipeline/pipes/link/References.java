@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.link;
-import java.util.Map;
-
 
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.model.Layout;
@@ -18,6 +16,7 @@ import dev.pipeline.pipes.track.DecodedBlock;
 import dev.pipeline.pipes.track.Fact;
 import dev.pipeline.pipes.track.Tracker;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
@@ -67,8 +66,11 @@ record References(List<Long> named, List<Long> read, List<Long> readThrough, Reg
             }
         };
         Map<Long, DecodedBlock> blocks = DecodedBlock.of(cfg, architecture.instructionSet(), inputs);
-new Tracker(blocks, observer)
-                .run(cfg.entry(), architecture);
-        return new References(List.copyOf(named), List.copyOf(read), List.copyOf(readThrough), RegisterSpill.of(blocks, architecture));
+        new Tracker(blocks, observer).run(cfg.entry(), architecture);
+        return new References(
+                List.copyOf(named),
+                List.copyOf(read),
+                List.copyOf(readThrough),
+                RegisterSpill.of(blocks, architecture));
     }
 }

@@ -1,17 +1,16 @@
 package dev.pipeline.pipes.link;
-import static java.util.Objects.requireNonNull;
-import dev.pipeline.containers.cfg.Cfg;
-import dev.pipeline.containers.model.Model;
-
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
+import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.elf.DynamicEntry;
 import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.image.Relocation;
 import dev.pipeline.containers.image.Segment;
 import dev.pipeline.containers.image.Symbol;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Key;
@@ -104,15 +103,26 @@ final class Refusals {
     }
 
     /** Until registers are promoted, every value of the program lies where the original had it. */
-static void checkCollector(List<Cfg> functions, Map<Key, References> references, Model model, ObjectCode.Passing passing) {
-if (passing.usesPrototypes()) {
-RegisterSpill.findCollector(functions, entry -> requireNonNull(references.get(Addresses.key(entry))).spill(), model).ifPresent(entry -> {
-throw new BadInput("link", "the program cannot be recompiled from this stage: the function at " + Addresses.hex(entry) + " puts its callers' registers on the stack, as a garbage collector does to look for pointers there", "add --set compile.from=Isolated, which keeps all values on that stack");
-});
-}
-}
+    static void checkCollector(
+            List<Cfg> functions, Map<Key, References> references, Model model, ObjectCode.Passing passing) {
+        if (passing.usesPrototypes()) {
+            RegisterSpill.findCollector(
+                            functions,
+                            entry -> requireNonNull(references.get(Addresses.key(entry)))
+                                    .spill(),
+                            model)
+                    .ifPresent(entry -> {
+                        throw new BadInput(
+                                "link",
+                                "the program cannot be recompiled from this stage: the function at "
+                                        + Addresses.hex(entry)
+                                        + " puts its callers' registers on the stack, as a garbage collector does to look for pointers there",
+                                "add --set compile.from=Isolated, which keeps all values on that stack");
+                    });
+        }
+    }
 
-/** Only the objects of other passes need a library or a relocation, and they are built for glibc. */
+    /** Only the objects of other passes need a library or a relocation, and they are built for glibc. */
     static void checkAddition(ElfFile program, ElfFile addition) {
         boolean isStatic = !program.isLibrary() && program.interpreter().isEmpty();
         boolean usesMusl =

@@ -72,8 +72,8 @@ public record Semantics(
         NAMES_PAGE,
         /** It works on state that lifted code does not keep, so only its function's machine code can run it. */
         NEEDS_MACHINE_CODE,
-/** It shows or changes the register stack in another way than as an operand, or shares its registers. */
-SEES_REGISTER_STACK
+        /** It shows or changes the register stack in another way than as an operand, or shares its registers. */
+        SEES_REGISTER_STACK
     }
 
     /** A register that gets what an access loads, with zeros above. */

@@ -1,10 +1,4 @@
 package dev.pipeline.pipes.track;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import dev.pipeline.pipes.machine.Effect;
-import java.util.HashSet;
-import java.util.Set;
-
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,13 +10,18 @@ import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.kinds.Kinds;
+import dev.pipeline.pipes.machine.Effect;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.InstructionSet;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -104,30 +103,35 @@ public final class DecodedBlock implements Comparable<DecodedBlock> {
     }
 
     /** Whether some path from one of its instructions on needs a value that the registers have there. It ends at a call. */
-public boolean needs(int from, RegisterSet registers, Map<Long, DecodedBlock> blocks) {
-record Path(DecodedBlock block, int from, RegisterSet held) {}
-Set<Path> seen = new HashSet<>();
-Deque<Path> pending = new ArrayDeque<>(List.of(new Path(this, from, registers)));
-while (!pending.isEmpty()) {
-Path path = pending.pop();
-RegisterSet held = path.held;
-for (Instruction instruction : path.block.instructions.subList(path.from, path.block.instructions.size())) {
-Effect effect = instruction.semantics().effect();
-if (effect.reads().intersects(held)) { return true; }
-held = held.minus(effect.writes());
-}
-if (!held.isEmpty() && !path.block.last().isCall()) {
-for (long next : path.block.exit.successors()) {
-Path further = new Path(requireNonNull(blocks.get(next)), 0, held);
-if (seen.add(further)) { pending.add(further); }
-}
-}
-}
-return false;
-}
+    public boolean needs(int from, RegisterSet registers, Map<Long, DecodedBlock> blocks) {
+        record Path(DecodedBlock block, int from, RegisterSet held) {}
+        Set<Path> seen = new HashSet<>();
+        Deque<Path> pending = new ArrayDeque<>(List.of(new Path(this, from, registers)));
+        while (!pending.isEmpty()) {
+            Path path = pending.pop();
+            RegisterSet held = path.held;
+            for (Instruction instruction : path.block.instructions.subList(path.from, path.block.instructions.size())) {
+                Effect effect = instruction.semantics().effect();
+                if (effect.reads().intersects(held)) {
+                    return true;
+                }
+                held = held.minus(effect.writes());
+            }
+            if (!held.isEmpty() && !path.block.last().isCall()) {
+                for (long next : path.block.exit.successors()) {
+                    Path further = new Path(requireNonNull(blocks.get(next)), 0, held);
+                    if (seen.add(further)) {
+                        pending.add(further);
+                    }
+                }
+            }
+        }
+        return false;
+    }
 
-public Block toBlock(Exit typed, int flagsIn, int flagsOut, RegisterSet writes, RegisterSet unread) {
-        return new Block(start, last().address(), end(), typed, last().standsFor(), flagsIn, flagsOut, 0, writes, unread);
+    public Block toBlock(Exit typed, int flagsIn, int flagsOut, RegisterSet writes, RegisterSet unread) {
+        return new Block(
+                start, last().address(), end(), typed, last().standsFor(), flagsIn, flagsOut, 0, writes, unread);
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.pipeline.pipes.c.graph;
-import java.util.Optional;
-
 
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Exprs;
+import java.util.Optional;
 
 /** Simplifies the ways in which compilers test and set bits, and choose between constants without a branch. */
 final class BitTests {
@@ -85,10 +84,16 @@ final class BitTests {
         for (int side = 0; side < 2; side++) {
             Node rest = merged.input(side);
             Node placed = merged.input(1 - side);
-if (rest.is(Op.AND) && rest.input(1).isConstant(-1L << Short.SIZE) && placed.is(Op.ZEXT) && placed.input(0).is(Op.OR) && placed.input(0).bits() == Short.SIZE) {
-Optional<Node> changed = ofSecondByte(build, placed.input(0), rest.input(0));
-if (changed.isPresent()) { return changed.get(); }
-}
+            if (rest.is(Op.AND)
+                    && rest.input(1).isConstant(-1L << Short.SIZE)
+                    && placed.is(Op.ZEXT)
+                    && placed.input(0).is(Op.OR)
+                    && placed.input(0).bits() == Short.SIZE) {
+                Optional<Node> changed = ofSecondByte(build, placed.input(0), rest.input(0));
+                if (changed.isPresent()) {
+                    return changed.get();
+                }
+            }
             int shift = placed.is(Op.SHL) && placed.input(1).isConstant(Byte.SIZE) ? Byte.SIZE : 0;
             Node widened = shift == 0 ? placed : placed.input(0);
             if (rest.is(Op.AND)
@@ -113,17 +118,24 @@ if (changed.isPresent()) { return changed.get(); }
     }
 
     /** The same, where the changed byte was first joined to the one below it. */
-private static Optional<Node> ofSecondByte(Builder build, Node pair, Node whole) {
-return CastFolding.upperPartOf(pair, Byte.SIZE).map(upper -> upper.input(0))
- .filter(change -> change.op().isBitwise() && change.input(1).is(Op.CONSTANT) && isByteOf(change.input(0), whole, Byte.SIZE)
- && pair.inputs().stream().anyMatch(low -> low.is(Op.ZEXT) && isByteOf(low.input(0), whole, 0)))
- .map(change -> {
-long bits = (change.input(1).number() & LOW_BYTE) << Byte.SIZE;
-return build.make(change.op(), whole.type(), whole, build.constant(whole.type(), change.is(Op.AND) ? bits | ~(LOW_BYTE << Byte.SIZE) : bits));
-});
-}
+    private static Optional<Node> ofSecondByte(Builder build, Node pair, Node whole) {
+        return CastFolding.upperPartOf(pair, Byte.SIZE)
+                .map(upper -> upper.input(0))
+                .filter(change -> change.op().isBitwise()
+                        && change.input(1).is(Op.CONSTANT)
+                        && isByteOf(change.input(0), whole, Byte.SIZE)
+                        && pair.inputs().stream().anyMatch(low -> low.is(Op.ZEXT) && isByteOf(low.input(0), whole, 0)))
+                .map(change -> {
+                    long bits = (change.input(1).number() & LOW_BYTE) << Byte.SIZE;
+                    return build.make(
+                            change.op(),
+                            whole.type(),
+                            whole,
+                            build.constant(whole.type(), change.is(Op.AND) ? bits | ~(LOW_BYTE << Byte.SIZE) : bits));
+                });
+    }
 
-private static boolean isByteOf(Node part, Node whole, int shift) {
+    private static boolean isByteOf(Node part, Node whole, int shift) {
         Node source = uncast(part, Byte.SIZE);
         if (shift != 0 && !(source.is(Op.LSHR) && source.input(1).isConstant(shift))) {
             return false;

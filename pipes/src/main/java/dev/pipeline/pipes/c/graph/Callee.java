@@ -80,10 +80,10 @@ public sealed interface Callee {
         /** Which results it has is yet to be told from their uses. */
         UNKNOWN_RESULTS,
         /** Nothing says what follows its parameters, so this call passes whole words. */
-GUESSES_WORDS,
-/** It takes its width from what its first argument points to. */
-ATOMIC,
-/** A macro with the name of the function that it calls. */
+        GUESSES_WORDS,
+        /** It takes its width from what its first argument points to. */
+        ATOMIC,
+        /** A macro with the name of the function that it calls. */
         HIDES_ITS_FUNCTION,
         /** More may follow its parameters. */
         VARIADIC,

@@ -122,11 +122,15 @@ public final class Folding {
                     left.input(0),
                     build.constant(type, left.input(1).number() + constant));
         }
-        if ((node.is(Op.ASHR) ? left.is(Op.SEXT) : node.is(Op.LSHR) && left.is(Op.ZEXT)) && left.input(0).bits() == Integer.SIZE && constant > 0 && constant < Integer.SIZE) {
-CType narrow = left.input(0).type();
-return build.make(left.op(), type, build.make(node.op(), narrow, left.input(0), build.constant(narrow, constant)));
-}
-if (node.is(Op.AND) && left.is(Op.ZEXT)) {
+        if ((node.is(Op.ASHR) ? left.is(Op.SEXT) : node.is(Op.LSHR) && left.is(Op.ZEXT))
+                && left.input(0).bits() == Integer.SIZE
+                && constant > 0
+                && constant < Integer.SIZE) {
+            CType narrow = left.input(0).type();
+            return build.make(
+                    left.op(), type, build.make(node.op(), narrow, left.input(0), build.constant(narrow, constant)));
+        }
+        if (node.is(Op.AND) && left.is(Op.ZEXT)) {
             long mask = Exprs.zeroExtended(-1, left.input(0).bits());
             return (constant & mask) == mask ? left : (constant & mask) == 0 ? build.constant(type, 0) : node;
         }
@@ -163,8 +167,8 @@ if (node.is(Op.AND) && left.is(Op.ZEXT)) {
                     left,
                     build.constant(left.type(), 0));
         }
-        
-boolean isEquality = predicate == Comparison.EQ || predicate == Comparison.NE;
+
+        boolean isEquality = predicate == Comparison.EQ || predicate == Comparison.NE;
         if (isEquality && left.is(Op.CONSTANT)) {
             return right.is(Op.CONSTANT)
                     ? build.constant(
@@ -216,9 +220,9 @@ boolean isEquality = predicate == Comparison.EQ || predicate == Comparison.NE;
             }
         }
         if (isTruth(then) && otherwise.isConstant(0) && node.bits() == Byte.SIZE) {
-return build.make(Op.ZEXT, node.type(), build.make(Op.AND, Basic.BOOL, condition, then.input(0)));
-}
-if (condition.isConstant(0) || then.is(Op.JUNK) || then.isSameAs(otherwise)) {
+            return build.make(Op.ZEXT, node.type(), build.make(Op.AND, Basic.BOOL, condition, then.input(0)));
+        }
+        if (condition.isConstant(0) || then.is(Op.JUNK) || then.isSameAs(otherwise)) {
             return otherwise;
         }
         return condition.is(Op.CONSTANT) || otherwise.is(Op.JUNK) ? then : node;

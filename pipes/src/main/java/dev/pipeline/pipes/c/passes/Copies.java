@@ -71,41 +71,64 @@ final class Copies {
     }
 
     private void scan(Block block) {
-List<Node> effects = block.effects();
-Map<Node, Integer> places = new HashMap<>();
-effects.forEach(node -> places.put(node, places.size()));
-List<Node> run = new ArrayList<>();
-for (Node node : effects) {
-boolean isPart = node.is(Op.STORE) && node.isPlainAccess() && node.input(1).bits() > 0 && (bytesOf(node.input(1)).isPresent() || isCopied(node.input(1), block));
-boolean joins = isPart && (run.isEmpty() || continues(run.get(0), node));
-// A compiler may put another assignment among those of a copy. Whether that is harmless shows once the range is known.
-boolean isAmong = (node.is(Op.LOAD) && isCopied(node, block)) || (!run.isEmpty() && run.get(0).input(1).is(Op.LOAD) && bytesOf(run.get(0).input(1)).isEmpty()
- && isVector(run.get(0)) && isAccess(node) && !(isPart && isVector(node)) && isObject(node.input(0)));
-if (!joins && !isAmong) { cut(run, effects, places); }
-if (joins || (isPart && !isAmong)) { run.add(node); }
-}
-cut(run, effects, places);
-}
+        List<Node> effects = block.effects();
+        Map<Node, Integer> places = new HashMap<>();
+        effects.forEach(node -> places.put(node, places.size()));
+        List<Node> run = new ArrayList<>();
+        for (Node node : effects) {
+            boolean isPart = node.is(Op.STORE)
+                    && node.isPlainAccess()
+                    && node.input(1).bits() > 0
+                    && (bytesOf(node.input(1)).isPresent() || isCopied(node.input(1), block));
+            boolean joins = isPart && (run.isEmpty() || continues(run.get(0), node));
+            // A compiler may put another assignment among those of a copy. Whether that is harmless shows once the
+            // range is known.
+            boolean isAmong = (node.is(Op.LOAD) && isCopied(node, block))
+                    || (!run.isEmpty()
+                            && run.get(0).input(1).is(Op.LOAD)
+                            && bytesOf(run.get(0).input(1)).isEmpty()
+                            && isVector(run.get(0))
+                            && isAccess(node)
+                            && !(isPart && isVector(node))
+                            && isObject(node.input(0)));
+            if (!joins && !isAmong) {
+                cut(run, effects, places);
+            }
+            if (joins || (isPart && !isAmong)) {
+                run.add(node);
+            }
+        }
+        cut(run, effects, places);
+    }
 
-private static boolean isAccess(Node node) {
-return (node.is(Op.LOAD) || node.is(Op.STORE)) && node.isPlainAccess();
-}
+    private static boolean isAccess(Node node) {
+        return (node.is(Op.LOAD) || node.is(Op.STORE)) && node.isPlainAccess();
+    }
 
-private static boolean isVector(Node store) {
-return store.input(1).bits() >= Byte.SIZE * VECTOR_BYTES;
-}
+    private static boolean isVector(Node store) {
+        return store.input(1).bits() >= Byte.SIZE * VECTOR_BYTES;
+    }
 
-/** Whether an access of a variable leaves a range of another, or of the same, alone. */
-private static boolean misses(Node access, Node start, long size) {
-return isAccess(access) && areApart(access.input(0), (access.is(Op.LOAD) ? access : access.input(1)).bits() / Byte.SIZE, start, size);
-}
+    /** Whether an access of a variable leaves a range of another, or of the same, alone. */
+    private static boolean misses(Node access, Node start, long size) {
+        return isAccess(access)
+                && areApart(
+                        access.input(0),
+                        (access.is(Op.LOAD) ? access : access.input(1)).bits() / Byte.SIZE,
+                        start,
+                        size);
+    }
 
-private static boolean areApart(Node one, long oneSize, Node other, long otherSize) {
-return isObject(one) && isObject(other) && oneSize > 0
- && (!sharesBase(one, other) || offsetOf(one) + oneSize <= offsetOf(other) || offsetOf(other) + otherSize <= offsetOf(one));
-}
+    private static boolean areApart(Node one, long oneSize, Node other, long otherSize) {
+        return isObject(one)
+                && isObject(other)
+                && oneSize > 0
+                && (!sharesBase(one, other)
+                        || offsetOf(one) + oneSize <= offsetOf(other)
+                        || offsetOf(other) + otherSize <= offsetOf(one));
+    }
 
-private boolean isCopied(Node value, Block block) {
+    private boolean isCopied(Node value, Block block) {
         return value.is(Op.LOAD)
                 && value.isIn(block)
                 && value.isPlainAccess()
@@ -176,11 +199,13 @@ private boolean isCopied(Node value, Block block) {
             boolean readsFirst = range.stream()
                     .allMatch(store -> places.getOrDefault(store.input(1), 0) < places.getOrDefault(inOrder.get(0), 0));
             boolean isAlone = between.stream()
-                    .allMatch(each -> range.contains(each) || (misses(each, first.input(0), size) && (each.is(Op.LOAD) || misses(each, from, size))) || (range.size() == 1 && (each.is(Op.LOAD) || misses(each, from, size)))
+                    .allMatch(each -> range.contains(each)
+                            || (misses(each, first.input(0), size) && (each.is(Op.LOAD) || misses(each, from, size)))
+                            || (range.size() == 1 && (each.is(Op.LOAD) || misses(each, from, size)))
                             || (each.is(Op.LOAD)
                                     && (users.get(each.id()).stream().limit(1).anyMatch(range::contains)
                                             || places.getOrDefault(each, 0) < places.getOrDefault(inOrder.get(0), 0))));
-            
+
             if (!isAlone || !(readsFirst || areApart || isPrivate(from) || isPrivate(first.input(0)))) {
                 if (range.size() > 1) {
                     range.forEach(store -> replace(

@@ -14,6 +14,7 @@ import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.graph.Register;
 import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.program.Program;
+import dev.pipeline.pipes.c.read.SourceCaller;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -64,7 +65,10 @@ final class ExplicitStack {
         if (graph.nodes().stream().anyMatch(node -> stack.isOfStack(node, Op.GET))) {
             stack.dropReturnAddresses(program.cfgOf(program.entry()));
             stack.findConstantBlocks();
-if (stack.findPointers() && stack.measure(program.architecture())) {
+            if (stack.findPointers() && stack.measure(program.architecture())) {
+                graph.nodes().stream()
+                        .filter(node -> node.calls(Callee.Trait.GUESSES_WORDS))
+                        .forEach(stack::keepPushedArguments);
                 stack.rewrite(program);
             }
             Simplification.apply(graph);
@@ -84,32 +88,42 @@ if (stack.findPointers() && stack.measure(program.architecture())) {
     }
 
     /**
- * GCC allocates a block of a constant size by lowering the stack pointer and then rounding up from there. In a loop, the depth has no bound.
- * So that lowering becomes one by a variable, and what its machine code reaches below the block counts from there.
- */
-private void findConstantBlocks() {
-for (Block block : graph.blocks()) {
-for (Node rounded : List.copyOf(block.nodes())) {
-Node old = isRounding(rounded) ? rounded.input(0).base() : rounded;
-long size = isRounding(rounded) ? ALIGNMENT - 1 - rounded.input(0).offset() : 0;
-List<Node> below = size > 0 && size % ALIGNMENT == 0 ? block.nodes().stream().filter(node -> node.base().equals(old) && node.offset() <= -size).toList() : List.of();
-if (!below.isEmpty() && leadsBackTo(block, Block::successors)) {
-Builder build = new Builder(graph, block).from(rounded.address());
-Node lowered = build.draft(Op.SUB, Basic.U64, List.of(old, build.constant(Basic.U64, size)));
-block.nodes().add(Math.min(block.nodes().indexOf(below.get(0)), block.nodes().indexOf(rounded)), lowered);
-block.nodes().remove(rounded);
-rounded.replaceWith(lowered);
-for (Node node : below) {
-long offset = node.offset() + size;
-node.inputs().set(0, lowered);
-node.inputs().set(1, build.constant(Basic.U64, offset));
-}
-}
-}
-}
-}
+     * GCC allocates a block of a constant size by lowering the stack pointer and then rounding up from there. In a loop, the depth has no bound.
+     * So that lowering becomes one by a variable, and what its machine code reaches below the block counts from there.
+     */
+    private void findConstantBlocks() {
+        for (Block block : graph.blocks()) {
+            for (Node rounded : List.copyOf(block.nodes())) {
+                Node old = isRounding(rounded) ? rounded.input(0).base() : rounded;
+                long size =
+                        isRounding(rounded) ? ALIGNMENT - 1 - rounded.input(0).offset() : 0;
+                List<Node> below = size > 0 && size % ALIGNMENT == 0
+                        ? block.nodes().stream()
+                                .filter(node -> node.base().equals(old) && node.offset() <= -size)
+                                .toList()
+                        : List.of();
+                if (!below.isEmpty() && leadsBackTo(block, Block::successors)) {
+                    Builder build = new Builder(graph, block).from(rounded.address());
+                    Node lowered = build.draft(Op.SUB, Basic.U64, List.of(old, build.constant(Basic.U64, size)));
+                    block.nodes()
+                            .add(
+                                    Math.min(
+                                            block.nodes().indexOf(below.get(0)),
+                                            block.nodes().indexOf(rounded)),
+                                    lowered);
+                    block.nodes().remove(rounded);
+                    rounded.replaceWith(lowered);
+                    for (Node node : below) {
+                        long offset = node.offset() + size;
+                        node.inputs().set(0, lowered);
+                        node.inputs().set(1, build.constant(Basic.U64, offset));
+                    }
+                }
+            }
+        }
+    }
 
-/** Tells whether they are all of a sort that C can do without. */
+    /** Tells whether they are all of a sort that C can do without. */
     private boolean findPointers() {
         Deque<Node> pending = new ArrayDeque<>();
         graph.nodes().stream().filter(node -> isOfStack(node, Op.SET)).forEach(set -> pending.add(set.input(0)));
@@ -206,6 +220,30 @@ node.inputs().set(1, build.constant(Basic.U64, offset));
                                         depths.getOrDefault(input, 0L) + (node.is(Op.AND) ? ALIGNMENT : -node.offset()))
                                 .max();
         return depth.isPresent() && !Long.valueOf(depth.getAsLong()).equals(depths.put(node, depth.getAsLong()));
+    }
+
+    /** A call was given more words of the stack than it may take. Where they were pushed, they end at the place to which the stack pointer goes back. */
+    private void keepPushedArguments(Node call) {
+        List<Node> words = call.inputs()
+                .subList(
+                        Math.max(0, call.inputs().size() - SourceCaller.UNSEEN_STACK_BYTES / Long.BYTES),
+                        call.inputs().size());
+        if (words.isEmpty()
+                || !words.stream()
+                        .allMatch(word -> word.is(Op.LOAD)
+                                && word.input(0)
+                                        .base()
+                                        .equals(words.get(0).input(0).base()))) {
+            return;
+        }
+        Node base = words.get(0).input(0).base();
+        long end = pointers.stream()
+                .filter(pointer -> pointer.base().equals(base))
+                .mapToLong(Node::offset)
+                .reduce(0, Math::max);
+        if (base.is(Op.PHI) && pointers.contains(base) && words.get(0).input(0).offset() < end) {
+            words.removeIf(word -> word.input(0).offset() >= end);
+        }
     }
 
     private void rewrite(Program program) {

@@ -309,7 +309,10 @@ final class Locals {
                                         .filter(node -> node.is(Op.LOAD) && node.bits() >= Integer.SIZE)
                                         .count()
                                 <= MOST_WORDS_READ_OF_TEXT
-                        && exits.stream().allMatch(each -> each.reach() == Escape.Reach.TEXT)
+                        && exits.stream()
+                                .allMatch(each -> each.reach() == Escape.Reach.TEXT
+                                        || (each.offset() == span.start()
+                                                && each.type().bits() == Byte.SIZE))
                         && exits.stream().anyMatch(each -> each.type().equals(Basic.CHAR)));
         if (fields.size() == 1 && fields.firstEntry().getValue().size() == size) {
             return fields.firstEntry().getValue().type();

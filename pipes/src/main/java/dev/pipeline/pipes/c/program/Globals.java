@@ -71,9 +71,10 @@ public record Globals(Program program) {
     }
 
     private Global ownAt(long address) {
+        long start =
+                program.ask(Model.GLOBAL, address).keySet().stream().findFirst().orElseGet(() -> startOfFound(address));
         Optional<Map.Entry<Long, Declared>> declared =
-                program.ask(Model.GLOBAL, address).entrySet().stream().findFirst();
-        long start = declared.map(Map.Entry::getKey).orElseGet(() -> startOfFound(address));
+                program.ask(Model.GLOBAL, start).entrySet().stream().findFirst();
         CType type = declared.map(each -> each.getValue().type())
                 .filter(each -> !each.equals(Basic.NONE))
                 .or(() -> program.types().found().targetOf(Origin.global(start)))
@@ -107,7 +108,9 @@ public record Globals(Program program) {
         long start = below.lastKey().number();
         return first instanceof CType.Tagged
                         && address - start < program.types().sizeOf(first)
-                        && program.ask(Model.GLOBAL, start).isEmpty()
+                        && program.ask(Model.GLOBAL, start).entrySet().stream()
+                                .allMatch(each -> each.getKey() == start
+                                        && each.getValue().type().equals(Basic.NONE))
                 ? start
                 : address;
     }

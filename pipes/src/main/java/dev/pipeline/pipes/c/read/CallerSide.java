@@ -91,7 +91,11 @@ record CallerSide(
             return List.of(build.call(SELECTOR, List.of()));
         } else if (callee.isDeclaration() && name.startsWith(Symbols.HELPER_PREFIX)) {
             return List.of(build.call(
-                    Callee.Routine.builtin(Identifiers.plain(name), List.of(), call.type().isVoid() ? Basic.NONE : CTypes.of(call.type())), List.of()));
+                    Callee.Routine.builtin(
+                            Identifiers.plain(name),
+                            List.of(),
+                            call.type().isVoid() ? Basic.NONE : CTypes.of(call.type())),
+                    List.of()));
         } else if (name.equals(Symbols.RAISE)) {
             if (source.isPresent()
                     ? !Set.of(Reason.NORETURN_RETURNED, Reason.UNREACHABLE, Reason.KILLER, Reason.UNEXPECTED_PC)

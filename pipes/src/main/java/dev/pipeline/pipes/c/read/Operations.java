@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.c.read;
-import java.util.Set;
-
 
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.llvm.IrBuilder;
@@ -21,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Makes nodes for LLVM's operations, whether they are instructions or constant expressions. */
 record Operations(Builder build) {
@@ -65,7 +64,9 @@ record Operations(Builder build) {
             return build.constant(type, bits.longValue());
         }
         CType wide = CType.unsigned(2 * Long.SIZE);
-if (bits.subtract(BigInteger.ONE.shiftLeft(wide.bits())).bitLength() < Long.SIZE) { return cast(Opcode.BIT_CAST, build.constant(wide, bits.longValue()), type); }
+        if (bits.subtract(BigInteger.ONE.shiftLeft(wide.bits())).bitLength() < Long.SIZE) {
+            return cast(Opcode.BIT_CAST, build.constant(wide, bits.longValue()), type);
+        }
         Node high = build.make(
                 Op.ZEXT,
                 wide,
@@ -209,7 +210,10 @@ if (bits.subtract(BigInteger.ONE.shiftLeft(wide.bits())).bitLength() < Long.SIZE
         CType type = operands.get(1).type();
         List<CType> parameters = new ArrayList<>(Collections.nCopies(operands.size(), type));
         parameters.set(0, new CType.Pointer(new CType.Aligned(type)));
-        return build.call(Callee.Routine.builtin("__sync_" + operation, parameters, type).with(Set.of(Callee.Trait.ATOMIC), List.of()), operands);
+        return build.call(
+                Callee.Routine.builtin("__sync_" + operation, parameters, type)
+                        .with(Set.of(Callee.Trait.ATOMIC), List.of()),
+                operands);
     }
 
     private static int laneIn(Node index, IrValue user) {

@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.c.read;
-import java.util.HashSet;
-
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -30,6 +28,7 @@ import dev.pipeline.pipes.c.program.SourceSignature.Tail;
 import dev.pipeline.pipes.library.FormatString;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,9 +39,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes a call in readable C, from the registers and stack words that the IR passes. */
-final class SourceCaller {
+public final class SourceCaller {
     private static final int MOST_STACK_WORDS = 1024;
-    static final int UNSEEN_STACK_BYTES = 96;
+    public static final int UNSEEN_STACK_BYTES = 96;
 
     private final Program program;
 
@@ -180,7 +179,9 @@ final class SourceCaller {
         List<CType> types = new ArrayList<>(signature.type().parameters());
         List<List<Piece>> places = new ArrayList<>(signature.placement().parameters());
         Set<Trait> traits = new HashSet<>(signature.routine().traits());
-if (addUnnamed(site, signature, types, places)) { traits.add(Trait.GUESSES_WORDS); }
+        if (addUnnamed(site, signature, types, places)) {
+            traits.add(Trait.GUESSES_WORDS);
+        }
         List<Node> arguments = new ArrayList<>(target.stream().toList());
         for (int i = 0; i < types.size(); i++) {
             arguments.add(
@@ -227,8 +228,9 @@ if (addUnnamed(site, signature, types, places)) { traits.add(Trait.GUESSES_WORDS
     }
 
     /** Tells whether it has added words of which no type is known. */
-private boolean addUnnamed(Site site, SourceSignature signature, List<CType> types, List<List<Piece>> places) {
-if (signature.tail() == Tail.NOTHING) { return false;
+    private boolean addUnnamed(Site site, SourceSignature signature, List<CType> types, List<List<Piece>> places) {
+        if (signature.tail() == Tail.NOTHING) {
+            return false;
         }
         // The checked form of a function has parameters that are not shown, and they take registers too.
         List<String> taken = convention.withoutGaps(Stream.concat(
@@ -267,7 +269,8 @@ if (signature.tail() == Tail.NOTHING) { return false;
             format.orElseThrow()
                     .forEach(type -> types.add(
                             signature.tail() == Tail.UNKNOWN && type instanceof CType.Int ? Basic.I64 : type));
-            places.addAll(placed.subList(all.size() - format.orElseThrow().size(), all.size())); return signature.tail() == Tail.UNKNOWN;
+            places.addAll(placed.subList(all.size() - format.orElseThrow().size(), all.size()));
+            return signature.tail() == Tail.UNKNOWN;
         }
         long named = Math.max(convention.homeArea(), signature.placement().stackBytes());
         // Elsewhere a large struct goes by its address, and a small one to the stack only if too few registers are
@@ -312,7 +315,8 @@ if (signature.tail() == Tail.NOTHING) { return false;
         }
         if (signature.tail() != Tail.ONE_WORD) {
             program.guess("a function whose prototype is unknown takes only the arguments that its call seems to set");
-        } return true;
+        }
+        return true;
     }
 
     /** An unknown function may have left a second result there, which is then an argument if the next one is. */

@@ -89,22 +89,32 @@ public sealed interface Expr {
     }
 
     /** The same operation on other operands, which are in the order of {@link #operands}. */
-default Expr with(List<Expr> parts) {
-if (this instanceof Unary it) { return new Unary(it.operator(), parts.get(0), type());
-} else if (this instanceof Binary it) { return new Binary(it.operator(), parts.get(0), parts.get(1), type());
-} else if (this instanceof Assign it) { return new Assign(parts.get(0), it.operator(), parts.get(1));
-} else if (this instanceof Step it) { return new Step(parts.get(0), it.operator());
-} else if (this instanceof Cast) { return new Cast(type(), parts.get(0));
-} else if (this instanceof Choice) { return new Choice(parts.get(0), parts.get(1), parts.get(2), type());
-} else if (this instanceof Call it) { return new Call(it.callee(), parts, type());
-} else if (this instanceof CallThrough) { return new CallThrough(parts.get(0), parts.subList(1, parts.size()), type());
-} else if (this instanceof Member it) { return new Member(parts.get(0), it.field(), type());
-} else if (this instanceof Index) { return new Index(parts.get(0), parts.get(1), type());
-}
-return this instanceof Lanes ? new Lanes(parts, type()) : this;
-}
+    default Expr with(List<Expr> parts) {
+        if (this instanceof Unary it) {
+            return new Unary(it.operator(), parts.get(0), type());
+        } else if (this instanceof Binary it) {
+            return new Binary(it.operator(), parts.get(0), parts.get(1), type());
+        } else if (this instanceof Assign it) {
+            return new Assign(parts.get(0), it.operator(), parts.get(1));
+        } else if (this instanceof Step it) {
+            return new Step(parts.get(0), it.operator());
+        } else if (this instanceof Cast) {
+            return new Cast(type(), parts.get(0));
+        } else if (this instanceof Choice) {
+            return new Choice(parts.get(0), parts.get(1), parts.get(2), type());
+        } else if (this instanceof Call it) {
+            return new Call(it.callee(), parts, type());
+        } else if (this instanceof CallThrough) {
+            return new CallThrough(parts.get(0), parts.subList(1, parts.size()), type());
+        } else if (this instanceof Member it) {
+            return new Member(parts.get(0), it.field(), type());
+        } else if (this instanceof Index) {
+            return new Index(parts.get(0), parts.get(1), type());
+        }
+        return this instanceof Lanes ? new Lanes(parts, type()) : this;
+    }
 
-/** Visits this expression and all inside it, from left to right. */
+    /** Visits this expression and all inside it, from left to right. */
     default void walk(Consumer<Expr> visitor) {
         visitor.accept(this);
         for (Expr operand : operands()) {

@@ -21,9 +21,9 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                     values.of(node.input(0)));
         }
         if (values.isReadable() && routine.name().matches("u64_to_f\\d+")) {
-return new Expr.Cast(routine.result(), Exprs.exactly(values.of(node.input(0)), Basic.U64.named("size_t")));
-}
-needs.add(routine.declarations());
+            return new Expr.Cast(routine.result(), Exprs.exactly(values.of(node.input(0)), Basic.U64.named("size_t")));
+        }
+        needs.add(routine.declarations());
         Expr call = routine.source()
                 .map(source -> ofSource(node, routine, source))
                 .orElseGet(() -> new Expr.Call(
@@ -69,10 +69,7 @@ needs.add(routine.declarations());
                             ? constants.at(
                                     source.libraryName().replaceFirst("64$", "") + ":" + arguments.size(),
                                     character(source, arguments.size(), values.converted(value, type)))
-                            : unnamed(
-                                    value,
-                                    type,
-                                    routine.has(Trait.GUESSES_WORDS)));
+                            : unnamed(value, type, routine.has(Trait.GUESSES_WORDS)));
         }
         if (routine.name().equals("va_start")) {
             arguments.add(variables.parameters().get(variables.parameters().size() - 1));

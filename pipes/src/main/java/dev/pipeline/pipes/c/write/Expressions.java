@@ -333,8 +333,13 @@ final class Expressions {
         if (operands.isReal()) {
             return Reals.compare(predicate, input(node, 0), input(node, 1));
         }
-        Expr test = integers.compare(predicate, input(node, 0), input(node, 1), operands);
-        return test instanceof Expr.Binary plain && node.input(1).is(Op.CONSTANT)
+        Expr test = Optional.of(node)
+                .filter(unused -> program.isReadable())
+                .flatMap(unused -> Ranges.testedBy(node, inlining, this::of))
+                .orElseGet(() -> integers.compare(predicate, input(node, 0), input(node, 1), operands));
+        return test instanceof Expr.Binary plain
+                        && plain.right() instanceof Expr.Literal
+                        && node.input(1).is(Op.CONSTANT)
                 ? Exprs.logical(plain.operator(), plain.left(), constants.beside(plain.right(), plain.left()))
                 : test;
     }

@@ -114,7 +114,11 @@ final class SourceArithmetic implements Arithmetic {
                 && truth.value() >>> 1 == 0) {
             return (truth.value() == 0) == (predicate == Comparison.NE) ? first : Exprs.not(first);
         }
-        Expr left = isMaskedWord(first) && second instanceof Expr.Literal && isEquality ? first.operands().get(0) : asNumber(first); Expr right = asNumber(second); boolean signIsFree = isEquality && (type.bits() >= Integer.SIZE || (isNatural(left) && isNatural(right)));
+        Expr left = isMaskedWord(first) && second instanceof Expr.Literal && isEquality
+                ? first.operands().get(0)
+                : asNumber(first);
+        Expr right = asNumber(second);
+        boolean signIsFree = isEquality && (type.bits() >= Integer.SIZE || (isNatural(left) && isNatural(right)));
         List<Expr> both = signIsFree
                 ? lean(
                         left,
@@ -176,8 +180,10 @@ final class SourceArithmetic implements Arithmetic {
         if (op == Op.TRUNC) {
             return Exprs.cast(Exprs.arithmetic(value), plain(to));
         }
-        if (isMaskedWord(value) && to.bits() == Long.SIZE) { return value.operands().get(0); }
-if (from.bits() == 1) {
+        if (isMaskedWord(value) && to.bits() == Long.SIZE) {
+            return value.operands().get(0);
+        }
+        if (from.bits() == 1) {
             return op == Op.SEXT ? unary("-", value, to) : new Expr.Cast(plain(to), value);
         }
         return new Expr.Cast(plain(to), withSign(value, op == Op.SEXT ? from.toSigned() : from));
@@ -222,12 +228,16 @@ if (from.bits() == 1) {
     }
 
     /** Whether it is a cast that a mask has left nothing to cut off. */
-private static boolean isMaskedWord(Expr value) {
-return value instanceof Expr.Cast cast && cast.operand() instanceof Expr.Binary masked && masked.operator().equals("&") && masked.type().bits() == Long.SIZE
- && masked.right() instanceof Expr.Literal mask && mask.value() >>> (cast.type().bits() - 1) == 0;
-}
+    private static boolean isMaskedWord(Expr value) {
+        return value instanceof Expr.Cast cast
+                && cast.operand() instanceof Expr.Binary masked
+                && masked.operator().equals("&")
+                && masked.type().bits() == Long.SIZE
+                && masked.right() instanceof Expr.Literal mask
+                && mask.value() >>> (cast.type().bits() - 1) == 0;
+    }
 
-private static Expr arm(Expr value, CType pointer) {
+    private static Expr arm(Expr value, CType pointer) {
         return value.type().equals(Basic.ADDRESS)
                         || value.equals(Exprs.ZERO)
                         || Exprs.decayed(value.type()).equals(pointer)
@@ -281,7 +291,16 @@ private static Expr arm(Expr value, CType pointer) {
     }
 
     private Expr wrapping(String operator, Expr left, Expr right, CType type) {
-        List<Expr> both = lean(left, right, type);
+        // A long literal widens the other operand as well as a cast would.
+        boolean widens = type.bits() == Long.SIZE
+                && left instanceof Expr.Cast cast
+                && isWidening(cast)
+                && "+-*".contains(operator);
+        List<Expr> both = widens
+                        && right instanceof Expr.Literal literal
+                        && literal.type().equals(Basic.I32)
+                ? List.of(Exprs.widenedImplicitly(left), suffixed(literal, left.type()))
+                : lean(left, right, type);
         return narrowed(combined(operator, both.get(0), both.get(1)), type);
     }
 
@@ -290,10 +309,8 @@ private static Expr arm(Expr value, CType pointer) {
         if (type.bits() <= Integer.SIZE) {
             return List.of(Exprs.widenedImplicitly(left), Exprs.widenedImplicitly(right));
         }
-        if (!isWhole(left) && left instanceof Expr.Cast && right instanceof Expr.Literal literal && literal.type().equals(Basic.I32)) {
-return List.of(Exprs.widenedImplicitly(left), suffixed(literal, left.type()));
-}
-if (isWhole(right) && !isWhole(left)) {
+
+        if (isWhole(right) && !isWhole(left)) {
             return List.of(Exprs.widenedImplicitly(left), right);
         }
         return List.of(full(left, type), Exprs.widenedImplicitly(right));

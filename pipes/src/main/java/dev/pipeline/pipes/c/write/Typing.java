@@ -1,6 +1,5 @@
 package dev.pipeline.pipes.c.write;
 
-import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
@@ -28,6 +27,7 @@ final class Typing {
     private final Program program;
     private final Types types;
     private final Inlining uses;
+    private final Signs signs;
     private final CType result;
     /** What a value is by where it comes from. */
     private final Map<Node, CType> known = new HashMap<>();
@@ -37,6 +37,7 @@ final class Typing {
         this.types = types;
         this.program = program;
         this.uses = uses;
+        signs = new Signs(uses);
         result = own.result();
         graph.parameters().forEach(parameter -> note(parameter, own.parameters().get((int) parameter.number())));
         List<Node> words = graph.nodes().stream()
@@ -89,7 +90,7 @@ final class Typing {
                         && each.bits() == type.bits()
                         && !each.alias().isEmpty())
                 .findFirst();
-        int votes = signOf(web);
+        int votes = signs.of(web);
         if (named.filter(each -> votes == 0 || each.signed() == votes > 0).isPresent()) {
             return named.get();
         }
@@ -107,7 +108,7 @@ final class Typing {
     private CType inMemory(Node value) {
         CType own = of(value);
         return own instanceof CType.Int && own.alias().isEmpty()
-                ? new CType.Int(value.bits(), value.bits() == Long.SIZE || signOf(List.of(value)) >= 0)
+                ? new CType.Int(value.bits(), value.bits() == Long.SIZE || signs.of(List.of(value)) >= 0)
                 : own;
     }
 
@@ -118,7 +119,7 @@ final class Typing {
                     case MUL, DIV, REM, UDIV, UREM, SHL, LSHR, ASHR, XOR, NEGATE, CONVERT, TRUNC, BITCAST -> true;
                     case AND, OR -> user.input(1).number() >= 0;
                     case COMPARE ->
-                        voteOf(user) > 0
+                        signs.voteOf(user) > 0
                                 || (user.input(1).is(Op.CONSTANT)
                                         && !user.input(1).isConstant(0));
                     default -> wantedBy(user, value) instanceof CType.Int;
@@ -129,17 +130,22 @@ final class Typing {
                 .count();
         return asNumber + madeAsNumber
                 > wanted.stream().filter(CType.Pointer.class::isInstance).count()
-                        + (Exprs.decayed(written) instanceof CType.Pointer ? 1 : 0) + addressesIn(web);
+                        + (Exprs.decayed(written) instanceof CType.Pointer ? 1 : 0)
+                        + addressesIn(web);
     }
 
     private long addressesIn(List<Node> web) {
-return web.stream().filter(value -> value.is(Op.PHI)).flatMap(phi -> phi.inputs().stream()).filter(input -> input.is(Op.ADDRESS)).count();
-}
+        return web.stream()
+                .filter(value -> value.is(Op.PHI))
+                .flatMap(phi -> phi.inputs().stream())
+                .filter(input -> input.is(Op.ADDRESS))
+                .count();
+    }
 
-/** For one whose width is all that the prototype knows. */
+    /** For one whose width is all that the prototype knows. */
     CType ofParameter(List<Node> web, CType inferred) {
         return inferred instanceof CType.Int && inferred.bits() <= Long.SIZE
-                ? withSign(inferred, signOf(web) >= 0)
+                ? withSign(inferred, signs.of(web) >= 0)
                 : inferred;
     }
 
@@ -214,57 +220,17 @@ return web.stream().filter(value -> value.is(Op.PHI)).flatMap(phi -> phi.inputs(
         return !isSigned && type.bits() == Long.SIZE ? Basic.U64.named("size_t") : new CType.Int(type.bits(), isSigned);
     }
 
-    /** Above zero if more of its operations are signed than unsigned. */
-    private int signOf(List<Node> web) {
-        int votes = 0;
-        for (Node value : web) {
-            votes += value.op().isCast() ? 0 : voteOf(value);
-            for (Node user : uses.usersOf(value)) {
-                boolean passesOn =
-                        (user.is(Op.ADD) || user.is(Op.SUB) || user.op().isBitwise() || user.is(Op.SELECT))
-                                && uses.isInlined(user);
-                votes += passesOn
-                        ? uses.usersOf(user).stream()
-                                .filter(next ->
-                                        !next.is(Op.COMPARE) || !next.input(1).is(Op.CONSTANT))
-                                .mapToInt(this::voteOf)
-                                .sum()
-                        : (user.is(Op.LSHR) || user.is(Op.ASHR))
-                                        && !user.input(0).equals(value)
-                                ? 0
-                                : 2 * voteOf(user);
-            }
-        }
-        return votes;
-    }
-
-    private int voteOf(Node node) {
-        return switch (node.op()) {
-            case ASHR, DIV, REM, SEXT, CONVERT -> 1;
-            case LSHR, UDIV, UREM -> -1;
-case FUNCTION -> node.detail(Callee.Routine.class).name().startsWith("u64_to_") ? -1 : 0;
-            case ZEXT ->
-                uses.usersOf(node).stream().allMatch(user -> user.is(Op.CALL))
-                                && node.input(0).bits() == Integer.SIZE
-                        ? 0
-                        : -1;
-            case COMPARE ->
-                switch (node.detail(Comparison.class)) {
-                    case SGT, SGE, SLT, SLE -> 1;
-                    case UGT, UGE, ULT, ULE -> -1;
-                    default -> 0;
-                };
-            default -> 0;
-        };
-    }
-
     /** What a use takes a value for. */
     private CType wantedBy(Node user, Node value) {
         int place = user.inputs().indexOf(value);
         return switch (user.op()) {
             case CALL ->
                 user.findDetail(Callee.Routine.class)
-                        .filter(routine -> routine.source().filter(source -> !routine.has(Callee.Trait.GUESSES_WORDS) || place < source.type().parameters().size()).isPresent()) .map(routine -> routine.parameters().get(place))
+                        .filter(routine -> routine.source()
+                                .filter(source -> !routine.has(Callee.Trait.GUESSES_WORDS)
+                                        || place < source.type().parameters().size())
+                                .isPresent())
+                        .map(routine -> routine.parameters().get(place))
                         .orElse(Basic.NONE);
             case RETURN -> result;
             case LOAD ->

@@ -71,8 +71,11 @@ public final class CollectCfg extends Pipe<Pipe.NoOptions> {
         new Tracker(nodes, (instruction, state, node) -> {}).run(outline.entry(), architecture);
         ToIntFunction<DecodedBlock> flagsOut = node -> outline.block(node.start).flagsOut();
         LiveFlags flags = new LiveFlags(nodes, Semantics.Flags::killed, flagsOut);
-        StackedResults stacked = new StackedResults(outline.entry(), nodes, architecture.convention().stackedResults().size());
-EdgeTypes types = new EdgeTypes(stacked);
+        StackedResults stacked = new StackedResults(
+                outline.entry(),
+                nodes,
+                architecture.convention().stackedResults().size());
+        EdgeTypes types = new EdgeTypes(stacked);
         NavigableMap<Long, Block> blocks = new TreeMap<>();
         for (DecodedBlock node : nodes.values()) {
             RegisterSet writes = RegisterSet.NONE;
@@ -84,7 +87,8 @@ EdgeTypes types = new EdgeTypes(stacked);
             }
             blocks.put(
                     node.start,
-                    node.toBlock(types.exitOf(node), flags.at(node.start), flagsOut.applyAsInt(node), writes, unread).withStacked(stacked.depth(node.start)));
+                    node.toBlock(types.exitOf(node), flags.at(node.start), flagsOut.applyAsInt(node), writes, unread)
+                            .withStacked(stacked.depth(node.start)));
         }
         Cfg cfg = new Cfg(outline.entry(), blocks);
         report(cfg, inputs);

@@ -1,12 +1,11 @@
 package dev.pipeline.pipes.flow.cfg;
-import dev.pipeline.pipes.machine.Semantics;
-
 
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
 import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.track.DecodedBlock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,13 +17,13 @@ import java.util.Map;
  * entry's group starts empty; any other follows calls alone, which leave the least that its instructions need.
  */
 public final class StackedResults {
-private static final int CAPACITY = 8;
+    private static final int CAPACITY = 8;
     /** A tie to another block, whose depth is greater by {@code rise}. */
     private record Tie(long block, int rise) {}
 
     private final Map<Long, DecodedBlock> nodes;
-    
-private final int most;
+
+    private final int most;
     private final Map<Long, List<Tie>> forward = new HashMap<>();
     private final Map<Long, List<Tie>> backward = new HashMap<>();
     private final Map<Long, Integer> depths = new HashMap<>();
@@ -45,29 +44,42 @@ private final int most;
         }
     }
 
-    int before(long start) { return clamped(depth(start)); }
+    int before(long start) {
+        return clamped(depth(start));
+    }
 
-int after(DecodedBlock node) { return clamped(depth(node.start) + change(node)); }
+    int after(DecodedBlock node) {
+        return clamped(depth(node.start) + change(node));
+    }
 
-/** Whether the stack is used as a compiler would. It then never overflows, no empty register is read, and it is empty at a call. */
-public boolean isBalanced() {
-return depths.isEmpty() || nodes.values().stream().allMatch(this::isBalanced);
-}
+    /** Whether the stack is used as a compiler would. It then never overflows, no empty register is read, and it is empty at a call. */
+    public boolean isBalanced() {
+        return depths.isEmpty() || nodes.values().stream().allMatch(this::isBalanced);
+    }
 
-private boolean isBalanced(DecodedBlock node) {
-int depth = depth(node.start);
-for (Instruction instruction : node.instructions) {
-Semantics.Form form = instruction.semantics().form();
-if (depth < form.stackedNeed() || depth + form.stackedChange() > CAPACITY) { return false; }
-depth += form.stackedChange();
-}
-Edge edge = node.exit.edges().get(0);
-int allowed = edge instanceof Edge.Return ? most
- : edge instanceof Edge.TailCall || (edge instanceof Edge.FunctionCall call && call.returnsTo().isPresent()) ? 0 : CAPACITY;
-return depth <= allowed && forward.getOrDefault(node.start, List.of()).stream().allMatch(tie -> depth(tie.block) == depth(node.start) + tie.rise);
-}
+    private boolean isBalanced(DecodedBlock node) {
+        int depth = depth(node.start);
+        for (Instruction instruction : node.instructions) {
+            Semantics.Form form = instruction.semantics().form();
+            if (depth < form.stackedNeed() || depth + form.stackedChange() > CAPACITY) {
+                return false;
+            }
+            depth += form.stackedChange();
+        }
+        Edge edge = node.exit.edges().get(0);
+        int allowed = edge instanceof Edge.Return
+                ? most
+                : edge instanceof Edge.TailCall
+                                || (edge instanceof Edge.FunctionCall call
+                                        && call.returnsTo().isPresent())
+                        ? 0
+                        : CAPACITY;
+        return depth <= allowed
+                && forward.getOrDefault(node.start, List.of()).stream()
+                        .allMatch(tie -> depth(tie.block) == depth(node.start) + tie.rise);
+    }
 
-public boolean usesStack() {
+    public boolean usesStack() {
         for (DecodedBlock node : nodes.values()) {
             if (change(node) != 0 || need(node) != 0) {
                 return true;
@@ -78,7 +90,8 @@ public boolean usesStack() {
 
     private void tie(DecodedBlock node) {
         int change = change(node);
-        for (Edge edge : node.exit.edges()) { if (edge instanceof Edge.DirectBranch branch && !isDeadEnd(branch.target())) {
+        for (Edge edge : node.exit.edges()) {
+            if (edge instanceof Edge.DirectBranch branch && !isDeadEnd(branch.target())) {
                 forward.computeIfAbsent(node.start, unused -> new ArrayList<>()).add(new Tie(branch.target(), change));
                 backward.computeIfAbsent(branch.target(), unused -> new ArrayList<>())
                         .add(new Tie(node.start, -change));
@@ -121,7 +134,9 @@ public boolean usesStack() {
         group.forEach(start -> depths.put(start, depth(start) + lack));
     }
 
-    int depth(long start) { return depths.getOrDefault(start, 0); }
+    int depth(long start) {
+        return depths.getOrDefault(start, 0);
+    }
 
     private int clamped(int depth) {
         return Math.max(0, Math.min(most, depth));

@@ -58,25 +58,33 @@ final class Descriptions {
                 instruction.isInvalid() ? Transfers.Outcome.NONE : Rules.apply(new Step(cpu, instruction), null);
         cpu.flush(Flag.ALL);
         Flow flow = flowOf(instruction);
-        
+
         return recorder.finish(
                 new Semantics.Form(
-                        flow, traitsOf(instruction, flow), cpu.floats().need(), cpu.floats().rise()),
+                        flow,
+                        traitsOf(instruction, flow),
+                        cpu.floats().need(),
+                        cpu.floats().rise()),
                 outcome.condition(),
                 outcome.destination());
     }
 
     private static Set<Semantics.Trait> traitsOf(Instruction instruction, Flow flow) {
-return switch (instruction.getMnemonic()) {
-case Mnemonic.NOP, Mnemonic.INT3 -> Set.of(Semantics.Trait.PADDING);
-case Mnemonic.FFREE, Mnemonic.FINCSTP, Mnemonic.FDECSTP -> Set.of(Semantics.Trait.NEEDS_MACHINE_CODE);
-case Mnemonic.FNSTSW, Mnemonic.FNSTENV, Mnemonic.FLDENV, Mnemonic.FNINIT, Mnemonic.EMMS -> Set.of(Semantics.Trait.SEES_REGISTER_STACK);
-default -> isUnlikely(instruction, flow) ? Set.of(Semantics.Trait.UNLIKELY)
- : Register.isMM(instruction.getOp0Register()) || Register.isMM(instruction.getOp1Register()) ? Set.of(Semantics.Trait.SEES_REGISTER_STACK) : Set.of();
-};
-}
+        return switch (instruction.getMnemonic()) {
+            case Mnemonic.NOP, Mnemonic.INT3 -> Set.of(Semantics.Trait.PADDING);
+            case Mnemonic.FFREE, Mnemonic.FINCSTP, Mnemonic.FDECSTP -> Set.of(Semantics.Trait.NEEDS_MACHINE_CODE);
+            case Mnemonic.FNSTSW, Mnemonic.FNSTENV, Mnemonic.FLDENV, Mnemonic.FNINIT, Mnemonic.EMMS ->
+                Set.of(Semantics.Trait.SEES_REGISTER_STACK);
+            default ->
+                isUnlikely(instruction, flow)
+                        ? Set.of(Semantics.Trait.UNLIKELY)
+                        : Register.isMM(instruction.getOp0Register()) || Register.isMM(instruction.getOp1Register())
+                                ? Set.of(Semantics.Trait.SEES_REGISTER_STACK)
+                                : Set.of();
+        };
+    }
 
-private static Flow flowOf(Instruction instruction) {
+    private static Flow flowOf(Instruction instruction) {
         int mnemonic = instruction.getMnemonic();
         return switch (instruction.getFlowControl()) {
             case FlowControl.UNCONDITIONAL_BRANCH -> Flow.JUMP;

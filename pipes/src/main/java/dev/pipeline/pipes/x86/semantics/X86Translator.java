@@ -38,7 +38,7 @@ final class X86Translator implements Translator {
         Transfers.Outcome outcome = Transfers.Outcome.NONE;
         X86Decoder decoder = new X86Decoder(code, block.start());
         cpu.floats().assume(block.stacked());
-int count = 0;
+        int count = 0;
         for (long at = block.start(); at <= block.last(); count++) {
             Instruction instruction = decoder.read(at, at == block.last() ? block.standsFor() : Optional.empty());
             cpu.out().at(at);

@@ -27,7 +27,7 @@ public final class FloatStack {
     private List<Entry> entries = UNTOUCHED;
     private int rise;
     private int need;
-private int depth;
+    private int depth;
 
     FloatStack(Emitter out) {
         this.out = out;
@@ -40,12 +40,16 @@ private int depth;
     }
 
     /** Says how many entries there are. */
-public void assume(int entries) { depth = entries; }
+    public void assume(int entries) {
+        depth = entries;
+    }
 
-/** The number of the physical register that is on top. */
-public int top() { return Math.floorMod(-depth, SIZE); }
+    /** The number of the physical register that is on top. */
+    public int top() {
+        return Math.floorMod(-depth, SIZE);
+    }
 
-/** How many entries the instructions so far have added. */
+    /** How many entries the instructions so far have added. */
     public int rise() {
         return rise;
     }
@@ -96,7 +100,8 @@ public int top() { return Math.floorMod(-depth, SIZE); }
     public void rotate(int distance) {
         entries = new ArrayList<>(entries);
         Collections.rotate(entries, distance);
-        rise += distance; depth += distance;
+        rise += distance;
+        depth += distance;
         need = Math.max(need, -rise);
     }
 

@@ -1,17 +1,16 @@
 package dev.pipeline.pipes.x86.semantics.integer;
-import dev.pipeline.pipes.x86.semantics.cpu.Assembly;
-import java.util.List;
-
 
 import com.github.icedland.iced.x86.Mnemonic;
 import com.github.icedland.iced.x86.Register;
 import com.github.icedland.iced.x86.RflagsBits;
 import dev.pipeline.pipes.machine.Shape;
 import dev.pipeline.pipes.machine.Value;
+import dev.pipeline.pipes.x86.semantics.cpu.Assembly;
 import dev.pipeline.pipes.x86.semantics.cpu.Flag;
 import dev.pipeline.pipes.x86.semantics.cpu.Registers;
 import dev.pipeline.pipes.x86.semantics.cpu.Rule;
 import dev.pipeline.pipes.x86.semantics.cpu.Step;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The instructions that read or set flags, and do little else. */
@@ -22,14 +21,14 @@ public final class Conditions {
     private static final int FIXED_BITS = 0x202;
 
     /** NT and ID have no effect on a program, and stay in the real register. */
-private static final int REAL_FLAGS = 0x204000;
+    private static final int REAL_FLAGS = 0x204000;
 
-/** TF and AC would make the host's instructions trap. */
-private static final int TRAPPING_FLAGS = 0x40100;
+    /** TF and AC would make the host's instructions trap. */
+    private static final int TRAPPING_FLAGS = 0x40100;
 
-private static final String BELOW_RED_ZONE = "lea -128(%%rsp),%%rsp; %s; lea 128(%%rsp),%%rsp";
+    private static final String BELOW_RED_ZONE = "lea -128(%%rsp),%%rsp; %s; lea 128(%%rsp),%%rsp";
 
-private Conditions() {}
+    private Conditions() {}
 
     public static @Nullable Rule rule(int mnemonic) {
         return switch (mnemonic) {
@@ -75,28 +74,42 @@ private Conditions() {}
                 step -> step.cpu().set(Register.AH, word(step, LOW_FLAGS).as(Shape.I8));
             case Mnemonic.SAHF ->
                 step -> step.flags().unpack(LOW_FLAGS, step.cpu().get(Register.AH));
-            case Mnemonic.PUSHF, Mnemonic.PUSHFQ ->
-                Conditions::push;
-            case Mnemonic.POPF, Mnemonic.POPFQ ->
-                Conditions::pop;
+            case Mnemonic.PUSHF, Mnemonic.PUSHFQ -> Conditions::push;
+            case Mnemonic.POPF, Mnemonic.POPFQ -> Conditions::pop;
             default -> null;
         };
     }
 
     private static void push(Step step) {
-Value real = Assembly.call(step.out(), "get_flags", BELOW_RED_ZONE.formatted("pushfq; pop $0"), "=r", List.of(Shape.I64), List.of()).get(0);
-Value word = word(step, KEPT_FLAGS);
-step.cpu().push(word.or(real.and(REAL_FLAGS).as(word.shape())).as(Moves.slot(step)));
-}
+        Value real = Assembly.call(
+                        step.out(),
+                        "get_flags",
+                        BELOW_RED_ZONE.formatted("pushfq; pop $0"),
+                        "=r",
+                        List.of(Shape.I64),
+                        List.of())
+                .get(0);
+        Value word = word(step, KEPT_FLAGS);
+        step.cpu().push(word.or(real.and(REAL_FLAGS).as(word.shape())).as(Moves.slot(step)));
+    }
 
-private static void pop(Step step) {
-Value word = step.cpu().pop(Moves.slot(step));
-step.out().faultIf(word.as(Shape.I64).and(TRAPPING_FLAGS).equalTo(0).not(), () -> step.out().unsupported(step.instruction().getIP()));
-Assembly.call(step.out(), "set_flags", BELOW_RED_ZONE.formatted("push $0; popfq"), "r", List.of(), List.of(word.as(Shape.I64).and(REAL_FLAGS)));
-step.flags().unpack(KEPT_FLAGS, word);
-}
+    private static void pop(Step step) {
+        Value word = step.cpu().pop(Moves.slot(step));
+        step.out()
+                .faultIf(
+                        word.as(Shape.I64).and(TRAPPING_FLAGS).equalTo(0).not(),
+                        () -> step.out().unsupported(step.instruction().getIP()));
+        Assembly.call(
+                step.out(),
+                "set_flags",
+                BELOW_RED_ZONE.formatted("push $0; popfq"),
+                "r",
+                List.of(),
+                List.of(word.as(Shape.I64).and(REAL_FLAGS)));
+        step.flags().unpack(KEPT_FLAGS, word);
+    }
 
-private static Value condition(Step step) {
+    private static Value condition(Step step) {
         return step.flags().condition(step.instruction().getConditionCode());
     }
 

@@ -22,7 +22,7 @@ public final class X87 {
 
     private static final int TOP_POSITION = 11;
 
-private X87() {}
+    private X87() {}
 
     public static @Nullable Rule rule(int mnemonic) {
         return switch (mnemonic) {
@@ -135,12 +135,13 @@ private X87() {}
                 .get(0);
         step.write(
                 0,
-                real.and(~TOP_AND_CONDITION).or(Value.constant(Shape.I16, step.cpu().floats().top() << TOP_POSITION))
+                real.and(~TOP_AND_CONDITION)
+                        .or(Value.constant(Shape.I16, step.cpu().floats().top() << TOP_POSITION))
                         .or(step.out().weak(step.cpu().registers().read(Registers.X87_CONDITION))));
     }
 
     private static void initialize(Step step) {
-step.cpu().floats().assume(0);
+        step.cpu().floats().assume(0);
         RealUnit.named("control").apply(step);
         step.cpu().registers().write(Registers.X87_CONDITION, Value.zero(Shape.I16));
     }

@@ -3,8 +3,8 @@ package dev.pipeline.pipes.layout;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Finds the parameters and fields that are {@code void *}: most of what passes through one has another type than it was given. */
-final class VoidPointers {
+/** Settles the type of a parameter or a field whose uses disagree. It is {@code void *} if most of what passes through it has another type than it was given, and a number if most take it for one. */
+final class Majorities {
     private static final int FEWEST_OTHERS = 3;
 
     private record Word(Pointee holder, long offset) {}
@@ -15,10 +15,13 @@ final class VoidPointers {
     private final Map<Word, Integer> ofFields = new HashMap<>();
 
     /** How many more functions use a field as a number than as a pointer. */
-private final Map<Word, Integer> asNumbers = new HashMap<>();
+    private final Map<Word, Integer> asNumbers = new HashMap<>();
 
-VoidPointers(Heap heap) {
-heap.objects.forEach(content -> content.holder.ifPresent(place -> asNumbers.merge(new Word(place.getKey().leader(), place.getValue()), content.isNumber() ? 1 : content.leader().exists() ? -1 : 0, Integer::sum)));
+    Majorities(Heap heap) {
+        heap.objects.forEach(content -> content.holder.ifPresent(place -> asNumbers.merge(
+                new Word(place.getKey().leader(), place.getValue()),
+                content.isNumber() ? 1 : content.leader().exists() ? -1 : 0,
+                Integer::sum)));
         for (Pointee.Link link : heap.links) {
             if (Merger.joinsWholes(link) && link.way() == Summary.Way.MOVE) {
                 ofParameters.merge(link.to(), voteOf(link.from(), link.to()), Integer::sum);
@@ -29,15 +32,17 @@ heap.objects.forEach(content -> content.holder.ifPresent(place -> asNumbers.merg
     }
 
     /** Inside the function, each of its accesses then needs a cast. */
-    boolean isParameter(Pointee target) {
+    boolean isVoidParameter(Pointee target) {
         return target.leader().declared.isEmpty()
                 && ofParameters.getOrDefault(target, 0)
                         >= FEWEST_OTHERS + 2 * target.leader().shapes.all().size();
     }
 
-    boolean isNumber(Pointee holder, long offset) { return asNumbers.getOrDefault(new Word(holder, offset), 0) > 0; }
+    boolean isNumber(Pointee holder, long offset) {
+        return asNumbers.getOrDefault(new Word(holder, offset), 0) > 0;
+    }
 
-boolean isField(Pointee holder, long offset) {
+    boolean isVoidField(Pointee holder, long offset) {
         return ofFields.getOrDefault(new Word(holder, offset), 0) >= FEWEST_OTHERS;
     }
 

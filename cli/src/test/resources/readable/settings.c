@@ -1,0 +1,59 @@
+#include <alloca.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#define KEPT __attribute__((noipa))
+
+struct options { int style; short width; const char *prefix; } defaults = {2, 72, "> "};
+
+KEPT int describe(const struct options *given) { return printf("%d %d %s\n", given->style, given->width, given->prefix); }
+KEPT void describe_defaults(void) { defaults.width += describe(&defaults); }
+
+KEPT double share(unsigned long part, unsigned long whole) { return (double)part / whole; }
+KEPT unsigned long whole_part(double number) { return number; }
+KEPT long hundreds(long number) { return number / 100; }
+
+KEPT bool is_word(const char *text) {
+    if (*text == '_') return true;
+    return *text >= 'a' && *text <= 'z' && puts(text) > 0;
+}
+
+KEPT void count_words(const char *text) {
+    bool seen = false;
+    for (; *text; text++) {
+        bool is_new = is_word(text) && !seen;
+        if (is_new) puts("first");
+        seen |= is_new;
+    }
+}
+
+KEPT size_t quote(char *buffer, size_t room, const char *text) {
+    size_t length = *text == ' ' ? 1 : room / 9;
+    for (; *text; length++, text++) {
+        if (length < room) buffer[length] = *text;
+    }
+    return length;
+}
+
+KEPT int seventh(long a, long b, long c, long d, long e, long f, const struct options *given) { return describe(given) + a; }
+
+struct link { struct link *next; long value; };
+KEPT long sum_of(const struct link *list) { return list ? list->value + 2 * sum_of(list->next) : 0; }
+KEPT long chain(int count) {
+    struct link *list = NULL;
+    while (count--) {
+        struct link *added = alloca(sizeof *added);
+        *added = (struct link){list, count};
+        sum_of(list = added);
+    }
+    return sum_of(list);
+}
+
+int main(void) {
+    char buffer[20] = "....";
+    describe_defaults();
+    count_words("1 a_b");
+    printf("%g %g %lu %lu %ld\n", share(-1ul, 3), share(5, 1ul << 63), whole_part(1e19), whole_part(7.5), hundreds(-1299));
+    printf("%zu %ld %d\n", quote(buffer, 19, "text"), chain(9), seventh(1, 2, 3, 4, 5, 6, &defaults));
+    return puts(buffer) < 0;
+}
