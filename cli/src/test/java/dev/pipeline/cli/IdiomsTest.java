@@ -75,7 +75,7 @@ class IdiomsTest {
         assertThat(read("share")).contains("size_t a2) {\n    return (double)a1 / (double)a2;");
         assertThat(read("whole_part")).doesNotContain("if (");
         assertThat(read("hundreds")).contains("return a1 / 100;");
-        assertThat(read("is_word")).contains("char is_word(", ">= 'a' && ").doesNotContain("(unsigned char)");
+        assertThat(read("is_word")).contains("char is_word(", "< 'a' || ").doesNotContain("(unsigned char)");
         assertThat(read("count_words")).contains("bool ").doesNotContain("(char)");
         assertThat(read("quote")).doesNotContain("void *", "(long)");
         assertThat(read("chain")).contains("alloca(").doesNotContain("csv_");

@@ -145,7 +145,7 @@ class UnusualProgramsTest {
                     if (jumps) longjmp(outside, 1);
                     return 0;
                 }
-                __attribute__((noipa)) void restore(char *room) { memcpy(top, copy, base - top); longjmp(inside, 1); }
+                __attribute__((noipa)) void restore(char *room) { *room = 0; memcpy(top, copy, base - top); longjmp(inside, 1); }
                 __attribute__((noipa)) void resume(void) { char room[8192]; restore(room); }
                 int main(int count) {
                     base = __builtin_frame_address(0);
