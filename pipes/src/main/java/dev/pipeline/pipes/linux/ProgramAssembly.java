@@ -111,7 +111,11 @@ final class ProgramAssembly {
 
     private void importOf(Linkable.Slot slot, Linkable.Glue glue) {
         Import imported = slot.imported();
-        boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
+        if (glue.passing() == ObjectCode.Passing.SEGREGATED && imported.definition().isEmpty() && LibraryTable.of(imported).has(LibraryFunction.Trait.LEAF)) {
+line("import_leaf", ObjectSymbols.imported(imported.name()), Addresses.hex(slot.address()));
+return;
+}
+boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
         List<String> operands = new ArrayList<>(List.of(
                 ObjectSymbols.imported(imported.name()),
                 flag(!imported.slots().isEmpty()),

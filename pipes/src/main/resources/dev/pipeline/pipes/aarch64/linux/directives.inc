@@ -91,6 +91,11 @@
     .size \name, . - \name
 .endm
 
+/* A leaf runs on the host stack. */
+.macro import_leaf name, address
+    forward_import \name, 1, \address
+.endm
+
 /* A patch is native code, so there is no crossing to it, or from it to a library. */
 .macro forward name, target
     .type \name, @function

@@ -93,6 +93,18 @@
     .size \name, . - \name
 .endm
 
+/* A leaf runs on the host stack, unless vectors have upper parts to hand over. */
+.macro import_leaf name, address
+.if VECTOR_WIDTH
+    import \name, 1, \address, pipeline.call_out
+.else
+    .type \name, @function
+    shared \name
+    jmp *pipeline.image+\address(%rip)
+    .size \name, . - \name
+.endif
+.endm
+
 /* A patch is native code, so there is no crossing to it, or from it to a library. */
 .macro forward name, target
     .type \name, @function
