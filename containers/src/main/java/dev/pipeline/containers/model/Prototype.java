@@ -48,11 +48,14 @@ public record Prototype(
                             prototype.roles.source),
                     Extras.NONE));
 
-    public static final Selector<Prototype, StackArguments> STACK =
+    /** The arguments that it only hands on, and that no caller seems to set. */
+public static final Selector<Prototype, RegisterSet> IDLE = Codec.selector("idle", (prototype, unused) -> RegisterSet.ALL.minus(prototype.roles.meant));
+
+public static final Selector<Prototype, StackArguments> STACK =
             Codec.selector("stack", (prototype, unused) -> prototype.stackArguments);
 
     public static final Container<Prototype> CONTAINER =
-            Codec.of(Prototype.class, List.of(REGISTERS, SOURCE, STACK, EXTRAS));
+            Codec.of(Prototype.class, List.of(REGISTERS, SOURCE, IDLE, STACK, EXTRAS));
 
     public Prototype(List<String> arguments, List<String> returns, StackArguments stackArguments, boolean noreturn) {
         this(arguments, returns, stackArguments, noreturn, RegisterRoles.UNKNOWN, Extras.NONE);

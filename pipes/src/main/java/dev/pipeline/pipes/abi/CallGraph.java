@@ -51,7 +51,8 @@ final class CallGraph {
                         imports.put(name, external(classes.effectOf(imported, extras), classes.filledBy(imported))));
         model.imports()
                 .forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> definitions.put(name, entry)));
-        unknown = external(
+        imports.values().forEach(imported -> imported.callsLibrary = true);
+unknown = external(
                 Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults),
                 RegisterSet.ALL.minus(classes.longDoubleHalves));
     }

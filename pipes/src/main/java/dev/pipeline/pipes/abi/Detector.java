@@ -103,7 +103,9 @@ final class Detector {
                 .map(Summary.Node::fresh)
                 .reduce(RegisterSet.NONE, RegisterSet::or)
                 .minus(cpu.whole(classes.vectorCount));
-        for (Routine routine : pointedTo) {
+        // What is read in an argument's register after a call of compiled code is an uninitialised variable.
+RegisterSet asked = graph.unknown.neededResults.minus(classes.integers.minus(graph.unknown.privateResults));
+for (Routine routine : pointedTo) {
             // What a function reads on some paths only may be an uninitialised variable, unless an indirect call sets
             // it.
             RegisterSet meant = set.minus(routine.summary.saved().and(classes.calleeSaved));
@@ -115,7 +117,7 @@ final class Detector {
                             ? routine.needs
                             : routine.needs.and(
                                     meant.or(certain).or(classes.wide).or(cpu.setOf(Csv.Role.FLAG))));
-            given = given.or(routine.writes.and(graph.unknown.neededResults)).or(routine.produces.and(classes.wide));
+            given = given.or(routine.writes.and(asked)).or(routine.produces.and(classes.wide));
         }
         for (Routine stranger : graph.strangers(model).toList()) {
             taken = taken.or(stranger.given.and(classes.wide));

@@ -95,7 +95,12 @@ final class Liveness {
                 continue;
             }
             Live live = after(i);
-            if (callee.isExternal()) {
+            RegisterSet meant = live.needed.minus(function.neededResults.minus(function.privateResults));
+if (!callee.callsLibrary && !callee.privateResults.containsAll(meant.and(classes.integers))) {
+callee.privateResults = callee.privateResults.or(meant.and(classes.integers));
+callee.stale = true;
+}
+if (callee.isExternal()) {
                 callee.neededResults = callee.neededResults
                         .or(live.needed)
                         .or(live.expected.minus(classes.inputs.minus(classes.wide)))

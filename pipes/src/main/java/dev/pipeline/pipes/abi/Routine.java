@@ -42,7 +42,13 @@ final class Routine {
     /** Whether it or one of its callees walks up the chain of frames. */
     boolean exposed;
 
-    /** What lifted code may change on a path that returns, in whole registers. */
+    /** Whether it or one of its callees calls an import, as compiled code mostly does. */
+boolean callsLibrary;
+
+/** The results that a caller reads, where no function between calls an import. */
+RegisterSet privateResults = RegisterSet.NONE;
+
+/** What lifted code may change on a path that returns, in whole registers. */
     RegisterSet writes = RegisterSet.NONE;
     /** What a compiler takes a call to destroy. */
     RegisterSet clobbers = RegisterSet.NONE;

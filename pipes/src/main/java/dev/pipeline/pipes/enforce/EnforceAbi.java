@@ -42,12 +42,13 @@ public final class EnforceAbi extends FunctionPipe<Pipe.NoOptions> {
                 module,
                 target.architecture(),
                 prototypeOf(target.function(), target).orElseThrow());
-        for (IrFunction function : module.functions()) {
+        String key = Addresses.key(target.entry()).text();
+traffic.dropIdleArguments( target.inputs().read(Kinds.PROTOTYPE, Addresses.key(target.entry()), Prototype.IDLE, ""));
+for (IrFunction function : module.functions()) {
             prototypeOf(function, target).ifPresent(prototype -> traffic.enforce(function, prototype));
         }
         IrFunction enforced = LiftedIr.liftedFunctionOf(module);
         traffic.enterAndReturn(enforced);
-        String key = Addresses.key(target.entry()).text();
         if (target.inputs().read(Kinds.MODEL, Key.WHOLE, Model.CALLED_FROM_OUTSIDE, key)) {
             traffic.defineAdapter(
                     enforced,

@@ -1,4 +1,8 @@
 package dev.pipeline.pipes.enforce;
+import dev.pipeline.pipes.arch.CallingConvention;
+import dev.pipeline.containers.model.RegisterSet;
+import dev.pipeline.containers.model.Symbols;
+
 
 import dev.pipeline.containers.llvm.IrBlock;
 import dev.pipeline.containers.llvm.IrBuilder;
@@ -40,7 +44,22 @@ final class RegisterTraffic {
         this.own = signatureOf(prototype);
     }
 
-    /** Replaces a function with one of the prototype's type. Its calls load the arguments and store the results. */
+    /**
+ * An argument that a function never touches is there only for a callee of which nothing is known. No such call need leave it as it was, so
+ * it is zero after the first, where it would otherwise be saved around every call.
+ */
+void dropIdleArguments(RegisterSet idle) {
+CallingConvention convention = architecture.convention();
+List<Register> untouched = own.arguments().stream()
+ .filter(register -> (convention.integers().contains(register.name()) || convention.vectors().contains(register.name()))
+ && !convention.maximal().returns().contains(register.name())
+ && idle.containsAll(architecture.cpuState().setOf(register.name())) && !csv(register).isUsed()).toList();
+module.function(Symbols.DISPATCHER).stream().flatMap(dispatcher -> dispatcher.calls().stream())
+ .filter(call -> call.tail() == IrInstruction.Tail.NONE)
+ .forEach(call -> untouched.forEach(register -> builder.after(call).store(register.type().zero(), csv(register))));
+}
+
+/** Replaces a function with one of the prototype's type. Its calls load the arguments and store the results. */
     void enforce(IrFunction old, Prototype prototype) {
         RegisterSignature signature = signatureOf(prototype);
         IrFunction function = old.retyped(signature.functionType(module.context()));

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.flow.program;
+import java.util.HashMap;
+
 
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.image.Frame;
@@ -28,6 +30,7 @@ public final class Extents {
     private final NavigableMap<Long, Extent> byStart = new TreeMap<>();
     private final NavigableMap<Long, Frame.CallSite> callSites = new TreeMap<>();
     private final NavigableMap<Long, Frame> withHandlers = new TreeMap<>();
+private final Map<Long, Long> heights = new HashMap<>();
 
     Extents(Image image, Architecture architecture, Memory memory, FunctionSymbols symbols) {
         for (Frame frame : image.frames()) {
@@ -36,7 +39,11 @@ public final class Extents {
                 boolean isPart = symbols.isColdPart(frame.start())
                         || !architecture.platform().isEntryRule(frame.cfa());
                 add(new Extent(new Range(frame.start(), frame.end()), true, isPart), memory);
-                frame.handlers().ifPresent(unused -> withHandlers.put(frame.start(), frame));
+                int slot = architecture.returnAddressBytes();
+if (frame.cfa() instanceof Frame.RegisterOffset rule && rule.offset() > slot && architecture.platform().isEntryRule(new Frame.RegisterOffset(rule.register(), slot))) {
+heights.put(frame.start(), slot - rule.offset());
+}
+frame.handlers().ifPresent(unused -> withHandlers.put(frame.start(), frame));
                 frame.handlers().stream()
                         .flatMap(handlers -> handlers.callSites().stream())
                         .filter(site -> memory.isCode(site.landingPad()))
@@ -87,7 +94,10 @@ public final class Extents {
         return Optional.ofNullable(map.floorEntry(address)).map(Map.Entry::getValue);
     }
 
-    public boolean isFramed(long address) {
+    /** For the start of a cold part, where the stack pointer then is, if the unwind table shows that it is inside a frame. */
+public Optional<Long> heightAt(long address) { return Optional.ofNullable(heights.get(address)); }
+
+public boolean isFramed(long address) {
         Extent extent = at(address);
         return extent != null && extent.isFramed;
     }
