@@ -49,13 +49,15 @@ public record Prototype(
                     Extras.NONE));
 
     /** The arguments that it only hands on, and that no caller seems to set. */
-public static final Selector<Prototype, RegisterSet> IDLE = Codec.selector("idle", (prototype, unused) -> RegisterSet.ALL.minus(prototype.roles.meant));
+public static final Selector<Prototype, RegisterSet> UNMEANT = Codec.selector("unmeant", (prototype, unused) -> RegisterSet.ALL.minus(prototype.roles.meant));
+
+public static final Selector<Prototype, RegisterSet> CLOBBERED = Codec.selector("clobbered", (prototype, unused) -> prototype.roles.clobbered);
 
 public static final Selector<Prototype, StackArguments> STACK =
             Codec.selector("stack", (prototype, unused) -> prototype.stackArguments);
 
     public static final Container<Prototype> CONTAINER =
-            Codec.of(Prototype.class, List.of(REGISTERS, SOURCE, IDLE, STACK, EXTRAS));
+            Codec.of(Prototype.class, List.of(REGISTERS, SOURCE, UNMEANT, CLOBBERED, STACK, EXTRAS));
 
     public Prototype(List<String> arguments, List<String> returns, StackArguments stackArguments, boolean noreturn) {
         this(arguments, returns, stackArguments, noreturn, RegisterRoles.UNKNOWN, Extras.NONE);

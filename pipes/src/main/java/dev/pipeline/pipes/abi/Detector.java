@@ -103,8 +103,8 @@ final class Detector {
                 .map(Summary.Node::fresh)
                 .reduce(RegisterSet.NONE, RegisterSet::or)
                 .minus(cpu.whole(classes.vectorCount));
-        // What is read in an argument's register after a call of compiled code is an uninitialised variable.
-RegisterSet asked = graph.unknown.neededResults.minus(classes.integers.minus(graph.unknown.privateResults));
+        // Any other read of such a register after a call is one of an uninitialised variable.
+RegisterSet asked = graph.unknown.neededResults.minus(classes.unusualResults.minus(graph.unknown.privateResults));
 for (Routine routine : pointedTo) {
             // What a function reads on some paths only may be an uninitialised variable, unless an indirect call sets
             // it.

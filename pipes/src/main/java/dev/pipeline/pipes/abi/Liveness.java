@@ -95,11 +95,7 @@ final class Liveness {
                 continue;
             }
             Live live = after(i);
-            RegisterSet meant = live.needed.minus(function.neededResults.minus(function.privateResults));
-if (!callee.callsLibrary && !callee.privateResults.containsAll(meant.and(classes.integers))) {
-callee.privateResults = callee.privateResults.or(meant.and(classes.integers));
-callee.stale = true;
-}
+            notePrivateResults(function.nodes[i], callee, live.needed);
 if (callee.isExternal()) {
                 callee.neededResults = callee.neededResults
                         .or(live.needed)
@@ -121,7 +117,19 @@ if (callee.isExternal()) {
         }
     }
 
-    private boolean sweep() {
+    private void notePrivateResults(Summary.Node call, Routine callee, RegisterSet needed) {
+RegisterSet meant = function.callsLibrary ? RegisterSet.NONE : needed.minus(function.neededResults.minus(function.privateResults));
+for (int next : call.successors()) {
+meant = meant.or(function.nodes[next].effect().reads());
+}
+meant = meant.and(classes.unusualResults);
+if (!callee.callsLibrary && !callee.privateResults.containsAll(meant)) {
+callee.privateResults = callee.privateResults.or(meant);
+callee.stale = true;
+}
+}
+
+private boolean sweep() {
         boolean changed = false;
         boolean loops = false;
         for (int i = before.length - 1; i >= 0; i--) {

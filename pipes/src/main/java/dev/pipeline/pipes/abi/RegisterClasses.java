@@ -65,7 +65,10 @@ final class RegisterClasses {
     /** The general and vector registers in which the convention passes nothing. */
     final RegisterSet unconventional;
 
-    /** The upper half of each general register. */
+    /** The general registers in which the convention returns nothing, and that it does not preserve. */
+final RegisterSet unusualResults;
+
+/** The upper half of each general register. */
     final RegisterSet tops;
 
     /** The upper half of each vector register. */
@@ -109,7 +112,8 @@ final class RegisterClasses {
                 .toList());
         unconventional =
                 cpu.setOf(Csv.Role.GENERAL).or(cpu.setOf(Csv.Role.VECTOR)).minus(inputs);
-        List<String> results = convention.maximal().returns();
+        unusualResults = cpu.setOf(Csv.Role.GENERAL).and(scratch).minus(outputs);
+List<String> results = convention.maximal().returns();
         integerResults = cpu.partsAt(
                 results.stream().filter(name -> cpu.csv(name).isGeneral()).toList(), 0);
         secondResults = cpu.setOf(results.stream()

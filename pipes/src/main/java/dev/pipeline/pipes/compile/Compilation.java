@@ -70,7 +70,8 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
                 Unwinding.lower(module, architecture, passing, cfg);
                 module.forgetAddresses();
             });
-            List<String> csvs = StateLowering.lower(module, architecture.linkable());
+            if (passing.usesPrototypes()) { IndirectCalls.lower(module); }
+List<String> csvs = StateLowering.lower(module, architecture.linkable());
             settleLinkage(module);
 
             module.verify();

@@ -1,4 +1,6 @@
 package dev.pipeline.pipes.enforce;
+import java.util.function.Supplier;
+
 import dev.pipeline.pipes.arch.CallingConvention;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.containers.model.Symbols;
@@ -36,31 +38,26 @@ final class RegisterTraffic {
     /** The blocks that return a tail call's result as it is. */
     private final Set<IrBlock> forwarding = new HashSet<>();
 
-    RegisterTraffic(IrModule module, Architecture architecture, Prototype prototype) {
+    /** The arguments that it never touches, and has only for some unknown callee. One is zero after a call that may destroy it, or it would be saved around each. */
+private final List<Register> idle;
+
+/** @param unmeant the arguments that it does not read, and that no caller seems to set */
+RegisterTraffic(IrModule module, Architecture architecture, Prototype prototype, RegisterSet unmeant) {
         this.module = module;
         this.builder = module.context().newBuilder();
         this.architecture = architecture;
         this.stacked = new StackedResults(module, architecture);
         this.own = signatureOf(prototype);
+this.idle = own.arguments().stream().filter(register -> architecture.convention().maximal().arguments().contains(register.name()) && !own.returns().contains(register)
+ && unmeant.containsAll(architecture.cpuState().setOf(register.name())) && !csv(register).isUsed()).toList();
     }
 
     /**
- * An argument that a function never touches is there only for a callee of which nothing is known. No such call need leave it as it was, so
- * it is zero after the first, where it would otherwise be saved around every call.
+ * Replaces a function with one of the prototype's type. Its calls load the arguments and store the results.
+ *
+ * @param clobbered what no caller can expect to outlive a call of it
  */
-void dropIdleArguments(RegisterSet idle) {
-CallingConvention convention = architecture.convention();
-List<Register> untouched = own.arguments().stream()
- .filter(register -> (convention.integers().contains(register.name()) || convention.vectors().contains(register.name()))
- && !convention.maximal().returns().contains(register.name())
- && idle.containsAll(architecture.cpuState().setOf(register.name())) && !csv(register).isUsed()).toList();
-module.function(Symbols.DISPATCHER).stream().flatMap(dispatcher -> dispatcher.calls().stream())
- .filter(call -> call.tail() == IrInstruction.Tail.NONE)
- .forEach(call -> untouched.forEach(register -> builder.after(call).store(register.type().zero(), csv(register))));
-}
-
-/** Replaces a function with one of the prototype's type. Its calls load the arguments and store the results. */
-    void enforce(IrFunction old, Prototype prototype) {
+    void enforce(IrFunction old, Prototype prototype, Supplier<RegisterSet> clobbered) {
         RegisterSignature signature = signatureOf(prototype);
         IrFunction function = old.retyped(signature.functionType(module.context()));
         signature.describe(function);
@@ -80,8 +77,9 @@ module.function(Symbols.DISPATCHER).stream().flatMap(dispatcher -> dispatcher.ca
                 builder.atEnd(call.block()).retResultOf(enforced);
             } else {
                 receive(signature, enforced).forEach((register, value) -> builder.store(value, csv(register)));
-            }
-            call.delete();
+idle.stream().filter(register -> !signature.returns().contains(register) && clobbered.get().containsAll(architecture.cpuState().setOf(register.name())))
+ .forEach(register -> builder.store(register.type().zero(), csv(register)));
+} call.delete();
         }
         old.delete();
     }

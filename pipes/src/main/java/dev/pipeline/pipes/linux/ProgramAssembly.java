@@ -21,8 +21,7 @@ import java.util.TreeMap;
 
 /** Writes constants.s and program.s: the facts about one program, in the directives that crossings.S defines. */
 final class ProgramAssembly {
-    /** Knuth's multiplier, which spreads aligned addresses evenly over the top bits. */
-    private static final int HASH_FACTOR = 0x9e3779b1;
+    
 
     /** Those that have nothing to do with host stacks. */
     private static final Set<String> NATURAL_CROSSINGS = Set.of("tls_address", "signal");
@@ -66,7 +65,7 @@ final class ProgramAssembly {
                 flag(glue.passing() != ObjectCode.Passing.NATURAL
                         && glue.slots().stream()
                                 .anyMatch(slot -> crossingFor(slot).equals("checked_jump"))));
-        line(".set", "HASH_FACTOR", Integer.toString(HASH_FACTOR));
+        line(".set", "HASH_FACTOR", Integer.toString(ObjectSymbols.HASH_FACTOR));
         line(".set", "HASH_BITS", Integer.toString(hashBitsFor(glue.destinations())));
 
         line(".set", "PLT_GOT", Addresses.hex(glue.pltGot()));
@@ -155,26 +154,25 @@ boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
     }
 
     private static int hashBitsFor(SortedMap<Long, String> destinations) {
-        return 2 + Integer.SIZE - 1 - Integer.numberOfLeadingZeros(Math.max(1, destinations.size()));
+        return 4 + Integer.SIZE - 1 - Integer.numberOfLeadingZeros(Math.max(1, destinations.size()));
     }
 
     private static String flag(boolean holds) {
         return holds ? "1" : "0";
     }
 
-    /** A hash table, at most half full, with linear probing that runs on past its end and does not wrap. */
+    /** A hash table that is at most an eighth full, since each collision costs a call a branch that is hard to predict. It has linear probing that runs on past its end and does not wrap. */
     private void destinations(SortedMap<Long, String> destinations) {
         int bits = hashBitsFor(destinations);
         NavigableMap<Integer, Long> rows = new TreeMap<>();
         for (long address : destinations.keySet()) {
-            int row = ((int) address * HASH_FACTOR) >>> (Integer.SIZE - bits);
+            int row = ((int) address * ObjectSymbols.HASH_FACTOR) >>> (Integer.SIZE - bits);
             while (rows.putIfAbsent(row, address) != null) {
                 row++;
             }
         }
         line(".section .rodata");
-        line(".p2align 4");
-        line("shared", "pipeline_destinations");
+        line(".p2align 4"); line("shared", ObjectSymbols.HASH_SHIFT); line(".long", Integer.toString(Integer.SIZE - bits)); line(".p2align 4"); line("shared", ObjectSymbols.DESTINATIONS);
         int end = Math.max(1 << bits, rows.isEmpty() ? 0 : rows.lastKey() + 2);
         for (int row = 0; row < end; row++) {
             Long address = rows.get(row);
