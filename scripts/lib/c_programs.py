@@ -62,7 +62,8 @@ class Program:
         # An accidental crash would hide the rest of the program, so only a run with arguments may crash.
         if expected.get(f"status of ./{self.source.stem}", b"").startswith(b"signal"):
             return [Verdict(folder.name, Result.FAILED, "the original crashes")]
-        unfit = [stage for stage in stages if ("ReadableC" if stage in PATCHES else stage) in self.unfit_builds]
+        unfit = [stage for stage in stages if stage in self.unfit_builds
+                 or (stage in PATCHES and {"ReadableC", "patches"} & {*self.unfit_builds})]
         subject = Subject(folder.name, original, folder, self.observe, repeat)
         return [*compare(subject, expected, [stage for stage in stages if stage not in unfit]),
-                *(Verdict(f"{folder.name} {stage}", Result.SKIPPED, "a guess is wrong for it") for stage in unfit)]
+                *(Verdict(f"{folder.name} {stage}", Result.SKIPPED, "it does what such C cannot say") for stage in unfit)]

@@ -1,4 +1,4 @@
-/* flags: -pthread -rdynamic; not: *-musl* *-static*; runs: "" */
+/* flags: -pthread -rdynamic; not: *-musl* *-static* patches; runs: "" */
 /* The rarer ways from the program to a library and back. */
 #include "check.h"
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-/* flags: ; runs: "" */
+/* flags: ; not: patches; runs: "" */
 #include "check.h"
 
 static void *buffer[5];

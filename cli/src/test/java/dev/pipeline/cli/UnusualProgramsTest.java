@@ -167,6 +167,40 @@ class UnusualProgramsTest {
     }
 
     @Test
+    void aJumpToAnEmptyColdPartDoesNotEnterThatOfAnotherFunction() throws Exception {
+        build("""
+                __asm__("other.cold: .cfi_startproc; .cfi_def_cfa_offset 16; mov (%rsp), %rax; pop %rbx; ret; .cfi_endproc;"
+                        "other: .cfi_startproc; push %rbx; .cfi_def_cfa_offset 16; test %edi, %edi; jz other.cold; pop %rbx; ret; .cfi_endproc;"
+                        "leaf: .cfi_startproc; cmp $9, %edi; ja other.cold; mov $3, %eax; ret; .cfi_endproc");
+                int leaf(int), other(int), (*volatile pointer)(int) = leaf;
+                int main(int n) { other(0); return pointer(n); }
+                """, "-O2", "-s");
+
+        assertThat(run("Executable", "-o", "recompiled").succeeded().err()).doesNotContain("stack-not-segregated");
+        assertThat(Ran.of(folder.resolve("recompiled")).status()).isEqualTo(3);
+    }
+
+    @Test
+    void anUninitialisedRegisterAfterACallOfCompiledCodeIsNoResultOfIndirectCalls() throws Exception {
+        build("""
+                int puts(const char *);
+                int show(const char *text) { return puts(text + 1) + 1; }
+                int (*volatile pointer)(const char *) = show;
+                __attribute__((noipa)) int work(void) { return puts("a") + pointer("bc"); }
+                int main(int n) {
+                    long unset;
+                    work();
+                    if (n > 5) __asm__ volatile("mov %%rdi, %0" : "=m"(unset));
+                }
+                """, "-O2");
+
+        assertThat(run("CSVsPromoted", "--function", "work", "-o", "-")
+                        .succeeded()
+                        .out())
+                .contains("call { i64, i64, <2 x i64>, <2 x i64> } @function_dispatcher(");
+    }
+
+    @Test
     void aRunPathThatDependsOnTheFolderGetsAWarningAndTheEntryPointNoNote() throws Exception {
         build("int main(void) {}", "-Wl,-rpath,$ORIGIN/lib");
         assertThat(run("Executable").succeeded().err())

@@ -23,6 +23,8 @@ import static org.bytedeco.llvm.global.LLVM.LLVMGetTailCallKind;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetVolatile;
 import static org.bytedeco.llvm.global.LLVM.LLVMInstructionEraseFromParent;
 import static org.bytedeco.llvm.global.LLVM.LLVMInstructionGetDebugLoc;
+import static org.bytedeco.llvm.global.LLVM.LLVMMDNodeInContext2;
+import static org.bytedeco.llvm.global.LLVM.LLVMMDStringInContext2;
 import static org.bytedeco.llvm.global.LLVM.LLVMMetadataAsValue;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetAlignment;
 import static org.bytedeco.llvm.global.LLVM.LLVMSetInstructionCallConv;
@@ -34,7 +36,10 @@ import static org.bytedeco.llvm.global.LLVM.LLVMTailCallKindMustTail;
 import static org.bytedeco.llvm.global.LLVM.LLVMTailCallKindNoTail;
 import static org.bytedeco.llvm.global.LLVM.LLVMTailCallKindNone;
 import static org.bytedeco.llvm.global.LLVM.LLVMTailCallKindTail;
+import static org.bytedeco.llvm.global.LLVM.LLVMValueAsMetadata;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -42,10 +47,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerPointer;
+import org.bytedeco.llvm.LLVM.LLVMMetadataRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** An instruction. */
 public final class IrInstruction extends IrValue {
+    private static final String WEIGHTS = "branch_weights";
+
     /** What a call promises about its caller's frame. */
     public enum Tail {
         NONE(LLVMTailCallKindNone),
@@ -228,6 +236,21 @@ public final class IrInstruction extends IrValue {
     /** Attaches a tuple of constants. */
     public void setMetadata(String kind, List<IrValue> constants) {
         LLVMSetMetadata(ref(), context.metadataKind(kind), LLVMMetadataAsValue(context.ref, context.node(constants)));
+    }
+
+    /** Says how often a branch goes to each of its successors, in proportion. */
+    public void setBranchWeights(int... weights) {
+        List<LLVMMetadataRef> parts =
+                new ArrayList<>(List.of(LLVMMDStringInContext2(context.ref, WEIGHTS, WEIGHTS.length())));
+        Arrays.stream(weights)
+                .forEach(weight ->
+                        parts.add(LLVMValueAsMetadata(context.i32(weight).ref())));
+        LLVMSetMetadata(
+                ref(),
+                context.metadataKind("prof"),
+                LLVMMetadataAsValue(
+                        context.ref,
+                        LLVMMDNodeInContext2(context.ref, context.array(parts, part -> part), parts.size())));
     }
 
     /** The constants of an attached tuple; none if it is absent. */

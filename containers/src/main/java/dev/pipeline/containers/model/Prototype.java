@@ -49,11 +49,13 @@ public record Prototype(
                     Extras.NONE));
 
     /** The arguments that it only hands on, and that no caller seems to set. */
-public static final Selector<Prototype, RegisterSet> UNMEANT = Codec.selector("unmeant", (prototype, unused) -> RegisterSet.ALL.minus(prototype.roles.meant));
+    public static final Selector<Prototype, RegisterSet> UNMEANT =
+            Codec.selector("unmeant", (prototype, unused) -> RegisterSet.ALL.minus(prototype.roles.meant));
 
-public static final Selector<Prototype, RegisterSet> CLOBBERED = Codec.selector("clobbered", (prototype, unused) -> prototype.roles.clobbered);
+    public static final Selector<Prototype, RegisterSet> CLOBBERED =
+            Codec.selector("clobbered", (prototype, unused) -> prototype.roles.clobbered);
 
-public static final Selector<Prototype, StackArguments> STACK =
+    public static final Selector<Prototype, StackArguments> STACK =
             Codec.selector("stack", (prototype, unused) -> prototype.stackArguments);
 
     public static final Container<Prototype> CONTAINER =

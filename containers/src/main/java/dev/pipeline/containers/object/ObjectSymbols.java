@@ -18,14 +18,14 @@ public final class ObjectSymbols {
     public static final String DIRECT = "pipeline.direct.";
 
     /** The hash table of what an indirect call may reach. A row's number is the low half of an address times the factor, shifted right. */
-public static final String DESTINATIONS = "pipeline_destinations";
+    public static final String DESTINATIONS = "pipeline_destinations";
 
-public static final String HASH_SHIFT = "pipeline_hash_shift";
+    public static final String HASH_SHIFT = "pipeline_hash_shift";
 
-/** Knuth's multiplier, which spreads aligned addresses evenly over the top bits. */
-public static final int HASH_FACTOR = 0x9e3779b1;
+    /** Knuth's multiplier, which spreads aligned addresses evenly over the top bits. */
+    public static final int HASH_FACTOR = 0x9e3779b1;
 
-private ObjectSymbols() {}
+    private ObjectSymbols() {}
 
     /** The runtime's function that calls an import. */
     public static String imported(String name) {

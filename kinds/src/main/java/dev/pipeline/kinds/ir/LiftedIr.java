@@ -1,16 +1,21 @@
 package dev.pipeline.kinds.ir;
 
+import dev.pipeline.containers.llvm.IrBlock;
 import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrGlobal;
 import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrValue;
+import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.engine.TargetFailure;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The marks by which lifted IR describes itself. docs/ir.md explains them. */
 public final class LiftedIr {
@@ -27,7 +32,20 @@ public final class LiftedIr {
     /** An attribute: how far the stack pointer sinks below its entry value, if its height is constant everywhere. */
     public static final String STACK_DEPTH = "pipeline.stack_depth";
 
+    private static final String BLOCK_PREFIX = "bb.";
+    private static final Pattern BLOCK_NAME = Pattern.compile(Pattern.quote(BLOCK_PREFIX) + "(\\p{XDigit}{1,15})");
+
     private LiftedIr() {}
+
+    public static String nameOfBlock(long start) {
+        return BLOCK_PREFIX + Addresses.digits(start);
+    }
+
+    /** The address of the machine code that a block starts with, if it still has the name that lifting gave it. */
+    public static Optional<Long> startOf(IrBlock block) {
+        Matcher name = BLOCK_NAME.matcher(block.name());
+        return name.matches() ? Optional.of(Addresses.parseDigits(name.group(1))) : Optional.empty();
+    }
 
     public static boolean isLifted(IrFunction function) {
         return function.hasMetadata(ENTRY);

@@ -52,7 +52,7 @@ final class CallGraph {
         model.imports()
                 .forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> definitions.put(name, entry)));
         imports.values().forEach(imported -> imported.callsLibrary = true);
-unknown = external(
+        unknown = external(
                 Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults),
                 RegisterSet.ALL.minus(classes.longDoubleHalves));
     }

@@ -43,14 +43,16 @@ final class Definitions {
 
     private static void collectWrites(Routine function) {
         RegisterSet writes = RegisterSet.NONE;
-        RegisterSet destroys = RegisterSet.NONE; boolean callsLibrary = false;
+        RegisterSet destroys = RegisterSet.NONE;
+        boolean callsLibrary = false;
         for (int i = 0; i < function.nodes.length; i++) {
             if (function.nodes[i].fate() != Summary.Fate.NEVER_RETURNS) {
                 writes = writes.or(function.nodes[i].effect().writes());
                 Routine callee = function.callees[i];
                 if (callee != null) {
                     writes = writes.or(callee.writes);
-                    destroys = destroys.or(callee.destroys); callsLibrary |= callee.callsLibrary;
+                    destroys = destroys.or(callee.destroys);
+                    callsLibrary |= callee.callsLibrary;
                 }
             }
         }
@@ -58,7 +60,10 @@ final class Definitions {
         RegisterSet restored = function.summary.restored();
         writes = writes.minus(restored.and(function.summary.preserved()));
         destroys = destroys.minus(restored);
-        if (!writes.equals(function.writes) || !destroys.equals(function.destroys) || callsLibrary != function.callsLibrary) { function.callsLibrary = callsLibrary;
+        if (!writes.equals(function.writes)
+                || !destroys.equals(function.destroys)
+                || callsLibrary != function.callsLibrary) {
+            function.callsLibrary = callsLibrary;
             function.writes = writes;
             function.destroys = destroys;
             function.clobbers = writes.or(destroys).minus(restored);

@@ -104,8 +104,9 @@ final class Detector {
                 .reduce(RegisterSet.NONE, RegisterSet::or)
                 .minus(cpu.whole(classes.vectorCount));
         // Any other read of such a register after a call is one of an uninitialised variable.
-RegisterSet asked = graph.unknown.neededResults.minus(classes.unusualResults.minus(graph.unknown.privateResults));
-for (Routine routine : pointedTo) {
+        RegisterSet asked =
+                graph.unknown.neededResults.minus(classes.unusualResults.minus(graph.unknown.privateResults));
+        for (Routine routine : pointedTo) {
             // What a function reads on some paths only may be an uninitialised variable, unless an indirect call sets
             // it.
             RegisterSet meant = set.minus(routine.summary.saved().and(classes.calleeSaved));

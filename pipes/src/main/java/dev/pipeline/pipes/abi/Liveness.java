@@ -96,7 +96,7 @@ final class Liveness {
             }
             Live live = after(i);
             notePrivateResults(function.nodes[i], callee, live.needed);
-if (callee.isExternal()) {
+            if (callee.isExternal()) {
                 callee.neededResults = callee.neededResults
                         .or(live.needed)
                         .or(live.expected.minus(classes.inputs.minus(classes.wide)))
@@ -118,18 +118,20 @@ if (callee.isExternal()) {
     }
 
     private void notePrivateResults(Summary.Node call, Routine callee, RegisterSet needed) {
-RegisterSet meant = function.callsLibrary ? RegisterSet.NONE : needed.minus(function.neededResults.minus(function.privateResults));
-for (int next : call.successors()) {
-meant = meant.or(function.nodes[next].effect().reads());
-}
-meant = meant.and(classes.unusualResults);
-if (!callee.callsLibrary && !callee.privateResults.containsAll(meant)) {
-callee.privateResults = callee.privateResults.or(meant);
-callee.stale = true;
-}
-}
+        RegisterSet meant = function.callsLibrary
+                ? RegisterSet.NONE
+                : needed.minus(function.neededResults.minus(function.privateResults));
+        for (int next : call.successors()) {
+            meant = meant.or(function.nodes[next].effect().reads());
+        }
+        meant = meant.and(classes.unusualResults);
+        if (!callee.callsLibrary && !callee.privateResults.containsAll(meant)) {
+            callee.privateResults = callee.privateResults.or(meant);
+            callee.stale = true;
+        }
+    }
 
-private boolean sweep() {
+    private boolean sweep() {
         boolean changed = false;
         boolean loops = false;
         for (int i = before.length - 1; i >= 0; i--) {

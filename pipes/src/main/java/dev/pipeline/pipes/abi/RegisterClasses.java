@@ -66,9 +66,9 @@ final class RegisterClasses {
     final RegisterSet unconventional;
 
     /** The general registers in which the convention returns nothing, and that it does not preserve. */
-final RegisterSet unusualResults;
+    final RegisterSet unusualResults;
 
-/** The upper half of each general register. */
+    /** The upper half of each general register. */
     final RegisterSet tops;
 
     /** The upper half of each vector register. */
@@ -113,7 +113,7 @@ final RegisterSet unusualResults;
         unconventional =
                 cpu.setOf(Csv.Role.GENERAL).or(cpu.setOf(Csv.Role.VECTOR)).minus(inputs);
         unusualResults = cpu.setOf(Csv.Role.GENERAL).and(scratch).minus(outputs);
-List<String> results = convention.maximal().returns();
+        List<String> results = convention.maximal().returns();
         integerResults = cpu.partsAt(
                 results.stream().filter(name -> cpu.csv(name).isGeneral()).toList(), 0);
         secondResults = cpu.setOf(results.stream()

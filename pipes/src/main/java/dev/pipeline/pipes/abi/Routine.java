@@ -43,12 +43,12 @@ final class Routine {
     boolean exposed;
 
     /** Whether it or one of its callees calls an import, as compiled code mostly does. */
-boolean callsLibrary;
+    boolean callsLibrary;
 
-/** The unusual results that a caller reads right after the call, or where neither it nor a function between calls an import. */
-RegisterSet privateResults = RegisterSet.NONE;
+    /** The unusual results that a caller reads right after the call, or where neither it nor a function between calls an import. */
+    RegisterSet privateResults = RegisterSet.NONE;
 
-/** What lifted code may change on a path that returns, in whole registers. */
+    /** What lifted code may change on a path that returns, in whole registers. */
     RegisterSet writes = RegisterSet.NONE;
     /** What a compiler takes a call to destroy. */
     RegisterSet clobbers = RegisterSet.NONE;

@@ -47,6 +47,9 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
             List<ObjectCode.Entry> entries = entriesOf(module, Addresses.entryOf(key));
 
             StackLowering.apply(module, architecture);
+            module.functions().stream()
+                    .filter(LiftedIr::isLifted)
+                    .forEach(function -> BranchWeights.set(function, Addresses.entryOf(key)));
             Optional<Cfg> withHandlers = withHandlers(module, key, inputs);
             if (withHandlers.isEmpty()) {
                 module.forgetAddresses();
@@ -70,8 +73,10 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
                 Unwinding.lower(module, architecture, passing, cfg);
                 module.forgetAddresses();
             });
-            if (passing.usesPrototypes()) { IndirectCalls.lower(module); }
-List<String> csvs = StateLowering.lower(module, architecture.linkable());
+            if (passing.usesPrototypes()) {
+                IndirectCalls.lower(module);
+            }
+            List<String> csvs = StateLowering.lower(module, architecture.linkable());
             settleLinkage(module);
 
             module.verify();

@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.enforce;
-import dev.pipeline.containers.model.RegisterSet;
-
 
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrModule;
@@ -8,6 +6,7 @@ import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
+import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.engine.Contract;
 import dev.pipeline.engine.Inputs;
@@ -43,12 +42,16 @@ public final class EnforceAbi extends FunctionPipe<Pipe.NoOptions> {
         RegisterTraffic traffic = new RegisterTraffic(
                 module,
                 target.architecture(),
-                prototypeOf(target.function(), target).orElseThrow(), target.inputs().read(Kinds.PROTOTYPE, Addresses.key(target.entry()), Prototype.UNMEANT, ""));
-for (IrFunction function : module.functions()) { String symbol = function.name();
-            prototypeOf(function, target).ifPresent(prototype -> traffic.enforce(function, prototype, () -> clobberedBy(symbol, target)));
+                prototypeOf(target.function(), target).orElseThrow(),
+                target.inputs().read(Kinds.PROTOTYPE, Addresses.key(target.entry()), Prototype.UNMEANT, ""));
+        for (IrFunction function : module.functions()) {
+            String symbol = function.name();
+            prototypeOf(function, target)
+                    .ifPresent(prototype -> traffic.enforce(function, prototype, () -> clobberedBy(symbol, target)));
         }
         IrFunction enforced = LiftedIr.liftedFunctionOf(module);
-        traffic.enterAndReturn(enforced); String key = Addresses.key(target.entry()).text();
+        traffic.enterAndReturn(enforced);
+        String key = Addresses.key(target.entry()).text();
         if (target.inputs().read(Kinds.MODEL, Key.WHOLE, Model.CALLED_FROM_OUTSIDE, key)) {
             traffic.defineAdapter(
                     enforced,
@@ -85,11 +88,12 @@ for (IrFunction function : module.functions()) { String symbol = function.name()
     }
 
     private static RegisterSet clobberedBy(String symbol, Target target) {
-return Symbols.entryOf(symbol).map(entry -> target.inputs().read(Kinds.PROTOTYPE, Addresses.key(entry), Prototype.CLOBBERED, ""))
- .orElse(symbol.endsWith(Import.PATCHED) ? RegisterSet.NONE : RegisterSet.ALL);
-}
+        return Symbols.entryOf(symbol)
+                .map(entry -> target.inputs().read(Kinds.PROTOTYPE, Addresses.key(entry), Prototype.CLOBBERED, ""))
+                .orElse(symbol.endsWith(Import.PATCHED) ? RegisterSet.NONE : RegisterSet.ALL);
+    }
 
-/** A patch is C, and has only the convention's registers. Those that the original left alone stay the caller's own. */
+    /** A patch is C, and has only the convention's registers. Those that the original left alone stay the caller's own. */
     private static Prototype ofPatch(Prototype original, CallingConvention convention) {
         return new Prototype(
                 original.arguments().stream()

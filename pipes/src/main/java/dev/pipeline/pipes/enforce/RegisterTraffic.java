@@ -1,10 +1,4 @@
 package dev.pipeline.pipes.enforce;
-import java.util.function.Supplier;
-
-import dev.pipeline.pipes.arch.CallingConvention;
-import dev.pipeline.containers.model.RegisterSet;
-import dev.pipeline.containers.model.Symbols;
-
 
 import dev.pipeline.containers.llvm.IrBlock;
 import dev.pipeline.containers.llvm.IrBuilder;
@@ -15,6 +9,7 @@ import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.containers.model.Prototype;
+import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.kinds.ir.RegisterSignature;
 import dev.pipeline.kinds.ir.RegisterSignature.Register;
 import dev.pipeline.pipes.arch.Architecture;
@@ -27,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Moves one function's registers between CSVs on one side, and parameters and results on the other. */
 final class RegisterTraffic {
@@ -39,24 +35,29 @@ final class RegisterTraffic {
     private final Set<IrBlock> forwarding = new HashSet<>();
 
     /** The arguments that it never touches, and has only for some unknown callee. One is zero after a call that may destroy it, or it would be saved around each. */
-private final List<Register> idle;
+    private final List<Register> idle;
 
-/** @param unmeant the arguments that it does not read, and that no caller seems to set */
-RegisterTraffic(IrModule module, Architecture architecture, Prototype prototype, RegisterSet unmeant) {
+    /** @param unmeant the arguments that it does not read, and that no caller seems to set */
+    RegisterTraffic(IrModule module, Architecture architecture, Prototype prototype, RegisterSet unmeant) {
         this.module = module;
         this.builder = module.context().newBuilder();
         this.architecture = architecture;
         this.stacked = new StackedResults(module, architecture);
         this.own = signatureOf(prototype);
-this.idle = own.arguments().stream().filter(register -> architecture.convention().maximal().arguments().contains(register.name()) && !own.returns().contains(register)
- && unmeant.containsAll(architecture.cpuState().setOf(register.name())) && !csv(register).isUsed()).toList();
+        this.idle = own.arguments().stream()
+                .filter(register ->
+                        architecture.convention().maximal().arguments().contains(register.name())
+                                && !own.returns().contains(register)
+                                && unmeant.containsAll(architecture.cpuState().setOf(register.name()))
+                                && !csv(register).isUsed())
+                .toList();
     }
 
     /**
- * Replaces a function with one of the prototype's type. Its calls load the arguments and store the results.
- *
- * @param clobbered what no caller can expect to outlive a call of it
- */
+     * Replaces a function with one of the prototype's type. Its calls load the arguments and store the results.
+     *
+     * @param clobbered what no caller can expect to outlive a call of it
+     */
     void enforce(IrFunction old, Prototype prototype, Supplier<RegisterSet> clobbered) {
         RegisterSignature signature = signatureOf(prototype);
         IrFunction function = old.retyped(signature.functionType(module.context()));
@@ -77,9 +78,14 @@ this.idle = own.arguments().stream().filter(register -> architecture.convention(
                 builder.atEnd(call.block()).retResultOf(enforced);
             } else {
                 receive(signature, enforced).forEach((register, value) -> builder.store(value, csv(register)));
-idle.stream().filter(register -> !signature.returns().contains(register) && clobbered.get().containsAll(architecture.cpuState().setOf(register.name())))
- .forEach(register -> builder.store(register.type().zero(), csv(register)));
-} call.delete();
+                idle.stream()
+                        .filter(register -> !signature.returns().contains(register)
+                                && clobbered
+                                        .get()
+                                        .containsAll(architecture.cpuState().setOf(register.name())))
+                        .forEach(register -> builder.store(register.type().zero(), csv(register)));
+            }
+            call.delete();
         }
         old.delete();
     }

@@ -106,7 +106,11 @@ final class Exits {
                         && !isWithinExtent(target))
                 || !program.memory.isCode(target)
                 || program.linkage.isStub(target);
-        return leaves ? tailCall(callee(target)) : program.extents.heightAt(target).isPresent() ? Edge.Abnormal.UNREACHABLE : new Edge.DirectBranch(target);
+        return leaves
+                ? tailCall(callee(target))
+                : program.extents.heightAt(target).isPresent()
+                        ? Edge.Abnormal.UNREACHABLE
+                        : new Edge.DirectBranch(target);
     }
 
     private Callee callee(long target) {

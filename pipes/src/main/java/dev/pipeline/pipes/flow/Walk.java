@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.flow;
-import dev.pipeline.pipes.machine.Semantics;
-
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import dev.pipeline.pipes.arch.Platform;
 import dev.pipeline.pipes.flow.program.Extents;
 import dev.pipeline.pipes.flow.program.Program;
 import dev.pipeline.pipes.machine.Instruction;
+import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.track.DecodedBlock;
 import dev.pipeline.pipes.track.Fact;
 import dev.pipeline.pipes.track.State;
@@ -66,7 +65,8 @@ final class Walk {
         for (DecodedBlock node : graph.nodes.values()) {
             Edge edge = node.exit.edges().get(0);
             if (edge == Edge.Abnormal.UNRESOLVED_JUMP
-                    || edge == Edge.Abnormal.KILLER || isClosed(node)
+                    || edge == Edge.Abnormal.KILLER
+                    || isClosed(node)
                     || (edge instanceof Edge.TailCall call && call.callee() instanceof Callee.Local)
                     || (edge instanceof Edge.FunctionCall call && program.exitsOnStatus(call.callee()))) {
                 return true;
@@ -76,12 +76,14 @@ final class Walk {
     }
 
     /** Whether it ends in a jump to a cold part that is not yet known to be this function's. */
-private boolean isClosed(DecodedBlock node) {
-Semantics.Flow flow = node.last().flow();
-return (flow == Semantics.Flow.JUMP || flow == Semantics.Flow.CONDITIONAL_JUMP) && node.exit.edges().get(0) == Edge.Abnormal.UNREACHABLE && program.extents.heightAt(node.last().relative()).isPresent();
-}
+    private boolean isClosed(DecodedBlock node) {
+        Semantics.Flow flow = node.last().flow();
+        return (flow == Semantics.Flow.JUMP || flow == Semantics.Flow.CONDITIONAL_JUMP)
+                && node.exit.edges().get(0) == Edge.Abnormal.UNREACHABLE
+                && program.extents.heightAt(node.last().relative()).isPresent();
+    }
 
-/** Guesses come last, when the heights of the places that they may lead to are known. */
+    /** Guesses come last, when the heights of the places that they may lead to are known. */
     private void settle() {
         tracker.settle();
         boolean changed = !guessed.isEmpty();
@@ -162,10 +164,13 @@ return (flow == Semantics.Flow.JUMP || flow == Semantics.Flow.CONDITIONAL_JUMP) 
     /** A jump that keeps the frame is no tail call: the code there is shared, or split off from this function. */
     private void decideJump(DecodedBlock node, State state) {
         long target = node.last().relative();
-        // A path that cannot happen may be sent to an empty cold part, at whose address that of another function starts.
-if (isClosed(node) && !(state.stackPointer() instanceof Fact.Stack stack && program.extents.heightAt(target).orElseThrow() != stack.offset())) {
-take(node, new Edge.DirectBranch(target));
-} else if (!state.isBalanced()
+        // A path that cannot happen may be sent to an empty cold part, at whose address that of another function
+        // starts.
+        if (isClosed(node)
+                && !(state.stackPointer() instanceof Fact.Stack stack
+                        && program.extents.heightAt(target).orElseThrow() != stack.offset())) {
+            take(node, new Edge.DirectBranch(target));
+        } else if (!state.isBalanced()
                 && node.exit.edges().get(0) instanceof Edge.TailCall call
                 && call.callee() instanceof Callee.Local callee
                 && callee.entry() == target) {
@@ -176,12 +181,16 @@ take(node, new Edge.DirectBranch(target));
                     && extent.range().end() == target
                     && !program.unconfirmed.contains(target);
             take(node, runsOff ? Edge.Abnormal.UNREACHABLE : new Edge.DirectBranch(target));
-}
-}
+        }
+    }
 
-private void take(DecodedBlock jump, Edge edge) {
-redirect(jump, jump.exit instanceof Exit.Conditional both ? new Exit.Conditional(edge, both.otherwise()) : new Exit.Always(edge));
-}
+    private void take(DecodedBlock jump, Edge edge) {
+        redirect(
+                jump,
+                jump.exit instanceof Exit.Conditional both
+                        ? new Exit.Conditional(edge, both.otherwise())
+                        : new Exit.Always(edge));
+    }
 
     /** No case is ever taken back, so that the search ends and every block stays reachable. */
     private static Exit widened(Exit old, Exit next) {

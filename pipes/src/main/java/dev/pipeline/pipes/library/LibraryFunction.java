@@ -81,8 +81,8 @@ public record LibraryFunction(Optional<Type> type, Map<Trait, String> traits) {
         /** It changes nothing that the program can read, {@code errno} included. */
         WRITES_NOTHING,
         /** It calls nothing of the program's, takes nothing on the stack, and is often called. So a recompiled program does not switch stacks for it. */
-LEAF,
-/** A program that imports it has several threads, or expects a library to start them. */
+        LEAF,
+        /** A program that imports it has several threads, or expects a library to start them. */
         USES_THREADS,
         USES_FLOAT_ENVIRONMENT,
         /** It gives the address of code of which nothing is known. */

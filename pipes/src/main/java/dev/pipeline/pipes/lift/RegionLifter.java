@@ -9,7 +9,6 @@ import dev.pipeline.containers.llvm.IrBuilder;
 import dev.pipeline.containers.llvm.IrContext;
 import dev.pipeline.containers.llvm.IrFunction;
 import dev.pipeline.containers.llvm.IrModule;
-import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.engine.Inputs;
@@ -62,7 +61,7 @@ final class RegionLifter {
     void lift(byte[] code, InstructionSet instructions, Inputs inputs) {
         IrBlock entry = function.newBlock("entry");
         for (Block block : region.blocks()) {
-            blocks.put(block.start(), function.newBlock("bb." + Addresses.digits(block.start())));
+            blocks.put(block.start(), function.newBlock(LiftedIr.nameOfBlock(block.start())));
         }
         builder.atEnd(entry).from(region.start());
         LlvmEmitter out = new LlvmEmitter(module, builder, layout);

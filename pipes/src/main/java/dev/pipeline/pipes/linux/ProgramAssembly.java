@@ -21,7 +21,6 @@ import java.util.TreeMap;
 
 /** Writes constants.s and program.s: the facts about one program, in the directives that crossings.S defines. */
 final class ProgramAssembly {
-    
 
     /** Those that have nothing to do with host stacks. */
     private static final Set<String> NATURAL_CROSSINGS = Set.of("tls_address", "signal");
@@ -110,11 +109,13 @@ final class ProgramAssembly {
 
     private void importOf(Linkable.Slot slot, Linkable.Glue glue) {
         Import imported = slot.imported();
-        if (glue.passing() == ObjectCode.Passing.SEGREGATED && imported.definition().isEmpty() && LibraryTable.of(imported).has(LibraryFunction.Trait.LEAF)) {
-line("import_leaf", ObjectSymbols.imported(imported.name()), Addresses.hex(slot.address()));
-return;
-}
-boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
+        if (glue.passing() == ObjectCode.Passing.SEGREGATED
+                && imported.definition().isEmpty()
+                && LibraryTable.of(imported).has(LibraryFunction.Trait.LEAF)) {
+            line("import_leaf", ObjectSymbols.imported(imported.name()), Addresses.hex(slot.address()));
+            return;
+        }
+        boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
         List<String> operands = new ArrayList<>(List.of(
                 ObjectSymbols.imported(imported.name()),
                 flag(!imported.slots().isEmpty()),
@@ -172,7 +173,11 @@ boolean isNatural = glue.passing() == ObjectCode.Passing.NATURAL;
             }
         }
         line(".section .rodata");
-        line(".p2align 4"); line("shared", ObjectSymbols.HASH_SHIFT); line(".long", Integer.toString(Integer.SIZE - bits)); line(".p2align 4"); line("shared", ObjectSymbols.DESTINATIONS);
+        line(".p2align 4");
+        line("shared", ObjectSymbols.HASH_SHIFT);
+        line(".long", Integer.toString(Integer.SIZE - bits));
+        line(".p2align 4");
+        line("shared", ObjectSymbols.DESTINATIONS);
         int end = Math.max(1 << bits, rows.isEmpty() ? 0 : rows.lastKey() + 2);
         for (int row = 0; row < end; row++) {
             Long address = rows.get(row);

@@ -1,9 +1,8 @@
 package dev.pipeline.pipes.stack;
-import dev.pipeline.containers.llvm.Opcode;
-
 
 import dev.pipeline.containers.llvm.IrInstruction;
 import dev.pipeline.containers.llvm.IrValue;
+import dev.pipeline.containers.llvm.Opcode;
 import dev.pipeline.pipes.arch.Architecture;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -128,8 +127,9 @@ final class StackOffsets {
     private Optional<Long> rounded(IrInstruction and) {
         long unit = -and.operand(1).asLong().orElse(0);
         // A write of the low byte of a register keeps the rest of whatever that held, and is no rounding.
-boolean isMerge = unit == 1 << Byte.SIZE && and.usingInstructions().stream().allMatch(user -> user.is(Opcode.OR));
-if (Long.bitCount(unit) != 1 || unit < 0 || unit > MAX_ALIGNMENT || isMerge) {
+        boolean isMerge =
+                unit == 1 << Byte.SIZE && and.usingInstructions().stream().allMatch(user -> user.is(Opcode.OR));
+        if (Long.bitCount(unit) != 1 || unit < 0 || unit > MAX_ALIGNMENT || isMerge) {
             return Optional.empty();
         }
         return of(and.operand(0)).filter(offset -> offset <= 0).map(offset -> {

@@ -1,6 +1,4 @@
 package dev.pipeline.pipes.flow.program;
-import java.util.HashMap;
-
 
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.image.Frame;
@@ -10,6 +8,7 @@ import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.machine.Instruction;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -30,7 +29,7 @@ public final class Extents {
     private final NavigableMap<Long, Extent> byStart = new TreeMap<>();
     private final NavigableMap<Long, Frame.CallSite> callSites = new TreeMap<>();
     private final NavigableMap<Long, Frame> withHandlers = new TreeMap<>();
-private final Map<Long, Long> heights = new HashMap<>();
+    private final Map<Long, Long> heights = new HashMap<>();
 
     Extents(Image image, Architecture architecture, Memory memory, FunctionSymbols symbols) {
         for (Frame frame : image.frames()) {
@@ -40,10 +39,12 @@ private final Map<Long, Long> heights = new HashMap<>();
                         || !architecture.platform().isEntryRule(frame.cfa());
                 add(new Extent(new Range(frame.start(), frame.end()), true, isPart), memory);
                 int slot = architecture.returnAddressBytes();
-if (frame.cfa() instanceof Frame.RegisterOffset rule && rule.offset() > slot && architecture.platform().isEntryRule(new Frame.RegisterOffset(rule.register(), slot))) {
-heights.put(frame.start(), slot - rule.offset());
-}
-frame.handlers().ifPresent(unused -> withHandlers.put(frame.start(), frame));
+                if (frame.cfa() instanceof Frame.RegisterOffset rule
+                        && rule.offset() > slot
+                        && architecture.platform().isEntryRule(new Frame.RegisterOffset(rule.register(), slot))) {
+                    heights.put(frame.start(), slot - rule.offset());
+                }
+                frame.handlers().ifPresent(unused -> withHandlers.put(frame.start(), frame));
                 frame.handlers().stream()
                         .flatMap(handlers -> handlers.callSites().stream())
                         .filter(site -> memory.isCode(site.landingPad()))
@@ -95,9 +96,11 @@ frame.handlers().ifPresent(unused -> withHandlers.put(frame.start(), frame));
     }
 
     /** For the start of a cold part, where the stack pointer then is, if the unwind table shows that it is inside a frame. */
-public Optional<Long> heightAt(long address) { return Optional.ofNullable(heights.get(address)); }
+    public Optional<Long> heightAt(long address) {
+        return Optional.ofNullable(heights.get(address));
+    }
 
-public boolean isFramed(long address) {
+    public boolean isFramed(long address) {
         Extent extent = at(address);
         return extent != null && extent.isFramed;
     }
