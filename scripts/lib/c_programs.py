@@ -66,4 +66,4 @@ class Program:
                  or (stage in PATCHES and {"ReadableC", "patches"} & {*self.unfit_builds})]
         subject = Subject(folder.name, original, folder, self.observe, repeat)
         return [*compare(subject, expected, [stage for stage in stages if stage not in unfit]),
-                *(Verdict(f"{folder.name} {stage}", Result.SKIPPED, "it does what such C cannot say") for stage in unfit)]
+                *(Verdict(f"{folder.name} {stage}", Result.SKIPPED, "such C cannot say it") for stage in unfit)]

@@ -11,6 +11,11 @@ KEPT void describe_defaults(void) { defaults.width += describe(&defaults); }
 
 KEPT double share(unsigned long part, unsigned long whole) { return (double)part / whole; }
 KEPT unsigned long whole_part(double number) { return number; }
+KEPT double only_alike(unsigned long number) {
+    if (number < 100) return (long)number;
+    double half = (long)(number >> 1 | (number & 1));
+    return half + half;
+}
 KEPT long hundreds(long number) { return number / 100; }
 
 KEPT bool is_word(const char *text) {
@@ -55,5 +60,6 @@ int main(void) {
     count_words("1 a_b");
     printf("%g %g %lu %lu %ld\n", share(-1ul, 3), share(5, 1ul << 63), whole_part(1e19), whole_part(7.5), hundreds(-1299));
     printf("%zu %ld %d\n", quote(buffer, 19, "text"), chain(9), seventh(1, 2, 3, 4, 5, 6, &defaults));
+    printf("%g\n", only_alike(101));
     return puts(buffer) < 0;
 }

@@ -64,6 +64,7 @@ final class ExplicitStack {
                                 && node.input(0).base().is(Op.SLOT)));
         if (graph.nodes().stream().anyMatch(node -> stack.isOfStack(node, Op.GET))) {
             stack.dropReturnAddresses(program.cfgOf(program.entry()));
+            stack.findPointers();
             stack.findConstantBlocks();
             if (stack.findPointers() && stack.measure(program.architecture())) {
                 graph.nodes().stream()
@@ -97,7 +98,7 @@ final class ExplicitStack {
                 Node old = isRounding(rounded) ? rounded.input(0).base() : rounded;
                 long size =
                         isRounding(rounded) ? ALIGNMENT - 1 - rounded.input(0).offset() : 0;
-                List<Node> below = size > 0 && size % ALIGNMENT == 0
+                List<Node> below = size > 0 && size % ALIGNMENT == 0 && old.is(Op.PHI) && pointers.contains(old)
                         ? block.nodes().stream()
                                 .filter(node -> node.base().equals(old) && node.offset() <= -size)
                                 .toList()
@@ -125,6 +126,7 @@ final class ExplicitStack {
 
     /** Tells whether they are all of a sort that C can do without. */
     private boolean findPointers() {
+        pointers.clear();
         Deque<Node> pending = new ArrayDeque<>();
         graph.nodes().stream().filter(node -> isOfStack(node, Op.SET)).forEach(set -> pending.add(set.input(0)));
         graph.nodes().stream().filter(node -> isOfStack(node, Op.GET)).forEach(pending::add);
@@ -224,16 +226,18 @@ final class ExplicitStack {
 
     /** A call was given more words of the stack than it may take. Where they were pushed, they end at the place to which the stack pointer goes back. */
     private void keepPushedArguments(Node call) {
+        int count = SourceCaller.UNSEEN_STACK_BYTES / Long.BYTES;
         List<Node> words = call.inputs()
                 .subList(
-                        Math.max(0, call.inputs().size() - SourceCaller.UNSEEN_STACK_BYTES / Long.BYTES),
-                        call.inputs().size());
-        if (words.isEmpty()
+                        Math.max(0, call.inputs().size() - count), call.inputs().size());
+        if (words.size() < count
                 || !words.stream()
                         .allMatch(word -> word.is(Op.LOAD)
                                 && word.input(0)
                                         .base()
-                                        .equals(words.get(0).input(0).base()))) {
+                                        .equals(words.get(0).input(0).base())
+                                && word.input(0).offset()
+                                        == words.get(0).input(0).offset() + (long) Long.BYTES * words.indexOf(word))) {
             return;
         }
         Node base = words.get(0).input(0).base();

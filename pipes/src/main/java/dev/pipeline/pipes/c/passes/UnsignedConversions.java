@@ -8,6 +8,7 @@ import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,9 @@ final class UnsignedConversions {
                         && detour.nodes().stream()
                                 .anyMatch(node -> numberOf(node).isPresent())
                         && ways.areAlike(test, test.successors().get(1 - side), detour)
-                        && !ways.detours.isEmpty()) {
+                        && !ways.detours.isEmpty()
+                        && ways.detours.values().stream()
+                                .allMatch(number -> testsSize(test.exit().input(0), number))) {
                     found.putAll(ways.detours);
                     test.exit().inputs().set(0, new Builder(graph, test).constant(Basic.BOOL, 1 - side));
                 }
@@ -121,14 +124,43 @@ final class UnsignedConversions {
                             && half.bits() == Long.SIZE
                             && half.input(1).isConstant(1))
                     .map(half -> half.input(0))
+                    .filter(whole -> end.input(0).input(0).inputs().stream().anyMatch(bit -> isLowBitOf(whole, bit)))
                     .findFirst();
         }
         return end.is(Op.XOR)
                         && end.input(1).isConstant(Long.MIN_VALUE)
                         && isConversion(end.input(0))
                         && end.input(0).input(0).is(Op.SUB)
+                        && isLimit(end.input(0).input(0).input(1))
                 ? Optional.of(end.input(0).input(0).input(0))
                 : Optional.empty();
+    }
+
+    private static boolean isLowBitOf(Node whole, Node bit) {
+        Node masked = uncast(bit);
+        return masked.is(Op.AND)
+                && masked.input(1).isConstant(1)
+                && uncast(masked.input(0)).equals(uncast(whole));
+    }
+
+    /** Whether a condition is one of the sign of an integer, or of whether a real number reaches 2^63. */
+    private static boolean testsSize(Node condition, Node number) {
+        return condition.is(Op.COMPARE)
+                && condition.inputs().contains(number)
+                && (number.type().isReal()
+                        ? condition.inputs().stream().anyMatch(UnsignedConversions::isLimit)
+                        : condition.input(1).isConstant(0)
+                                && EnumSet.of(Comparison.SLT, Comparison.SGE)
+                                        .contains(condition.detail(Comparison.class)));
+    }
+
+    private static boolean isLimit(Node real) {
+        return real.isConstant(
+                real.bits() == Long.SIZE ? Double.doubleToLongBits(0x1p63) : Float.floatToIntBits(0x1p63f));
+    }
+
+    private static Node uncast(Node node) {
+        return node.is(Op.ZEXT) || node.is(Op.TRUNC) ? uncast(node.input(0)) : node;
     }
 
     private static boolean isConversion(Node node) {
