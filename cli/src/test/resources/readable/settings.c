@@ -54,6 +54,13 @@ KEPT long chain(int count) {
     return sum_of(list);
 }
 
+KEPT int run_echo(int count, char **words) { return puts(words[count]); }
+KEPT int run_test(int count, char **words) { return *words[count - 1]; }
+KEPT int run_true(int count, char **words) { return 0; }
+KEPT int run_false(int count, char **words) { return 1; }
+struct { const char *name; int (*run)(int, char **); } commands[] = {
+    {"echo", run_echo}, {"test", run_test}, {"true", run_true}, {"false", run_false}};
+
 int main(void) {
     char buffer[20] = "....";
     describe_defaults();

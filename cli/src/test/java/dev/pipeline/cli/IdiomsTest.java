@@ -78,6 +78,7 @@ class IdiomsTest {
         assertThat(read("is_word")).contains("char is_word(", "< 'a' || ").doesNotContain("(unsigned char)");
         assertThat(read("count_words")).contains("bool ").doesNotContain("(char)");
         assertThat(read("quote")).doesNotContain("void *", "(long)");
+        assertThat(read("run_true")).containsPattern("run_true\\(int a1, [^,]+ ?a2\\)");
         assertThat(read("chain")).contains("alloca(").doesNotContain("csv_");
         assertRebuilds();
     }

@@ -180,8 +180,8 @@ public record Model(
 
     private Model unnamed() {
         NavigableMap<Long, ModelFunction> unnamed = new TreeMap<>(functions);
-        unnamed.replaceAll((entry, f) ->
-                new ModelFunction(entry, "", 0, f.noreturn(), f.addressTaken(), f.pointedTo(), Signature.UNKNOWN));
+        unnamed.replaceAll((entry, f) -> new ModelFunction(
+                entry, "", 0, f.noreturn(), f.addressTaken(), f.pointedTo(), f.column(), Signature.UNKNOWN));
         return new Model(
                 layout,
                 entryPoint,

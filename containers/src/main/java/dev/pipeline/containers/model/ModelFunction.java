@@ -7,6 +7,7 @@ package dev.pipeline.containers.model;
  * @param size the bytes of its instructions, cold parts included
  * @param addressTaken whether anything but a direct call or jump may reach it
  * @param pointedTo whether a pointer to it was found; a function that nothing names at all is only {@code addressTaken}
+ * @param column the first place of a column of a table that holds its address, or 0
  * @param signature what the user says of its prototype
  */
 public record ModelFunction(
@@ -16,4 +17,5 @@ public record ModelFunction(
         boolean noreturn,
         boolean addressTaken,
         boolean pointedTo,
+        long column,
         Signature signature) {}

@@ -61,6 +61,7 @@ final class Detector {
             if (routine != null && (function.addressTaken() || routine.callers.isEmpty())) {
                 open.add(routine);
                 routine.addressTaken = function.addressTaken();
+                routine.column = function.column();
                 routine.pointedTo = function.pointedTo() && function.entry() != model.entryPoint();
                 routine.given = function.addressTaken() ? graph.conventionalArguments : RegisterSet.NONE;
             }

@@ -8,8 +8,10 @@ import dev.pipeline.pipes.machine.CpuState;
 import dev.pipeline.pipes.machine.Effect;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -182,6 +184,11 @@ final class Intentions {
         }
         settle();
         findArguments();
+        graph.functions.values().stream()
+                .filter(function -> function.column != 0)
+                .collect(Collectors.groupingBy(function -> function.column))
+                .values()
+                .forEach(this::shareArguments);
         for (Routine function : graph.functions.values()) {
             function.source = sourceOf(function, requireNonNull(read.get(function)));
             function.passes = function.passes.or(function.needs.minus(requireNonNull(needs.get(function))));
@@ -276,6 +283,31 @@ final class Intentions {
                 changed |= !now.equals(meant.put(function, now));
             }
         }
+    }
+
+    /** The functions in a column of a table have one type, so those that read fewer arguments than most have them all the same. */
+    private void shareArguments(List<Routine> column) {
+        Map<Routine, RegisterSet> taken = new LinkedHashMap<>();
+        column.forEach(function ->
+                taken.put(function, requireNonNull(meant.get(function)).and(classes.integers)));
+        List<RegisterSet> seen = taken.values().stream()
+                .filter(registers -> !registers.isEmpty())
+                .toList();
+        Map<RegisterSet, List<RegisterSet>> alike = seen.stream()
+                .collect(Collectors.groupingBy(
+                        registers -> cpu.setOf(classes.convention.withoutGaps(cpu.namesOf(registers)))));
+        alike.forEach((usual, uses) -> {
+            if (2 * uses.size() > seen.size() && uses.size() > 1) {
+                RegisterSet parts = uses.stream().reduce(usual.and(lowest), RegisterSet::or);
+                taken.forEach((function, own) -> {
+                    if (!function.summary.variadic() && function.callers.isEmpty()) {
+                        RegisterSet added = parts.minus(cpu.whole(own));
+                        meant.merge(function, added, RegisterSet::or);
+                        function.passes = function.passes.or(added);
+                    }
+                });
+            }
+        });
     }
 
     private RegisterSet argumentsOf(Routine function, RegisterSet[] untouched) {

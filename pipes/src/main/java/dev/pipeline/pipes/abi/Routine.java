@@ -39,6 +39,9 @@ final class Routine {
     boolean addressTaken;
     boolean pointedTo;
 
+    /** The column of a table that holds its address, or 0. */
+    long column;
+
     /** Whether it or one of its callees walks up the chain of frames. */
     boolean exposed;
 

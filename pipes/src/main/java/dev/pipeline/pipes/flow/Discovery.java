@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -49,6 +50,9 @@ final class Discovery {
 
     /** The same for words that are not aligned, which are too often chance to give a function. */
     private final AddressSet looselyPointedTo;
+
+    /** By their places, the words of data that point into the code. */
+    private final SortedMap<Long, Long> codePointers = new TreeMap<>();
 
     private Discovery(Image image, Architecture architecture, UserModel user, Consumer<Diagnostic> report) {
         this.image = image;
@@ -109,7 +113,7 @@ final class Discovery {
             long wordStart = start + i + 1 - Long.BYTES;
             if (word >= lowest && word < highest && wordStart >= start) {
                 if (wordStart % Long.BYTES == 0) {
-                    addDataPointer(program.linkage.pointerAt(wordStart));
+                    addDataPointer(wordStart, program.linkage.pointerAt(wordStart));
                 } else {
                     looselyPointedTo.add(word);
                 }
@@ -117,7 +121,10 @@ final class Discovery {
         }
     }
 
-    private void addDataPointer(long address) {
+    private void addDataPointer(long place, long address) {
+        if (program.memory.isCode(address)) {
+            codePointers.put(place, address);
+        }
         program.dataPointers.add(address);
         pointedTo.add(address);
     }
@@ -208,6 +215,8 @@ final class Discovery {
     private Model model() {
         OwnImports own = new OwnImports(program, search.bodies(), pointedTo);
         Map<Long, String> roles = StartUpNames.in(program, image, search.bodies());
+        codePointers.values().retainAll(search.bodies().keySet());
+        Map<Long, Long> columns = Columns.in(codePointers);
         Set<Long> called = new HashSet<>();
         Set<String> calledImports = new HashSet<>();
         for (Body body : search.bodies().values()) {
@@ -232,6 +241,7 @@ final class Discovery {
                             program.noreturn.contains(entry),
                             pointed || !called.contains(entry),
                             pointed,
+                            columns.getOrDefault(entry, 0L),
                             Signature.UNKNOWN));
             outlines.put(entry, body.outline);
         }

@@ -160,6 +160,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                             function.noreturn(),
                             function.addressTaken(),
                             function.pointedTo(),
+                            function.column(),
                             signatures.getOrDefault(entry, Signature.UNKNOWN)));
         }
         NavigableMap<String, Import> imports = new TreeMap<>(found.imports());

@@ -9,7 +9,7 @@ import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.Semantics;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -122,8 +122,8 @@ public final class Linkage {
     }
 
     /** The addresses in the program that relocations put in its data, in no order. */
-    public Collection<Long> relocatedPointers() {
-        return relocated.values();
+    public Map<Long, Long> relocatedPointers() {
+        return Collections.unmodifiableMap(relocated);
     }
 
     /** The address in the program that a word holds once it is loaded, or {@link Instruction#NONE}. */
