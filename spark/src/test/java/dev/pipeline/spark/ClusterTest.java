@@ -36,7 +36,7 @@ class ClusterTest {
     private static final String GATE = """
             #!/bin/sh
             cd "$(dirname "$0")"
-            if rm crash 2>/dev/null; then kill -SEGV $PPID; sleep 5; fi
+            if rm crash 2>/dev/null; then kill -SEGV $PPID; exec sleep 5; fi
             echo >>"calls$PPID"
             while [ -e hold ] && [ "$(wc -l <"calls$PPID")" -ge 8 ]; do touch "held$PPID"; sleep 0.1; done
             exec cat
