@@ -54,6 +54,8 @@ KEPT long chain(int count) {
     return sum_of(list);
 }
 
+KEPT long by_digit(const char *text, const long *values) { return values[text[1] - (long)'0'] * (*text - (long)'0'); }
+
 KEPT int run_echo(int count, char **words) { return puts(words[count]); }
 KEPT int run_test(int count, char **words) { return *words[count - 1]; }
 KEPT int run_true(int count, char **words) { return 0; }
@@ -67,6 +69,6 @@ int main(void) {
     count_words("1 a_b");
     printf("%g %g %lu %lu %ld\n", share(-1ul, 3), share(5, 1ul << 63), whole_part(1e19), whole_part(7.5), hundreds(-1299));
     printf("%zu %ld %d\n", quote(buffer, 19, "text"), chain(9), seventh(1, 2, 3, 4, 5, 6, &defaults));
-    printf("%g\n", only_alike(101));
+    printf("%g %ld\n", only_alike(101), by_digit("71", (long[]){2, 3}));
     return puts(buffer) < 0;
 }

@@ -79,6 +79,7 @@ class IdiomsTest {
         assertThat(read("count_words")).contains("bool ").doesNotContain("(char)");
         assertThat(read("quote")).doesNotContain("void *", "(long)");
         assertThat(read("run_true")).containsPattern("run_true\\(int a1, [^,]+ ?a2\\)");
+        assertThat(read("by_digit")).contains("- '0'");
         assertThat(read("chain")).contains("alloca(").doesNotContain("csv_");
         assertRebuilds();
     }

@@ -156,7 +156,7 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                 return Exprs.NULL;
             }
             return literal.value() < 0 && literal.type().equals(Basic.I32)
-                    ? new Expr.Literal(literal.value(), literal.text() + "L", Basic.I64)
+                    ? SourceArithmetic.suffixed(literal, Basic.I64)
                     : mayBeNarrow && literal.type().equals(Basic.U32) && (int) literal.value() >= Short.MIN_VALUE
                             ? Exprs.number(Exprs.signExtended(literal.value(), Integer.SIZE))
                             : value;

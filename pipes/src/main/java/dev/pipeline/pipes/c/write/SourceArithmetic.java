@@ -299,6 +299,7 @@ final class SourceArithmetic implements Arithmetic {
         List<Expr> both = widens
                         && right instanceof Expr.Literal literal
                         && literal.type().equals(Basic.I32)
+                        && isNumber(literal)
                 ? List.of(Exprs.widenedImplicitly(left), suffixed(literal, left.type()))
                 : lean(left, right, type);
         return narrowed(combined(operator, both.get(0), both.get(1)), type);
@@ -351,11 +352,17 @@ final class SourceArithmetic implements Arithmetic {
         return value.type().equals(type);
     }
 
-    private static Expr suffixed(Expr.Literal literal, CType type) {
-        return new Expr.Literal(
-                literal.value(),
-                literal.text().replace("l", "") + (type.signed() ? "" : "U") + (type.bits() == Long.SIZE ? "L" : ""),
-                type);
+    /** A character or a name takes no suffix, so it gets a cast. */
+    static Expr suffixed(Expr.Literal literal, CType type) {
+        if (!isNumber(literal)) {
+            return Exprs.cast(literal, type);
+        }
+        String suffix = (type.signed() ? "" : "U") + (type.bits() == Long.SIZE ? "L" : "");
+        return new Expr.Literal(literal.value(), literal.text().replaceAll("[lLU]", "") + suffix, type);
+    }
+
+    private static boolean isNumber(Expr.Literal literal) {
+        return literal.text().matches("-?\\d.*");
     }
 
     static Expr withSign(Expr value, CType type) {
