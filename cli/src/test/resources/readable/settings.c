@@ -1,4 +1,5 @@
 #include <alloca.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -56,6 +57,14 @@ KEPT long chain(int count) {
 
 KEPT long by_digit(const char *text, const long *values) { return values[text[1] - (long)'0'] * (*text - (long)'0'); }
 
+KEPT double first_unnamed(double scale, ...) {
+    va_list rest;
+    va_start(rest, scale);
+    double first = va_arg(rest, double);
+    va_end(rest);
+    return scale * first;
+}
+
 KEPT int run_echo(int count, char **words) { return puts(words[count]); }
 KEPT int run_test(int count, char **words) { return *words[count - 1]; }
 KEPT int run_true(int count, char **words) { return 0; }
@@ -70,5 +79,6 @@ int main(void) {
     printf("%g %g %lu %lu %ld\n", share(-1ul, 3), share(5, 1ul << 63), whole_part(1e19), whole_part(7.5), hundreds(-1299));
     printf("%zu %ld %d\n", quote(buffer, 19, "text"), chain(9), seventh(1, 2, 3, 4, 5, 6, &defaults));
     printf("%g %ld\n", only_alike(101), by_digit("71", (long[]){2, 3}));
+    printf("%g\n", first_unnamed(2, 3.5));
     return puts(buffer) < 0;
 }

@@ -173,6 +173,10 @@ final class SourceCallee implements Ends {
                         name,
                         unused -> build.load(
                                 Basic.U64, build.plus(area, Long.parseLong(name.substring("stack".length()))))));
+        // Also where only the stack has unnamed words: the function may save named vectors under a test of the count.
+        values.put(
+                convention.vectorCount(),
+                build.constant(Basic.U64, convention.vectors().size()));
         if (signature.tail() == SourceSignature.Tail.STACK) {
             return;
         }
@@ -187,9 +191,6 @@ final class SourceCallee implements Ends {
                     unused -> build.load(
                             carrier, build.plus(start, (long) sort.indexOf(register) * carrier.bits() / Byte.SIZE)))));
         }
-        values.put(
-                convention.vectorCount(),
-                build.constant(Basic.U64, convention.vectors().size()));
     }
 
     @Override
