@@ -16,7 +16,12 @@ public final class ByteReader {
     private int position;
 
     public ByteReader(byte[] buffer) {
+        this(buffer, 0);
+    }
+
+    public ByteReader(byte[] buffer, int position) {
         this.buffer = buffer;
+        this.position = position;
     }
 
     public long number() {
@@ -55,6 +60,14 @@ public final class ByteReader {
 
     public String text() {
         return new String(bytes(), UTF_8);
+    }
+
+    public int[] integers() {
+        int[] values = new int[integer()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = integer();
+        }
+        return values;
     }
 
     public <E extends Enum<E>> E choice(Class<E> type) {

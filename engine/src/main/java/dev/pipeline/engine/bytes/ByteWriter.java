@@ -49,6 +49,14 @@ public final class ByteWriter {
         return bytes(value.getBytes(UTF_8));
     }
 
+    public ByteWriter integers(int[] values) {
+        number(values.length);
+        for (int value : values) {
+            number(value);
+        }
+        return this;
+    }
+
     public ByteWriter choice(Enum<?> value) {
         return text(value.name());
     }
@@ -65,6 +73,10 @@ public final class ByteWriter {
         flag(item.isPresent());
         item.ifPresent(present -> write.accept(this, present));
         return this;
+    }
+
+    public int size() {
+        return size;
     }
 
     public byte[] toBytes() {

@@ -19,7 +19,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -87,12 +86,7 @@ final class Formats {
         } else if (type == byte[].class) {
             return new Format((out, value) -> out.bytes((byte[]) value), ByteReader::bytes);
         } else if (type == int[].class) {
-            return new Format(
-                    (out, value) -> out.list(
-                            IntStream.of((int[]) value).asLongStream().boxed().toList(), ByteWriter::number),
-                    in -> in.list(ByteReader::integer).stream()
-                            .mapToInt(Integer::intValue)
-                            .toArray());
+            return new Format((out, value) -> out.integers((int[]) value), ByteReader::integers);
         } else if (type.isEnum()) {
             List<?> constants = List.of(type.getEnumConstants());
             return new Format((out, value) -> out.number(constants.indexOf(value)), in -> constants.get(in.integer()));

@@ -30,7 +30,7 @@ public record Replay(Scope scope, Demands demands) {
         List<Read.Seen> targets = whole.targets();
         List<TargetNode> nodes = new ArrayList<>(targets.size());
         for (Read.Seen target : targets) {
-            nodes.add(node(target));
+            nodes.add(scope.node(target));
         }
         demands.settleAll(nodes);
         for (int i = 0; i < nodes.size(); i++) {
@@ -42,29 +42,28 @@ public record Replay(Scope scope, Demands demands) {
     }
 
     public boolean holds(Read.Part part) {
-        TargetNode node = demands.settle(node(part.target()));
-        if (node.mark().matches(part.target().mark())) {
-            return true;
-        }
-        Mark known = node.parts(part.selector()).get(part.argument());
-        if (known != null) {
-            return known.matches(part.mark());
-        }
-        TargetValue value = demands.load(node);
-        return value != null && selectsAlike(value, node.producer.selector(part.selector()), part);
+        TargetNode node = demands.settle(scope.node(part.target()));
+        return node.mark().matches(part.target().mark())
+                || hasPart(node, part.selector(), part.argument(), part.mark(), demands);
     }
 
-    private static <V, R> boolean selectsAlike(TargetValue value, Selector<V, R> selector, Read.Part part) {
+    /** Whether a target whose value has changed still has a part with this mark. */
+    static boolean hasPart(TargetNode node, String selector, String argument, Mark mark, Demands demands) {
+        Mark known = node.parts(selector).get(argument);
+        if (known != null) {
+            return known.matches(mark);
+        }
+        TargetValue value = demands.load(node);
+        return value != null && selectsAlike(value, node.producer.selector(selector), argument, mark);
+    }
+
+    private static <V, R> boolean selectsAlike(TargetValue value, Selector<V, R> selector, String argument, Mark mark) {
         try {
-            R selected = selector.select().apply(value.decoded(), part.argument());
-            return value.markOf(selector, part.argument(), selected).matches(part.mark());
+            R selected = selector.select().apply(value.decoded(), argument);
+            return value.markOf(selector, argument, selected).matches(mark);
         } catch (RuntimeException e) {
             // The pass meets the same exception, and decides what it means.
             return false;
         }
-    }
-
-    public TargetNode node(Read.Seen target) {
-        return scope.labelled(target.source()).node(target.key());
     }
 }

@@ -3,10 +3,11 @@ package dev.pipeline.engine.graph;
 import dev.pipeline.engine.export.FolderMemory;
 import dev.pipeline.engine.graph.TargetValue.Content;
 import dev.pipeline.engine.trace.Trace;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What earlier sessions of this process know, which is asked before the store is. */
+/** What earlier runs have left at hand, which is asked before the store is. */
 public interface Memory {
     Memory NONE = new Memory() {};
 
@@ -17,6 +18,11 @@ public interface Memory {
 
     /** The target has succeeded with this trace. */
     default void note(TargetNode node, Trace trace) {}
+
+    /** The targets that were needed and found unchanged without being settled one by one. */
+    default List<TargetNode> spared(Producer<?> producer) {
+        return List.of();
+    }
 
     default FolderMemory folder() {
         return new FolderMemory();

@@ -6,6 +6,7 @@ import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.TargetFailure;
 import dev.pipeline.engine.store.Recipe;
+import dev.pipeline.engine.trace.DependencyGraph;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,11 @@ public final class Producer<V> {
         this.container = container;
         this.work = work;
         container.selectors().forEach(selector -> selectors.put(selector.name(), selector));
+    }
+
+    public DependencyGraph.Origin origin() {
+        return new DependencyGraph.Origin(
+                label, work.scope().entry, work.recipe().digest());
     }
 
     public TargetNode node(Key key) {

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** The static keys of one request. Only that of the whole run knows the entries' ids, which its report repeats. */
 public final class Recipes {
@@ -44,6 +45,18 @@ public final class Recipes {
     }
 
     public Recipe ofRun(List<String> functions, String form) {
+        return withSupplied(ofPlan(functions, form), supplied -> true);
+    }
+
+    /** One graph serves all models of a program, so of what is supplied only the plan's first input counts. */
+    public Recipe ofGraph(List<String> functions, String form) {
+        Kind<?> input = request.plan().stages().get(0).contract().from();
+        return withSupplied(
+                ofPlan(functions, form).with("record", "graph"),
+                supplied -> supplied.kind().equals(input));
+    }
+
+    private Recipe ofPlan(List<String> functions, String form) {
         Plan plan = request.plan();
         Recipe run = ofExport(form).withAll("functions", functions);
         for (Stage stage : plan.stages()) {
@@ -51,12 +64,16 @@ public final class Recipes {
                     .with("recipe", of(stage).digest().toString());
             run = withEach(run, "producer of ", stage.producers());
         }
-        run = withEach(run.with("target", plan.target().id()), "producer of ", plan.exportProducers());
+        return withEach(run.with("target", plan.target().id()), "producer of ", plan.exportProducers());
+    }
+
+    private Recipe withSupplied(Recipe plan, Predicate<Supplied> counts) {
         Map<String, String> inputs = new HashMap<>();
-        for (Supplied supplied : request.supplied()) {
-            inputs.put(supplied.kind().name(), supplied.digest().toString());
-        }
-        return withEach(run, "supplied ", inputs);
+        request.supplied().stream()
+                .filter(counts)
+                .forEach(supplied ->
+                        inputs.put(supplied.kind().name(), supplied.digest().toString()));
+        return withEach(plan, "supplied ", inputs);
     }
 
     private Recipe describe(Stage stage) {

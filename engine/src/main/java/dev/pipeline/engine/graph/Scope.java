@@ -7,6 +7,7 @@ import dev.pipeline.engine.Kind;
 import dev.pipeline.engine.Source;
 import dev.pipeline.engine.Step;
 import dev.pipeline.engine.TargetFailure;
+import dev.pipeline.engine.trace.Trace.Read;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,10 @@ public final class Scope {
     /** The producer that a trace names. The contract is part of the static key, so it is there. */
     public Producer<?> labelled(String label) {
         return requireNonNull(byLabel.get(label), label);
+    }
+
+    public TargetNode node(Read.Seen target) {
+        return labelled(target.source()).node(target.key());
     }
 
     private Yield of(Kind<?> kind) {

@@ -42,6 +42,13 @@ public final class TargetNode extends Task<TargetNode> {
         this.attempt = attempt;
     }
 
+    /** For the report alone: its producer does not know it. */
+    public static TargetNode reused(Producer<?> producer, Key key, Result result) {
+        TargetNode node = new TargetNode(producer, key, Attempt.FIRST);
+        node.succeed(Progress.Outcome.REUSED, result);
+        return node;
+    }
+
     public void succeed(Progress.Outcome how, Result what) {
         mark = Mark.of(what.digest());
         result = what;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
-import dev.pipeline.engine.store.Digest;
 import dev.pipeline.engine.trace.Mark;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,7 @@ public final class TargetValue {
         Map<String, Mark> known = node.parts(selector.name());
         Mark mark = known.get(argument);
         if (mark == null) {
-            mark = Mark.of(Digest.of(selector.encode().apply(part)));
+            mark = Mark.of(selector.encode().apply(part));
             known.put(argument, mark);
         }
         return mark;

@@ -163,14 +163,14 @@ public final class Forecaster implements Judge {
         Comparison comparison = new Comparison();
         for (Read read : trace.reads()) {
             if (read instanceof Read.Part part) {
-                TargetNode source = demands.settle(replay.node(part.target()));
+                TargetNode source = demands.settle(scope.node(part.target()));
                 if (unknown.contains(source) || !replay.holds(part)) {
                     note(comparison, source, part.selector(), part.argument());
                 }
             } else if (read instanceof Read.Whole whole) {
-                demands.settleAll(whole.targets().stream().map(replay::node).toList());
+                demands.settleAll(whole.targets().stream().map(scope::node).toList());
                 for (Read.Seen seen : whole.targets()) {
-                    TargetNode source = replay.node(seen);
+                    TargetNode source = scope.node(seen);
                     if (unknown.contains(source) || !source.mark().matches(seen.mark())) {
                         note(comparison, source, "", "");
                     }

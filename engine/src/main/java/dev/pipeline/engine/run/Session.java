@@ -10,6 +10,7 @@ import dev.pipeline.engine.evaluate.Judge;
 import dev.pipeline.engine.evaluate.Judge.Recheck;
 import dev.pipeline.engine.evaluate.Judge.Reuse;
 import dev.pipeline.engine.evaluate.MemoTable;
+import dev.pipeline.engine.evaluate.RunMemory;
 import dev.pipeline.engine.export.Safeguard;
 import dev.pipeline.engine.graph.Demands;
 import dev.pipeline.engine.graph.Graph;
@@ -49,6 +50,10 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     /** The parts that a run with nothing to do never starts. */
     private record Started(Graph graph, Evaluator evaluator, Demands demands) {}
+
+    private interface RecordWrite {
+        void run() throws IOException;
+    }
 
     private final Request request;
     private final Stage target;
@@ -92,51 +97,63 @@ public final class Session implements AutoCloseable {
 
     /** Produces and exports the plan's target. A run with nothing to do is answered from one record. */
     public Report produce(Selection selection, Destination destination) {
-        if (!memory.equals(Memory.NONE)) {
+        if (!memory.equals(Memory.NONE) && !(memory instanceof RunMemory)) {
             // A record would leave the warming up to the first edit.
             return evaluate(selection, destination);
         }
-        Delivery delivery =
-                Delivery.to(destination, target.contract().to().exporter().orElseThrow(), safeguard);
+        Delivery delivery = deliveryTo(destination);
         Optional<Report> earlier = recorded(recipes.ofRun(selection.words(), delivery.form()), delivery);
         if (earlier.isPresent()) {
             repeated = earlier.get();
             return report();
         }
-        return evaluate(selection, destination);
+        if (hasStarted()) {
+            return evaluate(selection, destination);
+        }
+        Recipe graph = recipes.ofGraph(selection.words(), delivery.form());
+        RunMemory lastRun = RunMemory.of(folder, graph);
+        memory = lastRun;
+        Report report = evaluate(selection, delivery);
+        return storeFault.isPresent() || keep(() -> lastRun.leave(folder, graph)) ? report : report();
     }
 
     /** Before {@link #produce} into the same folder: writes the files of those of these functions that exist. */
     public void produceAhead(Set<Key> functions, Destination.Folder destination) {
-        Exporter exporter = target.contract().to().exporter().orElseThrow();
         Key[] listed = listed(start().graph().outputOf(target.id())).orElse(List.of()).stream()
                 .map(Key::owner)
                 .filter(functions::contains)
                 .distinct()
                 .toArray(Key[]::new);
         if (listed.length > 0) {
-            deliver(Selection.of(listed), Delivery.to(destination, exporter, safeguard, memory), exporter);
+            deliver(Selection.of(listed), deliveryTo(destination));
         }
     }
 
     /** Like {@link #produce}, but settles every target even if a record could answer. */
     public Report evaluate(Selection selection, Destination destination) {
-        Exporter exporter = target.contract().to().exporter().orElseThrow();
-        Delivery delivery = Delivery.to(destination, exporter, safeguard, memory);
+        return evaluate(selection, deliveryTo(destination));
+    }
+
+    private Report evaluate(Selection selection, Delivery delivery) {
         Recipe run = recipes.ofRun(selection.words(), delivery.form());
         boolean isFirstUse = !hasStarted();
-        Optional<Digest> output = deliver(selection, delivery, exporter);
+        Optional<Digest> output = deliver(selection, delivery);
         storeFault = start().evaluator().flushStore();
         Report report = tally();
-        if (isFirstUse && output.isPresent() && !report.hasFailures() && storeFault.isEmpty()) {
-            try {
-                folder.putRun(run, new RunRecord(output.get(), report).encode());
-            } catch (IOException e) {
-                storeFault = Optional.of(FileFaults.describe(e));
-                return report();
-            }
+        boolean isRecorded = isFirstUse && output.isPresent() && !report.hasFailures() && storeFault.isEmpty();
+        return !isRecorded || keep(() -> folder.putRun(run, new RunRecord(output.get(), report).encode()))
+                ? report.with(keptFiles())
+                : report();
+    }
+
+    /** Tells whether the write went well. If not, the report says why. */
+    private boolean keep(RecordWrite write) {
+        try {
+            write.run();
+        } catch (IOException e) {
+            storeFault = Optional.of(FileFaults.describe(e));
         }
-        return report.with(keptFiles());
+        return storeFault.isEmpty();
     }
 
     /**
@@ -148,8 +165,7 @@ public final class Session implements AutoCloseable {
             requireUnused();
             startWith(Store.open(folder), new Recheck());
         }
-        Exporter exporter = target.contract().to().exporter().orElseThrow();
-        deliver(selection, Delivery.to(destination, exporter, safeguard), exporter);
+        deliver(selection, deliveryTo(destination));
         storeFault = start().evaluator().flushStore();
         return report();
     }
@@ -161,8 +177,7 @@ public final class Session implements AutoCloseable {
      * @param cheapEntries the ids of the entries that may run, in memory, to find out; whatever they read is among them
      */
     public Forecast forecast(Selection selection, Destination destination, Set<String> cheapEntries) {
-        Delivery delivery =
-                Delivery.to(destination, target.contract().to().exporter().orElseThrow(), safeguard);
+        Delivery delivery = deliveryTo(destination);
         Optional<Report> earlier = recorded(recipes.ofRun(selection.words(), delivery.form()), delivery);
         if (earlier.isPresent()) {
             return Forecast.nothingToDo(earlier.get());
@@ -210,7 +225,7 @@ public final class Session implements AutoCloseable {
     }
 
     private Report tally() {
-        Tally tally = new Tally();
+        Tally tally = new Tally(memory);
         start().graph().entries().forEach(tally::add);
         if (exports != null) {
             tally.addFindings(exports);
@@ -284,7 +299,15 @@ public final class Session implements AutoCloseable {
                 : Optional.empty();
     }
 
-    private Optional<Digest> deliver(Selection selection, Delivery delivery, Exporter exporter) {
+    private Exporter exporter() {
+        return target.contract().to().exporter().orElseThrow();
+    }
+
+    private Delivery deliveryTo(Destination destination) {
+        return Delivery.to(destination, exporter(), safeguard, memory);
+    }
+
+    private Optional<Digest> deliver(Selection selection, Delivery delivery) {
         repeated = null;
         Started run = start();
         Yield output = run.graph().outputOf(target.id());
@@ -302,7 +325,8 @@ public final class Session implements AutoCloseable {
         Scope scope = run.graph()
                 .scope(
                         target.id(),
-                        exporter.reads(request.plan().stages().get(0).contract().from()),
+                        exporter()
+                                .reads(request.plan().stages().get(0).contract().from()),
                         request.plan().exportProducers());
         scope.allow(output);
         Recipe recipe = recipes.ofExport(delivery.form());

@@ -4,13 +4,13 @@ import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.Rank;
 import dev.pipeline.engine.graph.Graph;
+import dev.pipeline.engine.graph.Memory;
 import dev.pipeline.engine.graph.Producer;
 import dev.pipeline.engine.graph.Progress;
 import dev.pipeline.engine.graph.TargetNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
@@ -23,28 +23,43 @@ final class Tally {
     private final SortedMap<String, Long> statistics = new TreeMap<>();
     private final List<Report.Row> rows = new ArrayList<>();
     private final Set<Report.Finding> findings = new LinkedHashSet<>();
-    private int functions;
+    private final Memory memory;
+    private List<TargetNode> lastPerFunction = List.of();
 
-    void add(Graph.Entry entry) {
-        entry.producers().forEach(this::addFindings);
-        List<TargetNode> targets = entry.output().targets().settled();
-        Set<String> owners = new HashSet<>();
-        targets.stream()
-                .filter(node -> node.key.isFunction())
-                .forEach(node -> owners.add(node.key.owner().text()));
-        rows.add(new Report.Row(
-                entry.id(),
-                count(targets, Progress.Outcome.RAN),
-                count(targets, Progress.Outcome.REUSED),
-                count(targets, Progress.Outcome.FAILED) + rejectedSteps(entry)));
-        if (entry.output().kind().rank() != Rank.WHOLE && !owners.isEmpty()) {
-            functions = owners.size();
-        }
+    Tally(Memory memory) {
+        this.memory = memory;
     }
 
-    void addFindings(Producer<?> producer) {
+    void add(Graph.Entry entry) {
+        int[] counts = new int[Progress.Outcome.values().length];
+        for (Producer<?> producer : entry.producers()) {
+            List<TargetNode> nodes = addFindings(producer);
+            boolean isCounted = producer.role == Producer.Role.TARGETS;
+            for (TargetNode node : nodes) {
+                // The readers of a step that was rejected went on, so no target would show it.
+                if (isCounted || (node.outcome() == Progress.Outcome.FAILED && !node.hasFailed())) {
+                    counts[node.outcome().ordinal()]++;
+                }
+            }
+            if (isCounted
+                    && entry.output().kind().rank() != Rank.WHOLE
+                    && nodes.stream().anyMatch(node -> node.key.isFunction())) {
+                lastPerFunction = nodes;
+            }
+        }
+        rows.add(new Report.Row(
+                entry.id(),
+                counts[Progress.Outcome.RAN.ordinal()],
+                counts[Progress.Outcome.REUSED.ordinal()],
+                counts[Progress.Outcome.FAILED.ordinal()]));
+    }
+
+    /** Gives the producer's targets that the run has needed. */
+    List<TargetNode> addFindings(Producer<?> producer) {
+        List<TargetNode> nodes = new ArrayList<>(producer.settled());
+        nodes.addAll(memory.spared(producer));
         SortedMap<Key, List<Diagnostic>> byKey = new TreeMap<>();
-        for (TargetNode node : producer.settled()) {
+        for (TargetNode node : nodes) {
             if (!node.diagnostics().isEmpty()) {
                 byKey.put(node.key, node.diagnostics());
             }
@@ -58,6 +73,7 @@ final class Tally {
                 findings.add(new Report.Finding(producer.work.scope().entry, diagnostic, failed));
             }
         });
+        return nodes;
     }
 
     void addStoreFault(String entry, Path cache, String fault) {
@@ -68,24 +84,15 @@ final class Tally {
     }
 
     Report report() {
+        long functions = lastPerFunction.stream()
+                .filter(node -> node.key.isFunction())
+                .map(node -> node.key.owner().text())
+                .distinct()
+                .count();
         return new Report(
-                functions, Collections.unmodifiableSortedMap(statistics), List.copyOf(rows), List.copyOf(findings));
-    }
-
-    /** Their readers went on, so no target would show them. */
-    private static int rejectedSteps(Graph.Entry entry) {
-        int rejected = 0;
-        for (Producer<?> producer : entry.producers()) {
-            if (producer.role == Producer.Role.HIDDEN) {
-                for (TargetNode node : producer.settled()) {
-                    rejected += node.outcome() == Progress.Outcome.FAILED && !node.hasFailed() ? 1 : 0;
-                }
-            }
-        }
-        return rejected;
-    }
-
-    private static int count(List<TargetNode> targets, Progress.Outcome outcome) {
-        return (int) targets.stream().filter(node -> node.outcome() == outcome).count();
+                (int) functions,
+                Collections.unmodifiableSortedMap(statistics),
+                List.copyOf(rows),
+                List.copyOf(findings));
     }
 }

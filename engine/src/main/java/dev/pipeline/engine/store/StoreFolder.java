@@ -91,6 +91,10 @@ public final class StoreFolder {
                 .commit();
     }
 
+    public void removeRun(Recipe recipe) throws IOException {
+        Files.deleteIfExists(runFile(recipe.digest()));
+    }
+
     /** Whether any record of a run passes the test. */
     public boolean hasRun(Predicate<byte[]> test) {
         return records().stream()

@@ -30,7 +30,7 @@ public record Result(
                 Findings.readStatistics(in));
     }
 
-    void write(ByteWriter out) {
+    public void write(ByteWriter out) {
         digest.write(out).optional(inline, ByteWriter::bytes).list(diagnostics, Findings::writeDiagnostic);
         Findings.writeStatistics(out, statistics);
     }

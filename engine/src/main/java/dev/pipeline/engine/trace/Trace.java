@@ -32,7 +32,7 @@ public record Trace(List<Read> reads, Result result) {
                     target(part.target());
                     name(part.selector());
                     out.text(part.argument());
-                    mark(part.mark());
+                    part.mark().write(out);
                 } else if (read instanceof Read.Whole whole) {
                     out.number(whole.targets().size());
                     whole.targets().forEach(this::target);
@@ -46,7 +46,7 @@ public record Trace(List<Read> reads, Result result) {
             if (isNew(targets, target)) {
                 name(target.source());
                 out.text(target.key().text());
-                mark(target.mark());
+                target.mark().write(out);
             }
         }
 
@@ -54,10 +54,6 @@ public record Trace(List<Read> reads, Result result) {
             if (isNew(names, name)) {
                 out.text(name);
             }
-        }
-
-        private void mark(Mark mark) {
-            out.word(mark.high()).word(mark.low());
         }
 
         /** Writes the item's number, or -1 in front of an item that has none yet. */
@@ -80,7 +76,7 @@ public record Trace(List<Read> reads, Result result) {
         Trace trace() {
             List<Read> reads = new ArrayList<>();
             for (int left = in.integer(); left > 0; left--) {
-                reads.add(in.flag() ? new Read.Part(target(), name(), in.text(), mark()) : whole());
+                reads.add(in.flag() ? new Read.Part(target(), name(), in.text(), Mark.read(in)) : whole());
             }
             return new Trace(reads, Result.read(in));
         }
@@ -99,7 +95,7 @@ public record Trace(List<Read> reads, Result result) {
             if (number >= 0) {
                 return targets.get(number);
             }
-            Read.Seen target = new Read.Seen(name(), new Key(in.text()), mark());
+            Read.Seen target = new Read.Seen(name(), new Key(in.text()), Mark.read(in));
             targets.add(target);
             return target;
         }
@@ -112,10 +108,6 @@ public record Trace(List<Read> reads, Result result) {
             String name = in.text();
             names.add(name);
             return name;
-        }
-
-        private Mark mark() {
-            return new Mark(in.word(), in.word());
         }
     }
 
