@@ -1,27 +1,26 @@
 package dev.pipeline.engine.evaluate;
 
 import dev.pipeline.engine.bytes.ByteWriter;
+import dev.pipeline.engine.graph.Memory;
 import dev.pipeline.engine.graph.Producer;
 import dev.pipeline.engine.graph.Scope;
 import dev.pipeline.engine.graph.TargetNode;
-import dev.pipeline.engine.store.Recipe;
-import dev.pipeline.engine.store.StoreFolder;
 import dev.pipeline.engine.trace.DependencyGraph;
 import dev.pipeline.engine.trace.Mark;
 import dev.pipeline.engine.trace.Trace;
 import dev.pipeline.engine.trace.Trace.Read;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the traces of a run that has no {@link DependencyGraph} into one. */
-final class GraphRecorder implements RunMemory {
+public final class GraphRecorder implements Memory {
     /** Its methods are written out, since a record's own are slow without the optimising compiler. */
     private record Part(int target, int argument, int selector) {
         @Override
@@ -75,26 +74,24 @@ final class GraphRecorder implements RunMemory {
         trace.result().write(results);
     }
 
-    @Override
-    public synchronized void leave(StoreFolder folder, Recipe recipe) throws IOException {
+    /** Later traces are ignored. */
+    public synchronized Optional<DependencyGraph> finish() {
         if (isOver) {
-            return;
+            return Optional.empty();
         }
         isOver = true;
         ByteWriter allMarks = new ByteWriter();
         marks.forEach(mark -> mark.write(allMarks));
         IntStream.Builder numbers = IntStream.builder();
         vertices.forEach(vertex -> numbers.add(vertex[0]).add(vertex[1]).add(vertex[2]));
-        folder.putRun(
-                recipe,
-                DependencyGraph.CONTAINER.encode(new DependencyGraph(
-                        Instant.now().getEpochSecond(),
-                        producers.keySet().stream().map(Producer::origin).toList(),
-                        List.copyOf(words.keySet()),
-                        numbers.build().toArray(),
-                        allMarks.toBytes(),
-                        reads.build().toArray(),
-                        results.toBytes())));
+        return Optional.of(new DependencyGraph(
+                Instant.now().getEpochSecond(),
+                producers.keySet().stream().map(Producer::origin).toList(),
+                List.copyOf(words.keySet()),
+                numbers.build().toArray(),
+                allMarks.toBytes(),
+                reads.build().toArray(),
+                results.toBytes()));
     }
 
     private int target(TargetNode node, Mark mark) {

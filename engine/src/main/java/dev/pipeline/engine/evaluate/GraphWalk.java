@@ -3,16 +3,14 @@ package dev.pipeline.engine.evaluate;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.evaluate.Judge.Reuse;
 import dev.pipeline.engine.graph.Demands;
+import dev.pipeline.engine.graph.Memory;
 import dev.pipeline.engine.graph.Producer;
 import dev.pipeline.engine.graph.Progress;
 import dev.pipeline.engine.graph.Scope;
 import dev.pipeline.engine.graph.TargetNode;
-import dev.pipeline.engine.store.Recipe;
-import dev.pipeline.engine.store.StoreFolder;
 import dev.pipeline.engine.trace.DependencyGraph;
 import dev.pipeline.engine.trace.Result;
 import dev.pipeline.engine.trace.Trace;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -32,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The walk goes from readers to what they read, and in the order of the reads. Going the other way, from the edit, would touch no fewer vertices,
  * since every function reads the model, and it would run targets that nothing needs any more.
  */
-final class GraphWalk implements RunMemory {
+public final class GraphWalk implements Memory {
     /** Once the store had to settle more than one target in so many, a new graph is worth a run without one. */
     private static final int TARGETS_PER_MISS = 8;
 
@@ -58,7 +56,7 @@ final class GraphWalk implements RunMemory {
     private final @Nullable Verdict[] verdicts;
     private final boolean[] hasNode;
 
-    GraphWalk(DependencyGraph graph) {
+    public GraphWalk(DependencyGraph graph) {
         this.graph = graph;
         graph.words().forEach(word -> words.put(word, words.size()));
         targets = new int[graph.producers().size()][words.size()];
@@ -111,11 +109,8 @@ final class GraphWalk implements RunMemory {
         return spared;
     }
 
-    @Override
-    public void leave(StoreFolder folder, Recipe recipe) throws IOException {
-        if (misses.get() > targetCount / TARGETS_PER_MISS) {
-            folder.removeRun(recipe);
-        }
+    public boolean isOutOfDate() {
+        return misses.get() > targetCount / TARGETS_PER_MISS;
     }
 
     private boolean readsHold(int target, Scope scope, Demands demands) {

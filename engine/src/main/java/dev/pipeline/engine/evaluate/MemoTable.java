@@ -63,6 +63,10 @@ public final class MemoTable {
     private final FolderMemory folder = new FolderMemory();
     private int sessions;
 
+    public FolderMemory folder() {
+        return folder;
+    }
+
     /** For the next session. */
     public synchronized Memory lend() {
         int now = ++sessions;
@@ -100,11 +104,6 @@ public final class MemoTable {
         @Override
         public void note(TargetNode node, Trace trace) {
             traces.put(targetOf(node), new Kept(trace, session));
-        }
-
-        @Override
-        public FolderMemory folder() {
-            return folder;
         }
 
         @Override

@@ -1,64 +1,82 @@
 package dev.pipeline.engine.export;
 
+import dev.pipeline.engine.bytes.ByteReader;
+import dev.pipeline.engine.bytes.ByteWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
-/** What a process has seen of its output folder, so that its later runs need not read every file again. */
+/**
+ * What has been seen of an output folder, so that later runs need not read every file again. A file that was found intact is known by a stamp of its name, its digest and its time of change. Unlike the time of modification, no program can set that one back.
+ */
 public final class FolderMemory {
     /** A file that is younger may change again within the same tick of its clock, which on some disks is this long. */
     private static final long SETTLED_MILLIS = 2000;
 
-    private record Intact(OutputFile file, @Nullable Object identity, long size, FileTime modified) {}
-
-    private final Map<String, Intact> intact = new ConcurrentHashMap<>();
+    private final Set<Long> storedStamps;
+    private final Map<String, Long> stamps = new ConcurrentHashMap<>();
     private byte[] manifest = new byte[0];
     private List<OutputFile> listed = List.of();
-    private volatile boolean isRepeated;
+
+    public FolderMemory() {
+        storedStamps = Set.of();
+    }
+
+    /** Takes what {@link #news} gave in an earlier process. */
+    public FolderMemory(byte[] stored) {
+        storedStamps = new HashSet<>(new ByteReader(stored).list(ByteReader::word));
+    }
+
+    /** What to store for the next process, if this one had to read a file that the next need not. */
+    public Optional<byte[]> news() {
+        return storedStamps.containsAll(stamps.values())
+                ? Optional.empty()
+                : Optional.of(
+                        new ByteWriter().list(stamps.values(), ByteWriter::word).toBytes());
+    }
 
     /** The files that a manifest lists. */
     synchronized List<OutputFile> decode(byte[] bytes) {
-        return Arrays.equals(bytes, manifest) ? listed : Manifest.decode(bytes);
+        if (!Arrays.equals(bytes, manifest)) {
+            committed(bytes, Manifest.decode(bytes));
+        }
+        return listed;
     }
 
     synchronized void committed(byte[] bytes, List<OutputFile> files) {
         manifest = bytes;
         listed = files;
-        isRepeated = true;
     }
 
     void forget(OutputFile file) {
-        intact.remove(file.name());
+        stamps.remove(file.name());
     }
 
     /** @param compare reads the file, and tells whether it has the content */
     boolean holds(Path place, OutputFile file, BooleanSupplier compare) {
-        // Most processes run once, and would gain nothing for the look at each file's attributes.
-        if (!isRepeated) {
-            return compare.getAsBoolean();
-        }
-        Intact now;
+        FileTime changed;
         try {
-            BasicFileAttributes found = Files.readAttributes(place, BasicFileAttributes.class);
-            now = new Intact(file, found.fileKey(), found.size(), found.lastModifiedTime());
+            changed = (FileTime) Files.getAttribute(place, "unix:ctime");
         } catch (IOException e) {
             return false;
         }
-        if (now.equals(intact.get(file.name()))) {
-            return true;
-        }
-        boolean isSettled = now.modified().toMillis() < System.currentTimeMillis() - SETTLED_MILLIS;
-        boolean holds = compare.getAsBoolean();
+        Long stamp = file.digest().first()
+                + file.name().hashCode() * (long) Integer.MAX_VALUE
+                + changed.to(TimeUnit.NANOSECONDS);
+        boolean isSettled = changed.toMillis() < System.currentTimeMillis() - SETTLED_MILLIS;
+        boolean holds = storedStamps.contains(stamp) || stamp.equals(stamps.get(file.name())) || compare.getAsBoolean();
         if (holds && isSettled) {
-            intact.put(file.name(), now);
+            stamps.put(file.name(), stamp);
         }
         return holds;
     }

@@ -1,6 +1,5 @@
 package dev.pipeline.engine.graph;
 
-import dev.pipeline.engine.export.FolderMemory;
 import dev.pipeline.engine.graph.TargetValue.Content;
 import dev.pipeline.engine.trace.Trace;
 import java.util.List;
@@ -22,10 +21,6 @@ public interface Memory {
     /** The targets that were needed and found unchanged without being settled one by one. */
     default List<TargetNode> spared(Producer<?> producer) {
         return List.of();
-    }
-
-    default FolderMemory folder() {
-        return new FolderMemory();
     }
 
     /** The value of a target that succeeded. */

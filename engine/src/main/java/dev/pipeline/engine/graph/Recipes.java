@@ -48,12 +48,10 @@ public final class Recipes {
         return withSupplied(ofPlan(functions, form), supplied -> true);
     }
 
-    /** One graph serves all models of a program, so of what is supplied only the plan's first input counts. */
-    public Recipe ofGraph(List<String> functions, String form) {
+    /** The runs of one plan on one input, whatever else is supplied, such as a model. */
+    public Recipe ofSeries(List<String> functions, String form) {
         Kind<?> input = request.plan().stages().get(0).contract().from();
-        return withSupplied(
-                ofPlan(functions, form).with("record", "graph"),
-                supplied -> supplied.kind().equals(input));
+        return withSupplied(ofPlan(functions, form), supplied -> supplied.kind().equals(input));
     }
 
     private Recipe ofPlan(List<String> functions, String form) {

@@ -7,12 +7,12 @@ import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.bytes.Codec;
 import dev.pipeline.engine.export.FileMode;
+import dev.pipeline.engine.export.FolderMemory;
 import dev.pipeline.engine.export.OutputFile;
 import dev.pipeline.engine.export.OutputFolder;
 import dev.pipeline.engine.export.Safeguard;
 import dev.pipeline.engine.export.SingleOutput;
 import dev.pipeline.engine.graph.Demands;
-import dev.pipeline.engine.graph.Memory;
 import dev.pipeline.engine.graph.Producer;
 import dev.pipeline.engine.graph.Scope;
 import dev.pipeline.engine.graph.TargetNode;
@@ -32,21 +32,32 @@ import java.util.stream.Stream;
 /** Takes a plan's targets to one destination. Exports are traced like targets, but only their digests are stored. */
 public interface Delivery {
     static Delivery to(Destination destination, Exporter exporter, Safeguard safeguard) {
-        return to(destination, exporter, safeguard, Memory.NONE);
+        return to(destination, exporter, safeguard, new FolderMemory());
     }
 
-    static Delivery to(Destination destination, Exporter exporter, Safeguard safeguard, Memory memory) {
+    static Delivery to(Destination destination, Exporter exporter, Safeguard safeguard, FolderMemory memory) {
         FileMode mode = FileMode.of(exporter);
         if (destination instanceof Destination.Folder folder) {
-            return new FolderDelivery(new OutputFolder(folder.path(), mode, safeguard, memory.folder()), exporter);
+            return new FolderDelivery(new OutputFolder(folder.path(), mode, safeguard, memory), exporter);
         }
         if (destination instanceof Destination.JoinedFile file) {
             SingleOutput output = new SingleOutput(file.path(), mode, safeguard);
-            String format = exporter.isProgram() ? exporter.formats().get(0) : file.format();
-            return new JoinedDelivery(exporter, format, output::write, output::holds);
+            return new JoinedDelivery(exporter, formatOf(destination, exporter), output::write, output::holds);
         }
         OutputStream stream = ((Destination.Printed) destination).stream();
-        return new JoinedDelivery(exporter, exporter.formats().get(0), bytes -> print(stream, bytes), digest -> false);
+        return new JoinedDelivery(
+                exporter, formatOf(destination, exporter), bytes -> print(stream, bytes), digest -> false);
+    }
+
+    /** Names the shape of the output, but not its place, for static keys. */
+    static String formOf(Destination destination, Exporter exporter) {
+        return destination instanceof Destination.Folder ? "folder" : "joined " + formatOf(destination, exporter);
+    }
+
+    private static String formatOf(Destination destination, Exporter exporter) {
+        return destination instanceof Destination.JoinedFile file && !exporter.isProgram()
+                ? file.format()
+                : exporter.formats().get(0);
     }
 
     /**
@@ -63,9 +74,6 @@ public interface Delivery {
             Scope scope,
             Recipe recipe,
             Consumer<Producer<?>> exports) {}
-
-    /** Names the shape of the output, but not its place, for static keys. */
-    String form();
 
     /** Whether the destination still has what {@link #deliver} gave this digest for. */
     boolean holds(Digest output);
@@ -85,10 +93,6 @@ public interface Delivery {
 
     /** A file per target. Each function goes through all its passes and its export while its values are still in memory. */
     record FolderDelivery(OutputFolder folder, Exporter exporter) implements Delivery {
-        @Override
-        public String form() {
-            return "folder";
-        }
 
         @Override
         public boolean holds(Digest output) {
@@ -157,10 +161,6 @@ public interface Delivery {
      */
     record JoinedDelivery(Exporter exporter, String format, Function<byte[], Digest> write, Predicate<Digest> isThere)
             implements Delivery {
-        @Override
-        public String form() {
-            return "joined " + format;
-        }
 
         @Override
         public boolean holds(Digest output) {

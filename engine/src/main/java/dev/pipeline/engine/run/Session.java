@@ -10,7 +10,7 @@ import dev.pipeline.engine.evaluate.Judge;
 import dev.pipeline.engine.evaluate.Judge.Recheck;
 import dev.pipeline.engine.evaluate.Judge.Reuse;
 import dev.pipeline.engine.evaluate.MemoTable;
-import dev.pipeline.engine.evaluate.RunMemory;
+import dev.pipeline.engine.export.FolderMemory;
 import dev.pipeline.engine.export.Safeguard;
 import dev.pipeline.engine.graph.Demands;
 import dev.pipeline.engine.graph.Graph;
@@ -51,10 +51,6 @@ public final class Session implements AutoCloseable {
     /** The parts that a run with nothing to do never starts. */
     private record Started(Graph graph, Evaluator evaluator, Demands demands) {}
 
-    private interface RecordWrite {
-        void run() throws IOException;
-    }
-
     private final Request request;
     private final Stage target;
     private final StoreFolder folder;
@@ -62,6 +58,8 @@ public final class Session implements AutoCloseable {
     private final Recipes recipes;
     private @Nullable Started started;
     private Memory memory = Memory.NONE;
+    private FolderMemory files = new FolderMemory();
+    private boolean isWarmed;
     private boolean closed;
     private boolean isDry;
     private boolean isInterrupted;
@@ -88,6 +86,8 @@ public final class Session implements AutoCloseable {
     public synchronized Session warmedBy(MemoTable memo) {
         requireUnused();
         memory = memo.lend();
+        files = memo.folder();
+        isWarmed = true;
         return this;
     }
 
@@ -97,24 +97,21 @@ public final class Session implements AutoCloseable {
 
     /** Produces and exports the plan's target. A run with nothing to do is answered from one record. */
     public Report produce(Selection selection, Destination destination) {
-        if (!memory.equals(Memory.NONE) && !(memory instanceof RunMemory)) {
+        if (isWarmed) {
             // A record would leave the warming up to the first edit.
             return evaluate(selection, destination);
         }
-        Delivery delivery = deliveryTo(destination);
-        Optional<Report> earlier = recorded(recipes.ofRun(selection.words(), delivery.form()), delivery);
-        if (earlier.isPresent()) {
-            repeated = earlier.get();
-            return report();
+        Shortcuts shortcuts = new Shortcuts(folder, recipes.ofSeries(selection.words(), formOf(destination)));
+        files = shortcuts.files();
+        repeated = recorded(selection, destination).orElse(null);
+        if (repeated == null && !hasStarted()) {
+            memory = shortcuts.graph();
         }
-        if (hasStarted()) {
-            return evaluate(selection, destination);
+        Report report = repeated == null ? evaluate(selection, destination) : report();
+        if (storeFault.isEmpty()) {
+            shortcuts.update();
         }
-        Recipe graph = recipes.ofGraph(selection.words(), delivery.form());
-        RunMemory lastRun = RunMemory.of(folder, graph);
-        memory = lastRun;
-        Report report = evaluate(selection, delivery);
-        return storeFault.isPresent() || keep(() -> lastRun.leave(folder, graph)) ? report : report();
+        return report;
     }
 
     /** Before {@link #produce} into the same folder: writes the files of those of these functions that exist. */
@@ -125,35 +122,26 @@ public final class Session implements AutoCloseable {
                 .distinct()
                 .toArray(Key[]::new);
         if (listed.length > 0) {
-            deliver(Selection.of(listed), deliveryTo(destination));
+            deliver(Selection.of(listed), destination);
         }
     }
 
     /** Like {@link #produce}, but settles every target even if a record could answer. */
     public Report evaluate(Selection selection, Destination destination) {
-        return evaluate(selection, deliveryTo(destination));
-    }
-
-    private Report evaluate(Selection selection, Delivery delivery) {
-        Recipe run = recipes.ofRun(selection.words(), delivery.form());
+        Recipe run = recipes.ofRun(selection.words(), formOf(destination));
         boolean isFirstUse = !hasStarted();
-        Optional<Digest> output = deliver(selection, delivery);
+        Optional<Digest> output = deliver(selection, destination);
         storeFault = start().evaluator().flushStore();
         Report report = tally();
-        boolean isRecorded = isFirstUse && output.isPresent() && !report.hasFailures() && storeFault.isEmpty();
-        return !isRecorded || keep(() -> folder.putRun(run, new RunRecord(output.get(), report).encode()))
-                ? report.with(keptFiles())
-                : report();
-    }
-
-    /** Tells whether the write went well. If not, the report says why. */
-    private boolean keep(RecordWrite write) {
-        try {
-            write.run();
-        } catch (IOException e) {
-            storeFault = Optional.of(FileFaults.describe(e));
+        if (isFirstUse && output.isPresent() && !report.hasFailures() && storeFault.isEmpty()) {
+            try {
+                folder.putRun(run, new RunRecord(output.get(), report).encode());
+            } catch (IOException e) {
+                storeFault = Optional.of(FileFaults.describe(e));
+                return report();
+            }
         }
-        return storeFault.isEmpty();
+        return report.with(keptFiles());
     }
 
     /**
@@ -165,7 +153,7 @@ public final class Session implements AutoCloseable {
             requireUnused();
             startWith(Store.open(folder), new Recheck());
         }
-        deliver(selection, deliveryTo(destination));
+        deliver(selection, destination);
         storeFault = start().evaluator().flushStore();
         return report();
     }
@@ -177,8 +165,7 @@ public final class Session implements AutoCloseable {
      * @param cheapEntries the ids of the entries that may run, in memory, to find out; whatever they read is among them
      */
     public Forecast forecast(Selection selection, Destination destination, Set<String> cheapEntries) {
-        Delivery delivery = deliveryTo(destination);
-        Optional<Report> earlier = recorded(recipes.ofRun(selection.words(), delivery.form()), delivery);
+        Optional<Report> earlier = recorded(selection, destination);
         if (earlier.isPresent()) {
             return Forecast.nothingToDo(earlier.get());
         }
@@ -292,11 +279,15 @@ public final class Session implements AutoCloseable {
     }
 
     /** The report of an earlier run of the same recipe, if its output is still there. */
-    private Optional<Report> recorded(Recipe run, Delivery delivery) {
-        Optional<RunRecord> earlier = folder.run(run).map(RunRecord::decode);
-        return earlier.isPresent() && delivery.holds(earlier.get().output())
-                ? Optional.of(earlier.get().report())
-                : Optional.empty();
+    private Optional<Report> recorded(Selection selection, Destination destination) {
+        return folder.run(recipes.ofRun(selection.words(), formOf(destination)))
+                .map(RunRecord::decode)
+                .filter(earlier -> deliveryTo(destination).holds(earlier.output()))
+                .map(RunRecord::report);
+    }
+
+    private String formOf(Destination destination) {
+        return Delivery.formOf(destination, exporter());
     }
 
     private Exporter exporter() {
@@ -304,10 +295,10 @@ public final class Session implements AutoCloseable {
     }
 
     private Delivery deliveryTo(Destination destination) {
-        return Delivery.to(destination, exporter(), safeguard, memory);
+        return Delivery.to(destination, exporter(), safeguard, files);
     }
 
-    private Optional<Digest> deliver(Selection selection, Delivery delivery) {
+    private Optional<Digest> deliver(Selection selection, Destination destination) {
         repeated = null;
         Started run = start();
         Yield output = run.graph().outputOf(target.id());
@@ -329,10 +320,12 @@ public final class Session implements AutoCloseable {
                                 .reads(request.plan().stages().get(0).contract().from()),
                         request.plan().exportProducers());
         scope.allow(output);
-        Recipe recipe = recipes.ofExport(delivery.form());
-        return delivery.deliver(
-                new Delivery.Order(output.targets(), keys, covered, scope, recipe, producer -> exports = producer),
-                run.demands());
+        Recipe recipe = recipes.ofExport(formOf(destination));
+        return deliveryTo(destination)
+                .deliver(
+                        new Delivery.Order(
+                                output.targets(), keys, covered, scope, recipe, producer -> exports = producer),
+                        run.demands());
     }
 
     private void requireTargets(Set<Key> chosen, List<Key> keys) {

@@ -45,8 +45,7 @@ final class OutputPack {
         this.destination = destination;
         exporter = session.request().plan().target().contract().to().exporter().orElseThrow();
         mode = FileMode.of(exporter);
-        run = recipes.ofRun(
-                selection.words(), Delivery.to(destination, exporter, safeguard).form());
+        run = recipes.ofRun(selection.words(), Delivery.formOf(destination, exporter));
         isShareable = selection.words().isEmpty() && canBeReadBack(destination);
     }
 
