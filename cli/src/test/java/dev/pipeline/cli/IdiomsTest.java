@@ -84,6 +84,35 @@ class IdiomsTest {
         assertRebuilds();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"gcc -O0", "gcc -O2", "clang -O2 -fno-unroll-loops"})
+    void loopsAndVariableArgumentsAreAsInTheSource(String compiler) throws Exception {
+        build(compiler, "loops.c");
+
+        assertThat(read("sum"))
+                .contains("int sum(int a1, ...) {", "+= va_arg(arguments, int);")
+                .doesNotContain("_area", "field_");
+        assertThat(read("print_each"))
+                .contains("va_arg(arguments", "double)", "char *)")
+                .doesNotContain("gp_offset");
+        assertThat(read("fixed_rounds")).containsPattern("for \\(\\w+ i = 0; i < 28; i\\+\\+");
+        assertThat(read("given_rounds"))
+                .contains("for (int i = 0; i < a1; i++)")
+                .doesNotContain("if (");
+        assertThat(read("describe")).contains("S_ISDIR(", "puts(gettext(\"a folder\"))");
+        assertRebuilds();
+    }
+
+    @Test
+    void anInstructionThatComparesMemoryIsACall() throws Exception {
+        build("gcc -O2 -minline-all-stringops", "loops.c");
+
+        assertThat(read("is_null_device"))
+                .contains("strcmp(a1, \"/dev/null\") == 0")
+                .doesNotContain("csv_");
+        assertRebuilds();
+    }
+
     @Test
     void aProgramWithThreadsReadsAGlobalNoMoreOftenThanItsCodeDoes() throws Exception {
         build("gcc -O2 -DTHREADS", "scanner.c");

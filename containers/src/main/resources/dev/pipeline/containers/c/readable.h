@@ -29,7 +29,7 @@ typedef long code();
 //: \bRETURNS_TWICE\b
 #define RETURNS_TWICE __attribute__((__returns_twice__))
 
-//: \bva_(list|start)\b
+//: \bva_(list|start|arg)\b
 struct __va_list_tag {
 #ifdef __aarch64__
     void *stack, *gr_top, *vr_top;
@@ -41,6 +41,7 @@ struct __va_list_tag {
 };
 typedef struct __va_list_tag va_list[1];
 #define va_start(list, last) __builtin_va_start(*(__builtin_va_list *)(list), last)
+#define va_arg(list, type) __builtin_va_arg(*(__builtin_va_list *)(list), type)
 
 //: \b(v\d+)?[uifUIF]\d+\b|_[uif]\d+\b
 typedef unsigned char u8, U8;

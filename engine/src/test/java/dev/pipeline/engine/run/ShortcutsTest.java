@@ -87,7 +87,7 @@ class ShortcutsTest {
                             .map(row -> new Report.Row(row.entry(), row.ran() + row.reused(), 0, row.failed())))
                     .isEqualTo(expected.rows());
             String function = "f" + random.nextInt(4);
-names.put(function, List.of("INVALID", "bodiless", "one", "two").get(random.nextInt(4)) + function);
+            names.put(function, List.of("INVALID", "bodiless", "one", "two").get(random.nextInt(4)) + function);
         }
     }
 
@@ -132,6 +132,8 @@ names.put(function, List.of("INVALID", "bodiless", "one", "two").get(random.next
     }
 
     private static String lines(String text) {
-        return IntStream.range(0, FUNCTIONS).mapToObj(i -> "f" + i + "=" + text + i).collect(Collectors.joining("\n"));
+        return IntStream.range(0, FUNCTIONS)
+                .mapToObj(i -> "f" + i + "=" + text + i)
+                .collect(Collectors.joining("\n"));
     }
 }

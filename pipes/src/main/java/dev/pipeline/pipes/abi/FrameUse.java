@@ -57,6 +57,12 @@ final class FrameUse implements Tracker.Observer {
     /** The places that it reads as a number, and not to restore what they hold. */
     private final Set<Long> readSlots = new HashSet<>();
 
+    /** By offset, the stack addresses that it stores in its frame. */
+    private final Map<Long, Long> storedAddresses = new HashMap<>();
+
+    /** Where the first block first stores the last integer argument, or 0. */
+    private long lastIntegerAt;
+
     private RegisterSet disturbed = RegisterSet.NONE;
     private long bytes;
     private boolean unbounded;
@@ -92,9 +98,25 @@ final class FrameUse implements Tracker.Observer {
                 || (takesAddressInHome && (classes.convention.homeArea() > 0 ? spillsLastInteger : fillsRegisters));
     }
 
-    /** Whether it stores the argument registers right below the stack arguments, and takes an address there, as for a {@code va_list}. */
-    boolean continuesStackArguments() {
-        return spillsLastInteger && takesAddressInHome;
+    /**
+     * Whether it readies a {@code va_list}: it stores the argument registers right below the stack arguments and takes an address there, or puts the
+     * addresses of both side by side.
+     */
+    boolean fillsArgumentList() {
+        CallingConvention convention = classes.convention;
+        return (spillsLastInteger && takesAddressInHome)
+                || (lastIntegerAt != 0
+                        && convention
+                                .listIntegers()
+                                .filter(saved -> storedAddresses.entrySet().stream()
+                                        .anyMatch(stack -> architecture.isAboveFrame(stack.getValue())
+                                                && Long.valueOf(lastIntegerAt
+                                                                - word * (integers.size() - 1)
+                                                                - saved.distance())
+                                                        .equals(storedAddresses.get(stack.getKey()
+                                                                - convention.listStack()
+                                                                + saved.field()))))
+                                .isPresent());
     }
 
     /** It counts as exposed if it follows the chain of frame pointers, or lets the start of that out of sight. */
@@ -165,15 +187,19 @@ final class FrameUse implements Tracker.Observer {
         inFrame.add(instruction.address());
         long end = slot.offset() + Math.max(1, access.bytes()) - architecture.returnAddressBytes();
         bytes = end > classes.convention.homeArea() ? Math.max(bytes, end) : bytes;
-        spillsLastInteger |= end == classes.convention.homeArea()
-                && block.start == entry
-                && access.storedRegister().equals(Optional.of(integers.get(integers.size() - 1)));
+        if (block.start == entry && access.storedRegister().equals(Optional.of(integers.get(integers.size() - 1)))) {
+            spillsLastInteger |= end == classes.convention.homeArea();
+            lastIntegerAt = lastIntegerAt == 0 ? slot.offset() : lastIntegerAt;
+        }
         if (access.writes()) {
             // A stack address that is spilled goes out of sight, and may be indexed when it comes back.
             Fact stored = access.stored()
                     .map(value -> state.evaluate(value, instruction))
                     .orElse(Fact.UNKNOWN);
-            unbounded |= access.isOrdinary() && stored instanceof Fact.Stack;
+            if (access.isOrdinary() && stored instanceof Fact.Stack target) {
+                unbounded = true;
+                storedAddresses.put(slot.offset(), target.offset());
+            }
             walksFrames |= isFrameRecord(stored, state);
             Csv saved = classes.savedBy(access)
                     .filter(csv -> block.start == entry

@@ -132,7 +132,7 @@ final class Summarizer {
             RegisterSet read = stored.and(frame.reread().or(sketch.leadsToReturn ? used : RegisterSet.NONE));
             nodes.add(node(sketch, Effect.of(read, stored, RegisterSet.NONE)));
         }
-        boolean isVariadic = readOnEntry.containsAll(classes.variadicMark) || frame.continuesStackArguments();
+        boolean isVariadic = readOnEntry.containsAll(classes.variadicMark) || frame.fillsArgumentList();
         return new Summary(
                 nodes,
                 saved,
@@ -165,9 +165,19 @@ final class Summarizer {
                 Optional.ofNullable(sketch.callee),
                 call.offered(),
                 sketch.use.fresh(),
-                sketch.use.leftover(),
+                sketch.use.leftover().or(wipedGuard(sketch)),
                 sketch.successorIndexes(),
                 fate);
+    }
+
+    /** A compiler may clear the register in which it has compared the stack protector's secret. That looks like a second result, and is none. */
+    private RegisterSet wipedGuard(Sketch sketch) {
+        Effect effect = sketch.use.effect();
+        return sketch.successors.stream()
+                        .anyMatch(next -> next.callee instanceof Callee.Imported imported
+                                && imported.name().equals("__stack_chk_fail"))
+                ? classes.secondResults.and(effect.writes()).minus(classes.cpu.whole(effect.fills()))
+                : RegisterSet.NONE;
     }
 
     private VariadicCall variadicCall(Callee callee, long site) {

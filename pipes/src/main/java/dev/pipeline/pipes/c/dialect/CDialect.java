@@ -43,6 +43,19 @@ public interface CDialect {
         return Optional.empty();
     }
 
+    /**
+     * An instruction that compares bytes until two differ, by the registers that it works on.
+     *
+     * @param equal set if none did
+     * @param below set if that of the first was the smaller
+     */
+    record BlockComparison(String count, String first, String second, String backwards, String equal, String below) {}
+
+    /** What the helper with this name in C does, if a compiler writes it for {@code memcmp} or {@code strcmp}. */
+    default Optional<BlockComparison> blockComparison(String helper) {
+        return Optional.empty();
+    }
+
     /** Whether the shared header declares the variable of a register. */
     boolean isInHeader(String register);
 

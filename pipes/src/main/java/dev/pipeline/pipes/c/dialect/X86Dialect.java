@@ -48,6 +48,12 @@ final class X86Dialect implements CDialect {
     }
 
     @Override
+    public Optional<BlockComparison> blockComparison(String helper) {
+        return Optional.of(new BlockComparison("rcx", "rsi", "rdi", "df", "zf", "cf"))
+                .filter(unused -> helper.equals("helper_rep_cmps_f3a6"));
+    }
+
+    @Override
     public Optional<Intrinsic> intrinsic(String name, List<CType> parameters, CType result) {
         if (TO_INTEGER.matcher(name).matches()) {
             String from = ((CType.Vector) parameters.get(0)).lane().spelling();

@@ -35,9 +35,21 @@ public final class Aliasing {
         if (one.base().isSameAs(other.base())) {
             return meet(first, second, other.offset() - one.offset());
         }
+        if (isGivenAndOwn(one, other) || isGivenAndOwn(other, one)) {
+            return false;
+        }
         return !isObject(one.base())
                 || !isObject(other.base())
                 || (one.base().is(Op.TEXT) && other.base().is(Op.TEXT));
+    }
+
+    /** A pointer that the function was given is older than its variables. */
+    private static boolean isGivenAndOwn(Node given, Node own) {
+        return given.base().is(Op.PARAMETER)
+                && own.base()
+                        .findDetail(Slot.class)
+                        .filter(slot -> slot.role() == Slot.Role.VARIABLE)
+                        .isPresent();
     }
 
     /** A struct has no width here, and may reach anywhere above its start. */

@@ -1,6 +1,7 @@
 package dev.pipeline.pipes.c.graph;
 
 import dev.pipeline.containers.c.CFunction;
+import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,19 @@ public sealed interface Callee {
         /** One that the compiler or the header declares. */
         public static Routine builtin(String name, List<CType> parameters, CType result) {
             return new Routine(name, parameters, result, Set.of(), List.of());
+        }
+
+        /** A macro of {@code stdarg.h}, which takes a {@code va_list} of this size. */
+        public static Routine onArguments(String name, CType result, long size) {
+            CType.Function type =
+                    new CType.Function(result, List.of(new CType.Pointer(Basic.VARIABLE_ARGUMENTS.element())), false);
+            return new Routine(
+                    name,
+                    type.parameters(),
+                    result,
+                    Set.of(),
+                    List.of(),
+                    Optional.of(new Source(type, List.of("arguments"), name, Map.of(0, size))));
         }
 
         public Routine with(Set<Trait> other, List<CFunction.Declaration> needed) {

@@ -9,11 +9,12 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * A function in SSA form, outside LLVM. LLVM's own passes would rewrite the machine's comparisons and bring in poison, and
@@ -96,13 +97,18 @@ public final class Graph {
                 id -> blocks.get(id).successors().stream().map(places::get).toList());
     }
 
+    /** The blocks or nodes that some number of steps, or none, leads to from these. */
+    public static <T> Set<T> closure(List<T> starts, Function<T, List<T>> step) {
+        Set<T> reached = new LinkedHashSet<>(starts);
+        for (Deque<T> pending = new ArrayDeque<>(reached); !pending.isEmpty(); ) {
+            step.apply(pending.pop()).stream().filter(reached::add).forEach(pending::push);
+        }
+        return reached;
+    }
+
     /** Drops the blocks that no path from the entry leads to. */
     public void dropUnreached() {
-        Set<Block> reached = new HashSet<>(List.of(entry()));
-        Deque<Block> pending = new ArrayDeque<>(reached);
-        while (!pending.isEmpty()) {
-            pending.pop().successors().stream().filter(reached::add).forEach(pending::push);
-        }
+        Set<Block> reached = closure(List.of(entry()), Block::successors);
         blocks.stream()
                 .filter(block -> !reached.contains(block))
                 .forEach(block -> block.successors().forEach(next -> next.removePredecessor(block)));

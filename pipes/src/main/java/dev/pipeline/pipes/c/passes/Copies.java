@@ -188,6 +188,10 @@ final class Copies {
                     bytes.array(),
                     hasVector,
                     range.stream().anyMatch(store -> store.input(1).bits() >= Integer.SIZE));
+            // A struct that is cleared and then partly filled.
+            if (call.isEmpty() && range.size() > 1) {
+                replaceEach(range.stream().filter(Copies::isVector).toList(), effects, places);
+            }
         } else {
             Node from = first.input(1).input(0);
             int start = range.stream()
@@ -208,11 +212,7 @@ final class Copies {
 
             if (!isAlone || !(readsFirst || areApart || isPrivate(from) || isPrivate(first.input(0)))) {
                 if (range.size() > 1) {
-                    range.forEach(store -> replace(
-                            List.of(store),
-                            offsetOf(store.input(0)) + store.input(1).bits() / Byte.SIZE,
-                            effects,
-                            places));
+                    replaceEach(range, effects, places);
                 }
                 return;
             }
@@ -229,6 +229,11 @@ final class Copies {
             spent.addAll(range);
             calls.put(last, found);
         });
+    }
+
+    private void replaceEach(List<Node> stores, List<Node> effects, Map<Node, Integer> places) {
+        stores.forEach(store -> replace(
+                List.of(store), offsetOf(store.input(0)) + store.input(1).bits() / Byte.SIZE, effects, places));
     }
 
     private Optional<Function<Builder, Node>> filling(Node to, byte[] bytes, boolean hasVector, boolean isWide) {

@@ -9,7 +9,10 @@ import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
@@ -21,6 +24,7 @@ final class DerivedPhis {
     private DerivedPhis() {}
 
     static void drop(Graph graph) {
+        dropIdle(graph);
         for (Block block : graph.blocks()) {
             for (Node phi : block.phis().size() <= MOST_PHIS ? List.copyOf(block.phis()) : List.<Node>of()) {
                 block.phis().stream()
@@ -34,6 +38,37 @@ final class DerivedPhis {
             }
         }
         Simplification.apply(graph);
+    }
+
+    /** Phis that only hand one value round among themselves are that value. Each is taken to be idle until two different values reach it. */
+    private static void dropIdle(Graph graph) {
+        List<Node> phis =
+                graph.blocks().stream().flatMap(block -> block.phis().stream()).toList();
+        Map<Node, Node> values = new HashMap<>();
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (Node phi : phis) {
+                List<Node> given = phi.inputs().stream()
+                        .map(input -> input.is(Op.PHI) ? values.get(input) : input)
+                        .filter(Objects::nonNull)
+                        .toList();
+                if (!given.isEmpty() && !phi.equals(values.get(phi))) {
+                    Node value = given.stream().allMatch(given.get(0)::isAvailableAs) ? given.get(0) : phi;
+                    Node old = values.get(phi);
+                    if (old == null || !old.isAvailableAs(value)) {
+                        // A second opinion is final, or the rounds might never end.
+                        values.put(phi, old == null ? value : phi);
+                        changed = true;
+                    }
+                }
+            }
+        }
+        for (Node phi : phis) {
+            if (!values.getOrDefault(phi, phi).equals(phi)) {
+                phi.replaceWith(values.getOrDefault(phi, phi));
+                phi.block().phis().remove(phi);
+            }
+        }
     }
 
     private static Optional<Node> derive(Graph graph, Node phi, Node source) {

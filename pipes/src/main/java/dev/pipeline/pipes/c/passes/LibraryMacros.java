@@ -1,6 +1,8 @@
 package dev.pipeline.pipes.c.passes;
 
+import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.Comparison;
+import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.pipes.c.graph.Block;
 import dev.pipeline.pipes.c.graph.Builder;
@@ -12,12 +14,13 @@ import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.program.SourceImports;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes calls again of what the headers of glibc write out: the tests and conversions of {@code ctype.h}, and {@code putc_unlocked}. */
+/** Makes calls again of what the headers of glibc write out: the tests and conversions of {@code ctype.h}, the tests of a file's type, {@code gettext} and {@code putc_unlocked}. */
 final class LibraryMacros {
     /** By their bit in an entry of the table. */
     private static final List<String> CLASSES = List.of(
@@ -43,6 +46,19 @@ final class LibraryMacros {
 
     private static final int WRITE_END = 48;
 
+    private static final int LC_MESSAGES = 5;
+
+    /** The bits of a file's mode that hold its type, and the tests by the value of those. */
+    private static final long FILE_TYPE = 0xf000;
+
+    private static final Map<Long, String> FILE_TYPES = Map.of(
+            0x1000L, "FIFO", 0x2000L, "CHR", 0x4000L, "DIR", 0x6000L, "BLK", 0x8000L, "REG", 0xa000L, "LNK", 0xc000L,
+            "SOCK");
+
+    /** In a program that imports none of these, the same numbers mean something else. */
+    private static final String STATUS_CALLS =
+            "stat fstat lstat fstatat stat64 fstat64 lstat64 fstatat64 statx __xstat __fxstat __lxstat __xstat64 __fxstat64 __lxstat64";
+
     private final Graph graph;
     private final SourceImports imports;
 
@@ -58,6 +74,13 @@ final class LibraryMacros {
             graph.rewrite(macros::ofCharacter);
             graph.removeDead();
         }
+        if (called.contains("dcgettext") || called.contains("dcngettext")) {
+            graph.rewrite(macros::ofMessage);
+        }
+        if (program.ask(Model.IMPORTS_ANY, STATUS_CALLS)) {
+            graph.rewrite(LibraryMacros::ofFileType);
+            graph.removeDead();
+        }
         if (called.contains("__overflow")) {
             graph.blocks().forEach(macros::findPut);
             Simplification.apply(graph);
@@ -70,6 +93,52 @@ final class LibraryMacros {
                 .orElse("");
     }
 
+    private Node ofMessage(Builder build, Node node) {
+        int last = node.inputs().size() - 1;
+        return nameOf(node).matches("dcn?gettext")
+                        && node.input(0).isConstant(0)
+                        && node.input(last).isConstant(LC_MESSAGES)
+                        && !node.calls(Callee.Trait.GUARDED)
+                        && !node.calls(Callee.Trait.COVERED)
+                ? build.call(
+                        imports.standard(nameOf(node).substring("dc".length())),
+                        node.inputs().subList(1, last))
+                : node;
+    }
+
+    private static Node ofFileType(Builder build, Node node) {
+        if (!isEquality(node)
+                || !node.input(1).is(Op.CONSTANT)
+                || !node.input(0).is(Op.AND)
+                || !node.input(0).input(1).is(Op.CONSTANT)) {
+            return node;
+        }
+        Node masked = node.input(0);
+        long wanted = Exprs.zeroExtended(node.input(1).number(), masked.bits());
+        if (Exprs.zeroExtended(masked.input(1).number(), masked.bits()) != FILE_TYPE
+                || !FILE_TYPES.containsKey(wanted)) {
+            return node;
+        }
+        String name = "S_IS" + FILE_TYPES.get(wanted);
+        Callee.Routine macro = new Callee.Routine(
+                name,
+                List.of(Basic.U32),
+                Basic.BOOL,
+                Set.of(),
+                List.of(new CFunction.Declaration(
+                        CFunction.Section.REGISTERS,
+                        "#define %s(mode) (((mode) & %#x) == %#x)".formatted(name, FILE_TYPE, wanted))));
+        Node test = build.add(build.draft(Op.FUNCTION, Basic.BOOL, List.of(build.fitted(masked.input(0), Basic.U32)))
+                .withDetail(macro));
+        return build.compare(node.detail(Comparison.class).negated(), Basic.BOOL, test, build.constant(Basic.BOOL, 0));
+    }
+
+    private static boolean isEquality(Node node) {
+        return node.is(Op.COMPARE)
+                && node.type().equals(Basic.BOOL)
+                && Set.of(Comparison.EQ, Comparison.NE).contains(node.detail(Comparison.class));
+    }
+
     private Node ofCharacter(Builder build, Node node) {
         if (node.is(Op.LOAD) && node.type().equals(Basic.U32)) {
             return Stream.of("toupper", "tolower")
@@ -79,11 +148,7 @@ final class LibraryMacros {
                     .findFirst()
                     .orElse(node);
         }
-        Node masked = node.is(Op.COMPARE)
-                        && node.input(1).isConstant(0)
-                        && Set.of(Comparison.EQ, Comparison.NE).contains(node.detail(Comparison.class))
-                ? node.input(0)
-                : node;
+        Node masked = isEquality(node) && node.input(1).isConstant(0) ? node.input(0) : node;
         if (masked.equals(node) || !masked.is(Op.AND) || !masked.input(1).is(Op.CONSTANT)) {
             return node;
         }

@@ -9,13 +9,25 @@ import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.syntax.Exprs;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** Undoes the rotation of loops: a test before a loop and the same test at its end become one at its start. */
+/**
+ * Undoes the rotation of loops: a test before a loop and the same test at its end become one at its start. So does the test of a {@link CountedLoop},
+ * whose first outcome the compiler knew.
+ */
 public final class LoopTests {
+    /** Without a guard, each loop costs a look at all that follows it. */
+    private static final int MOST_BLOCKS = 2000;
+
+    /** Of the values that only leave a loop, how many may become variables of it. */
+    private static final int MOST_CARRIED = 2;
+
     private final Graph graph;
     private final List<List<Node>> users;
     private final Block head;
@@ -48,28 +60,105 @@ public final class LoopTests {
                     head.predecessors().stream().filter(seen::contains).toList();
             if (head.predecessors().size() == 2 && forward.size() == 1) {
                 Block latch = head.predecessors().get(1 - head.predecessors().indexOf(forward.get(0)));
-                new LoopTests(graph, users, head, forward.get(0), latch).unrotate();
+                new LoopTests(graph, users, head, forward.get(0), latch).unrotate(seen::contains);
             }
             seen.add(head);
         }
     }
 
-    private void unrotate() {
-        Block inside = guard.equals(before) ? head : before;
-        if (!isComparison(guard) || !isComparison(latch)) {
+    private void unrotate(Predicate<Block> isEarlier) {
+        if (!isComparison(latch)) {
             return;
         }
         Block exit = otherSide(latch, head);
-        if (!exit.equals(otherSide(guard, inside)) || exit.equals(head)) {
-            return;
+        Block inside = guard.equals(before) ? head : before;
+        Optional<CountedLoop> counted = predicateTowards(latch, head) == Comparison.NE
+                ? CountedLoop.of(head, before, latch, latch.exit().input(0), isEarlier)
+                : Optional.empty();
+        if (isComparison(guard) && exit.equals(otherSide(guard, inside))) {
+            Optional<Node> condition = counted.filter(loop -> loop.guard().equals(Optional.of(guard)))
+                    .map(loop -> loop.test(build))
+                    .or(() -> condition(predicateTowards(guard, inside), predicateTowards(latch, head)));
+            if (condition.isPresent() && mergeWithGuard(condition.get(), exit)) {
+                return;
+            }
+            test.nodes().clear();
+            mergedLoads.clear();
         }
-        Optional<Node> condition = condition(predicateTowards(guard, inside), predicateTowards(latch, head));
+        if (counted.isPresent() && graph.blocks().size() <= MOST_BLOCKS && leaveWithNextValues(exit)) {
+            connect(counted.get().test(build), exit, List.of(latch));
+        }
+    }
+
+    private boolean mergeWithGuard(Node condition, Block exit) {
         List<Optional<Node>> leaving = exit.phis().stream()
                 .map(phi -> match(exit.incoming(phi, guard), exit.incoming(phi, latch)))
                 .toList();
-        if (condition.isPresent() && leaving.stream().allMatch(Optional::isPresent)) {
-            connect(condition.get(), exit, leaving.stream().map(Optional::get).toList());
+        if (leaving.stream().filter(Optional::isEmpty).count() > MOST_CARRIED) {
+            return false;
         }
+        for (int i = 0; i < leaving.size(); i++) {
+            Node phi = exit.phis().get(i);
+            phi.inputs().set(exit.predecessors().indexOf(latch), leaving.get(i).orElseGet(() -> carried(phi)));
+        }
+        exit.removePredecessor(guard);
+        connect(condition, exit, List.of(guard, latch));
+        return true;
+    }
+
+    /** A new variable of the loop, for a phi of its exit. */
+    private Node carried(Node phi) {
+        Node variable = new Builder(graph, head).from(phi.address()).phi(phi.type());
+        head.predecessors()
+                .forEach(from -> variable.inputs().add(phi.block().incoming(phi, from.equals(latch) ? latch : guard)));
+        return variable;
+    }
+
+    /**
+     * Control will leave from the loop's start, where the phis have their next values and nothing else of the last round is certain. If what follows needs
+     * only those values, this has it take them from the phis.
+     */
+    private boolean leaveWithNextValues(Block exit) {
+        Set<Block> loop = reached(List.of(latch), Block::predecessors);
+        loop.add(head);
+        Set<Block> afterTest = reached(List.of(exit), Block::successors);
+        Set<Block> afterBreaks = reached(
+                loop.stream()
+                        .filter(block -> !block.equals(latch))
+                        .flatMap(block -> block.successors().stream())
+                        .filter(next -> !loop.contains(next))
+                        .toList(),
+                Block::successors);
+        List<Runnable> changes = new ArrayList<>();
+        for (Block block : afterTest) {
+            for (Node user : block.all()) {
+                for (int i = 0; i < user.inputs().size(); i++) {
+                    Node value = user.input(i);
+                    Block place = user.is(Op.PHI) ? block.predecessors().get(i) : block;
+                    if (!value.op().floats()
+                            && loop.contains(value.block())
+                            && (place.equals(latch) || afterTest.contains(place))) {
+                        Optional<Node> phi = head.phis().stream()
+                                .filter(each -> head.incoming(each, latch).equals(value))
+                                .findFirst();
+                        if (phi.isEmpty() || afterBreaks.contains(place)) {
+                            return false;
+                        }
+                        int input = i;
+                        changes.add(() -> user.inputs().set(input, phi.get()));
+                    }
+                }
+            }
+        }
+        changes.forEach(Runnable::run);
+        return true;
+    }
+
+    /** Without passing the loop's head. */
+    private Set<Block> reached(List<Block> starts, Function<Block, List<Block>> onward) {
+        Set<Block> reached = Graph.closure(starts, block -> block.equals(head) ? List.of() : onward.apply(block));
+        reached.remove(head);
+        return reached;
     }
 
     private Optional<Node> condition(Comparison first, Comparison later) {
@@ -136,20 +225,16 @@ public final class LoopTests {
                 : Optional.empty();
     }
 
-    private void connect(Node condition, Block exit, List<Node> leaving) {
-        int place = exit.predecessors().indexOf(latch);
-        for (int i = 0; i < leaving.size(); i++) {
-            exit.phis().get(i).inputs().set(place, leaving.get(i));
-        }
-        exit.predecessors().set(place, test);
-        exit.removePredecessor(guard);
-        for (Block block : List.of(guard, latch)) {
+    /** @param replaced the blocks whose tests the new one stands for */
+    private void connect(Node condition, Block exit, List<Block> replaced) {
+        exit.predecessors().set(exit.predecessors().indexOf(latch), test);
+        for (Block block : replaced) {
             Node old = block.exit().input(0);
             block.nodes().removeIf(node -> mergedLoads.contains(node) || (node.equals(old) && hasOneUse(old)));
             block.successors().remove(exit);
             new Builder(graph, block).from(block.exit().address()).exit(Op.JUMP, List.of());
         }
-        head.predecessors().forEach(from -> from.successors().set(0, test));
+        head.predecessors().forEach(from -> from.redirect(head, test));
         test.predecessors().addAll(head.predecessors());
         head.phis().forEach(phi -> phi.place(test, phi.address()));
         test.phis().addAll(head.phis());
@@ -172,8 +257,9 @@ public final class LoopTests {
         return node.id() < users.size() && users.get(node.id()).size() == 1;
     }
 
-    private static boolean isComparison(Block block) {
+    static boolean isComparison(Block block) {
         return block.exit().is(Op.BRANCH)
+                && !block.successors().get(0).equals(block.successors().get(1))
                 && block.exit().input(0).is(Op.COMPARE)
                 && !block.exit().input(0).input(0).type().isReal();
     }
@@ -182,7 +268,7 @@ public final class LoopTests {
         return branch.successors().get(1 - branch.successors().indexOf(side));
     }
 
-    private static Comparison predicateTowards(Block branch, Block side) {
+    static Comparison predicateTowards(Block branch, Block side) {
         Comparison written = branch.exit().input(0).detail(Comparison.class);
         return branch.successors().get(0).equals(side) ? written : written.negated();
     }

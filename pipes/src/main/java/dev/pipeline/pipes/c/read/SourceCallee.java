@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -145,19 +144,9 @@ final class SourceCallee implements Ends {
 
     /** They are read out of a {@code va_list} of our own, until a pass finds the function's. */
     private void addUnnamed(Builder build, Map<String, Node> values) {
-        Node list = build.slot(
-                Slot.variable(Basic.VARIABLE_ARGUMENTS, program.types().sizeOf(Basic.VARIABLE_ARGUMENTS), "arguments"));
-        CType.Function type =
-                new CType.Function(Basic.NONE, List.of(new CType.Pointer(Basic.VARIABLE_ARGUMENTS.element())), false);
-        build.call(
-                new Callee.Routine(
-                        "va_start",
-                        type.parameters(),
-                        Basic.NONE,
-                        Set.of(),
-                        List.of(),
-                        Optional.of(new Callee.Source(type, List.of("arguments"), "va_start", Map.of()))),
-                List.of(list));
+        long size = program.types().sizeOf(Basic.VARIABLE_ARGUMENTS);
+        Node list = build.slot(Slot.variable(Basic.VARIABLE_ARGUMENTS, size, "arguments"));
+        build.call(Callee.Routine.onArguments("va_start", Basic.NONE, size), List.of(list));
         Node area = build.plus(
                 build.load(Basic.U64, build.plus(list, convention.listStack())),
                 -Math.max(

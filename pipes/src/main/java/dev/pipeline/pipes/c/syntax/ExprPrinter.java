@@ -74,6 +74,11 @@ record ExprPrinter(Style style) {
         return parts;
     }
 
+    /** For a condition, where a second pair of parentheses shows that an assignment is meant. */
+    String test(Expr condition) {
+        return condition instanceof Expr.Assign ? at(CHOICE, condition) : print(condition);
+    }
+
     /** For a place where a comma would mean something else. */
     String single(Expr expression) {
         return at(ASSIGNMENT, expression);

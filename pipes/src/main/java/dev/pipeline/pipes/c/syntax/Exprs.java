@@ -2,8 +2,11 @@ package dev.pipeline.pipes.c.syntax;
 
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
+import dev.pipeline.containers.types.CText;
 import dev.pipeline.containers.types.CType;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Builds expressions with no more casts than their meaning needs. An integer expression stands for its value modulo its
@@ -13,6 +16,8 @@ public final class Exprs {
     public static final Expr ZERO = number(0);
 
     public static final Expr NULL = new Expr.Literal(0, "NULL", Basic.I32);
+
+    public static final String NEXT_ARGUMENT = "va_arg";
 
     /** Past this, a number is more likely a mask or an address than a count. */
     private static final long DECIMAL_LIMIT = 4096;
@@ -112,12 +117,30 @@ public final class Exprs {
                 && address.type().equals(new CType.Pointer(Basic.I64))) {
             return read(cast(address.operand(), new CType.Pointer(type)));
         }
+        if (type instanceof CType.Pointer pointer
+                && bare.type().equals(Basic.I64)
+                && bare instanceof Expr.Call call
+                && call.callee().equals(NEXT_ARGUMENT)) {
+            return cast(
+                    nextArgument(
+                            call.arguments().get(0),
+                            pointer.target().equals(Basic.CHAR) ? Basic.STRING : Basic.ADDRESS),
+                    type);
+        }
         if (type instanceof CType.Pointer
                 && bare.type() instanceof CType.Int
                 && bare.type().bits() < Long.SIZE) {
             return new Expr.Cast(type, bare instanceof Expr.Literal ? bare : new Expr.Cast(Basic.U64, bare));
         }
         return new Expr.Cast(type, bare);
+    }
+
+    /** @param type one that needs no declaration */
+    public static Expr nextArgument(Expr list, CType type) {
+        return new Expr.Call(
+                NEXT_ARGUMENT,
+                List.of(list, new Expr.Symbol(CText.declare(type, "").strip(), type)),
+                type);
     }
 
     /** The expression for a place of this type, where C converts integers by itself. */
@@ -240,6 +263,28 @@ public final class Exprs {
 
     public static Expr comma(Expr first, Expr second) {
         return new Expr.Binary(",", first, second, second.type());
+    }
+
+    /** A test with the assignment before it in place of its variable, as in {@code (c = next()) != EOF}, if it starts with that and reads nothing else there. */
+    public static Optional<Expr> assigningIn(Expr test, Expr first) {
+        if (!(first instanceof Expr.Assign set && set.operator().isEmpty() && set.target() instanceof Expr.Local)) {
+            return Optional.empty();
+        }
+        if (test.equals(set.target())) {
+            return Optional.of(first);
+        }
+        boolean isOnly = (test instanceof Expr.Unary unary && unary.operator().equals("!"))
+                || (test instanceof Expr.Binary binary
+                        && binary.type().equals(Basic.BOOL)
+                        && (binary.right() instanceof Expr.Literal
+                                || List.of("&&", "||").contains(binary.operator())));
+        return isOnly
+                ? assigningIn(test.operands().get(0), first)
+                        .map(left -> test.with(Stream.concat(
+                                        Stream.of(left),
+                                        test.operands().stream().skip(1))
+                                .toList()))
+                : Optional.empty();
     }
 
     /** A compound assignment, where the value is the target's own with one operator applied. */

@@ -8,10 +8,12 @@ import dev.pipeline.containers.c.Flavor;
 import dev.pipeline.containers.c.Marks;
 import dev.pipeline.containers.model.Addresses;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,6 +26,10 @@ public final class Printer {
     private static final Pattern IN_RANGE = Pattern.compile("[-0-9][-0-9a-fx]*|('[a-zA-Z0-9]'){2}");
 
     private final List<Line> lines = new ArrayList<>();
+
+    /** The variables that are declared in the heads of their loops. */
+    private final Set<Expr> counters = new HashSet<>();
+
     private int depth;
 
     private final Style style;
@@ -80,12 +86,15 @@ public final class Printer {
         for (int i = 0; i < statements.size(); i++) {
             if (statements.get(i) instanceof Stmt.Label label) {
                 // A label must be followed by a statement, which a declaration is not.
-                boolean isBare = i + 1 == statements.size() || statements.get(i + 1) instanceof Stmt.Declare;
+                boolean isBare = i + 1 == statements.size()
+                        || (statements.get(i + 1) instanceof Stmt.Declare next && !next.isOfLoop());
                 lines.add(new Line(
                         INDENT.repeat(depth - 1)
                                 + Marks.token(Marks.Sort.LABEL, "", label.name())
                                 + (isBare ? ":;" : ":"),
                         0));
+            } else if (statements.get(i) instanceof Stmt.Declare declare && declare.isOfLoop()) {
+                counters.add(declare.variable());
             } else {
                 statement(statements.get(i));
             }
@@ -160,9 +169,14 @@ public final class Printer {
         if (loop.start().isEmpty() && loop.step().isEmpty() && loop.condition().isPresent()) {
             condition("while (", loop.condition().get(), ") {", loop.address());
         } else {
-            String start = part(loop.start()).strip();
+            String start = loop.start().orElse(null) instanceof Expr.Assign first && counters.contains(first.target())
+                    ? style.declare((Expr.Local) first.target()) + " = " + expressions.single(first.value())
+                    : part(loop.start()).strip();
             line(
-                    "for (" + start + ";" + part(loop.condition()) + ";" + part(loop.step()) + ") {",
+                    "for (" + start + ";"
+                            + loop.condition()
+                                    .map(test -> " " + expressions.test(test))
+                                    .orElse("") + ";" + part(loop.step()) + ") {",
                     loop.address(),
                     loop.expressions());
         }
@@ -186,7 +200,8 @@ public final class Printer {
         if (arm.isDefault()) {
             labels.add(linked.apply("default") + ":");
         }
-        boolean needsScope = arm.body().isEmpty() || arm.body().stream().anyMatch(Stmt.Declare.class::isInstance);
+        boolean needsScope = arm.body().isEmpty()
+                || arm.body().stream().anyMatch(each -> each instanceof Stmt.Declare declare && !declare.isOfLoop());
         labels.subList(0, labels.size() - 1).forEach(label -> line(label, 0));
         line(labels.get(labels.size() - 1) + (needsScope ? " {" : ""), 0);
         body(arm.body());
@@ -210,7 +225,7 @@ public final class Printer {
     }
 
     private void condition(String opening, Expr condition, String closing, long address) {
-        String whole = expressions.print(condition);
+        String whole = expressions.test(condition);
         if (depth * INDENT.length() + Marks.show(whole, Map.of()).text().length() > WIDTH
                 && condition instanceof Expr.Binary binary
                 && List.of("&&", "||").contains(binary.operator())) {

@@ -18,8 +18,14 @@ public sealed interface Stmt {
         }
     }
 
-    /** A local variable; an alignment of 0 is its type's own. */
-    record Declare(Expr.Local variable, int alignment, Optional<Expr> value, long address) implements Stmt {
+    /** A local variable; an alignment of 0 is its type's own.
+     *
+     * @param isOfLoop whether the start of the loop that follows assigns it, and nothing outside that loop uses it */
+    record Declare(Expr.Local variable, int alignment, Optional<Expr> value, long address, boolean isOfLoop)
+            implements Stmt {
+        public Declare(Expr.Local variable, int alignment, Optional<Expr> value, long address) {
+            this(variable, alignment, value, address, false);
+        }
         /** The variable that the header's macro declares. */
         public static final String FRAME = "frame";
     }

@@ -71,6 +71,14 @@ record Calls(Expressions values, Variables variables, Constants constants, Needs
                                     character(source, arguments.size(), values.converted(value, type)))
                             : unnamed(value, type, routine.has(Trait.GUESSES_WORDS)));
         }
+        if (routine.name().equals(Exprs.NEXT_ARGUMENT)) {
+            Expr list = arguments.get(0);
+            return Exprs.nextArgument(
+                    list instanceof Expr.Cast cast && cast.operand().type() instanceof CType.Pointer
+                            ? cast.operand()
+                            : list,
+                    routine.result());
+        }
         if (routine.name().equals("va_start")) {
             arguments.add(variables.parameters().get(variables.parameters().size() - 1));
         }

@@ -32,7 +32,7 @@ record CommonTails(Origins origins) {
             List<Stmt> follows = next;
             List<Stmt> made = own.get(i) instanceof Stmt.If choice
                     ? joinArms(choice, follows)
-                    : List.of(own.get(i).withBodies(this::join));
+                    : joinCases(own.get(i).withBodies(this::join));
             for (int j = made.size() - 1; j >= 0; j--) {
                 Stmt each = made.get(j);
                 result.push(each);
@@ -58,6 +58,46 @@ record CommonTails(Origins origins) {
                 : new Stmt.If(choice.condition(), first, second, choice.address());
         return Stream.concat(Stream.of(joined), then.subList(first.size(), then.size()).stream())
                 .toList();
+    }
+
+    /** Likewise for the cases of a switch that control can leave only by their ends. */
+    private List<Stmt> joinCases(Stmt statement) {
+        if (!(statement instanceof Stmt.Switch choice) || choice.arms().stream().noneMatch(Stmt.Arm::isDefault)) {
+            return List.of(statement);
+        }
+        List<List<Stmt>> ends = new ArrayList<>();
+        for (List<Stmt> body : choice.bodies()) {
+            if (LoopHeads.holds(withoutBreak(body), Stmt.Break.class)) {
+                return List.of(statement);
+            } else if (withoutBreak(body).size() < body.size()) {
+                ends.add(withoutBreak(body));
+            }
+        }
+        List<Stmt> last = choice.bodies().get(choice.arms().size() - 1);
+        int shared =
+                ends.size() < 2 || last.isEmpty() || !last.get(last.size() - 1).leaves()
+                        ? 0
+                        : ends.stream()
+                                .mapToInt(end -> sharedEnd(end, ends.get(0)))
+                                .min()
+                                .orElseThrow();
+        if (shared == 0) {
+            return List.of(statement);
+        }
+        List<Stmt> tail =
+                ends.get(0).subList(ends.get(0).size() - shared, ends.get(0).size());
+        ends.stream().skip(1).forEach(end -> origins.join(tail, end.subList(end.size() - shared, end.size())));
+        Stmt shorter = choice.withBodies(body -> withoutBreak(body).size() == body.size()
+                ? body
+                : Stream.concat(body.stream().limit(body.size() - 1L - shared), Stream.of(new Stmt.Break()))
+                        .toList());
+        return Stream.concat(Stream.of(shorter), tail.stream()).toList();
+    }
+
+    private static List<Stmt> withoutBreak(List<Stmt> body) {
+        return !body.isEmpty() && body.get(body.size() - 1) instanceof Stmt.Break
+                ? body.subList(0, body.size() - 1)
+                : body;
     }
 
     static int sharedEnd(List<Stmt> one, List<Stmt> other) {

@@ -86,7 +86,9 @@ record ControlWriter(BlockWriter blocks, Expressions values) {
         } else if (condition instanceof Condition.After<Block> after) {
             Expr last = test(after.test());
             return joined(blocks.statementsOf(after.block()))
-                    .map(first -> Exprs.comma(first, last))
+                    .map(first -> Exprs.assigningIn(last, first)
+                            .filter(unused -> values.isReadable())
+                            .orElseGet(() -> Exprs.comma(first, last)))
                     .orElse(last);
         }
         Condition.Test<Block> leaf = (Condition.Test<Block>) condition;

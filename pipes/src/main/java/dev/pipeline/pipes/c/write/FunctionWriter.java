@@ -102,7 +102,7 @@ public final class FunctionWriter {
         statements = Tails.copy(statements, own.result().equals(Basic.NONE), variables.inMemory());
         statements = new CommonTails(origins).join(statements);
         statements = Forwarding.apply(statements, origins, variables.inMemory());
-        statements = new Guards(origins).join(statements);
+        statements = new LoopHeads(origins).find(new Guards(origins).join(statements));
         return new Choices(origins).join(Steps.join(ForLoops.in(statements), origins, variables.inMemory()));
     }
 }

@@ -94,8 +94,11 @@ final class Scopes {
             for (Expr.Local variable : fresh.get(i)) {
                 boolean isInside = requireNonNull(mentions.get(variable)).last < place;
                 Optional<Stmt> joined = initialisation(statement, variable);
-                if (isInside && joined.isPresent() && (depth == 0 || isOnlyEnteredAt(starts.get(i)))) {
+                if (isInside && joined.isPresent() && (depth == 0 || isOnlyEnteredAt(starts.get(i), place))) {
                     statement = joined.get();
+                } else if (isOfLoop(
+                        statement, variable, starts.get(i), i + 1 < starts.size() ? starts.get(i + 1) : place)) {
+                    result.add(new Stmt.Declare(variable, 0, Optional.empty(), 0, true));
                 } else if (isInside && loops == 0 && labels.isEmpty()) {
                     result.add(declaration(variable));
                 } else if (depth == 0) {
@@ -122,6 +125,15 @@ final class Scopes {
         return Optional.empty();
     }
 
+    private boolean isOfLoop(Stmt statement, Expr.Local variable, int start, int end) {
+        return statement instanceof Stmt.Loop loop
+                && loop.start()
+                        .flatMap(first -> initialisation(new Stmt.Evaluate(first, 0), variable))
+                        .isPresent()
+                && requireNonNull(mentions.get(variable)).last < end
+                && isOnlyEnteredAt(start, end);
+    }
+
     private Stmt declaration(Expr.Local variable) {
         CType type = variable.type();
         Expr zero = type.isScalar() && !type.isReal() ? Exprs.assignable(Exprs.ZERO, type) : Reals.constant(0, type);
@@ -129,9 +141,9 @@ final class Scopes {
     }
 
     /** A jump from elsewhere into the rest of the scope might need the value from an earlier visit. */
-    private boolean isOnlyEnteredAt(int start) {
-        return labels.subMap(start, place).values().stream()
+    private boolean isOnlyEnteredAt(int start, int end) {
+        return labels.subMap(start, end).values().stream()
                 .map(gotos::get)
-                .allMatch(from -> from == null || (from.first > start && from.last < place));
+                .allMatch(from -> from == null || (from.first > start && from.last < end));
     }
 }

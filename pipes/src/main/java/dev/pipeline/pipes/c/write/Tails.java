@@ -166,6 +166,16 @@ final class Tails {
 
     /** A copy of a return need not go through its variable. */
     private void addTo(List<Stmt> statements, Stmt next) {
+        if (next instanceof Stmt.If choice
+                && !statements.isEmpty()
+                && statements.get(statements.size() - 1) instanceof Stmt.Evaluate last
+                && isPlain(choice)) {
+            Optional<Boolean> outcome = outcomeAfter(last.expression(), choice.condition());
+            if (outcome.isPresent()) {
+                (outcome.get() ? choice.then() : choice.otherwise()).forEach(each -> addTo(statements, each));
+                return;
+            }
+        }
         if (next instanceof Stmt.Return back
                 && back.value().orElse(null) instanceof Expr.Local result
                 && !inMemory.contains(result)) {
@@ -189,6 +199,20 @@ final class Tails {
         } else {
             statements.add(next);
         }
+    }
+
+    /** A copy may start with the test of a variable that has just been cleared. */
+    private static Optional<Boolean> outcomeAfter(Expr before, Expr test) {
+        if (test instanceof Expr.Unary negation && negation.operator().equals("!")) {
+            return outcomeAfter(before, negation.operand()).map(outcome -> !outcome);
+        }
+        return Optional.of(false)
+                .filter(unused -> before instanceof Expr.Assign set
+                        && set.operator().isEmpty()
+                        && set.target() instanceof Expr.Local
+                        && set.target().equals(test)
+                        && set.value() instanceof Expr.Literal literal
+                        && literal.value() == 0);
     }
 
     /** Moves the assignment of a constant to the end, past what does not mention its variable. */
@@ -219,7 +243,7 @@ final class Tails {
                     all.stream().anyMatch(each -> each instanceof Stmt.Label label && wanted.contains(label.name()));
             if (isReached && !(statement instanceof Stmt.Label label && !wanted.contains(label.name()))) {
                 addTo(result, statement.withBodies(body -> withoutIdle(body, wanted)));
-                isReached = !statement.leaves();
+                isReached = result.isEmpty() || !result.get(result.size() - 1).leaves();
             }
         }
         return result;
