@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /**
  * Gives one type to objects that flow into each other. Merging along every flow would make one struct of all that passes
@@ -23,6 +24,7 @@ final class Merger {
     private static final int ADOPTION_ROUNDS = 4;
 
     private static final int FEWEST_ALIKE = 5;
+    private static final int FEWEST_DECISIVE = 8;
     private static final int MOST_COMPARED = 200;
 
     private final Heap heap;
@@ -75,7 +77,12 @@ final class Merger {
     /** What their fields point to counts too. Words alone say little, since most structs are made of them. */
     private static boolean isAlike(Pointee whole, Pointee part) {
         Shapes.Match match = whole.shapes.match(part.shapes, 0);
-        List<Shapes> compared = new ArrayList<>(List.of(part.shapes));
+        // A copy shows a struct's size, and nothing of its widths.
+        boolean isCopy = part.shapes.all().size() >= FEWEST_DECISIVE
+                && part.shapes.end() == whole.shapes.end()
+                && 2 * part.shapes.all().stream().filter(Shapes.Shape::isFirm).count()
+                        < part.shapes.all().size();
+        List<Shapes> compared = new ArrayList<>(List.of(isCopy ? whole.shapes : part.shapes));
         int agreed = match.agreed();
         for (Map.Entry<Long, Pointee> content : part.contents.entrySet()) {
             Pointee other = whole.contents.get(content.getKey());
@@ -191,10 +198,23 @@ final class Merger {
         if (whole.shapes.match(part.shapes, offset).clashed() > 0 || (offset == 0 && differInSize(whole, part))) {
             return false;
         }
-        return part.contents.entrySet().stream().noneMatch(content -> {
-            Pointee other = whole.contents.get(offset + content.getKey());
-            return other != null && differ(other.leader(), content.getValue().leader());
-        });
+        return (offset == 0 && agreeInMany(whole, part))
+                || part.contents.entrySet().stream().noneMatch(content -> {
+                    Pointee other = whole.contents.get(offset + content.getKey());
+                    return other != null
+                            && differ(other.leader(), content.getValue().leader());
+                });
+    }
+
+    /** So many fields of several widths outweigh one that leads to different things, as an opaque pointer does. */
+    private static boolean agreeInMany(Pointee whole, Pointee part) {
+        return whole.shapes.match(part.shapes, 0).agreed() >= FEWEST_DECISIVE
+                && Stream.of(whole, part)
+                        .allMatch(each -> each.shapes.all().stream()
+                                        .map(Shapes.Shape::bytes)
+                                        .distinct()
+                                        .count()
+                                > 1);
     }
 
     /** It takes more to tell two fields' targets apart, since a union or a {@code void *} may be behind it. */

@@ -147,7 +147,7 @@ final class Shapes {
             }
             if (ours.offset == start + theirs.offset && ours.bytes == theirs.bytes) {
                 agreed++;
-            } else if (clash(ours, theirs)) {
+            } else if (clash(ours, theirs) && !other.hasFirm(ours.offset - start, ours.bytes, theirs.votes)) {
                 clashed++;
             }
         }
@@ -168,10 +168,20 @@ final class Shapes {
         return strongest;
     }
 
+    /** Code may read a field's low end as often as the field. */
+    private boolean hasFirm(long offset, int bytes, int votes) {
+        Shape shape = byPlace.get(key(offset, bytes));
+        return shape != null && shape.isFirm() && shape.votes >= votes;
+    }
+
     /** Whether the low half of a word is often accessed alone, which that of a pointer is not. */
     boolean isOftenHalved(Shape word) {
         Shape half = byPlace.get(key(word.offset, Integer.BYTES));
         return half != null && 2 * half.votes > word.votes;
+    }
+
+    long end() {
+        return isEmpty() ? 0 : byPlace.lastEntry().getValue().end();
     }
 
     /** The end of the last one that is firm. */
