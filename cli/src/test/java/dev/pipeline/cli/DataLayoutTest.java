@@ -69,6 +69,14 @@ class DataLayoutTest {
     }
 
     @Test
+    void anOpaqueFieldDoesNotKeepTheFunctionsOfOneStructApart() throws Exception {
+        Gcc.build(SOURCE.resolveSibling("stream.c"), folder.resolve("shapes"), "-O1", "-fno-inline");
+        run("Types");
+
+        assertThat(parameter("pack")).startsWith("s_").isEqualTo(parameter("unpack"));
+    }
+
+    @Test
     void oneFunctionsTypesLiftNoOther() throws Exception {
         build("-O2", "tag");
         assertThat(run("DecompiledC --function visit"))

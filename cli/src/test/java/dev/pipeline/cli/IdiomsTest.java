@@ -114,6 +114,17 @@ class IdiomsTest {
     }
 
     @Test
+    void aSwitchHasItsCaseValuesThoughItsTableWasKeptOnTheStack() throws Exception {
+        build("gcc -O2", "spilled-table.c");
+
+        assertThat(read("pick"))
+                .contains("switch (a1)")
+                .containsPattern("case 0:\\s+return 92;")
+                .containsPattern("case 3:\\s+return 81;");
+        assertRebuilds();
+    }
+
+    @Test
     void aProgramWithThreadsReadsAGlobalNoMoreOftenThanItsCodeDoes() throws Exception {
         build("gcc -O2 -DTHREADS", "scanner.c");
 

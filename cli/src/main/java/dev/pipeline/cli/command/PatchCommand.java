@@ -107,20 +107,20 @@ public final class PatchCommand implements Action {
                     FunctionChoice.entryOf(new Node.Scalar(Place.of(function), function), model, program.machine());
             Optional<Draft> draft = session.read(Kinds.READABLE_C, Addresses.key(entry))
                     .map(code -> new Draft(entry, requireNonNull(code.names().get(entry)), PatchFile.of(code)));
-            draft.ifPresent(each -> refuseUnfit(function, entry, each.text, program, model));
+            draft.ifPresent(each -> refuseUnfit(function, each, program, model));
             drafts.put(entry, draft);
         }
         return List.copyOf(drafts.values());
     }
 
-    private static void refuseUnfit(String function, long entry, String text, Program program, Model model) {
-        Optional.ofNullable(program.facts().model().patches().get(entry)).ifPresent(patch -> {
+    private static void refuseUnfit(String function, Draft draft, Program program, Model model) {
+        Optional.ofNullable(program.facts().model().patches().get(draft.entry)).ifPresent(patch -> {
             throw new BadInput(
                     function,
                     "it already has the patch " + patch.name(),
                     "edit that file, or take its `source` out of the model to start again");
         });
-        PatchFile.objectionTo(entry, CSnippets.words(text), model).ifPresent(cause -> {
+        PatchFile.objectionTo(draft.entry, CSnippets.words(draft.text), model).ifPresent(cause -> {
             throw new BadInput(function, "it cannot be patched: " + cause, "choose another function");
         });
     }

@@ -32,8 +32,4 @@ public record Block(
     public Block with(Exit other) {
         return new Block(start, last, end, other, standsFor, flagsIn, flagsOut, stacked, writes, unread);
     }
-
-    public Block withStacked(int count) {
-        return new Block(start, last, end, exit, standsFor, flagsIn, flagsOut, count, writes, unread);
-    }
 }

@@ -7,7 +7,6 @@ import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
 import dev.pipeline.containers.model.Outline;
 import dev.pipeline.containers.model.Range;
-import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.flow.program.Extents;
 import dev.pipeline.pipes.flow.program.Program;
 import dev.pipeline.pipes.machine.Instruction;
@@ -86,7 +85,7 @@ final class Body {
         ranges = graph.ranges();
         NavigableMap<Long, Block> blocks = new TreeMap<>();
         for (DecodedBlock node : graph.nodes.values()) {
-            blocks.put(node.start, node.toBlock(withIndexInBlock(node), 0, 0, RegisterSet.NONE, RegisterSet.NONE));
+            blocks.put(node.start, node.toOutline(withIndexInBlock(node), 0));
             for (Edge edge : node.exit.edges()) {
                 note(node, edge);
             }

@@ -5,7 +5,6 @@ import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.model.Outline;
-import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.flow.cfg.LiveFlags;
 import dev.pipeline.pipes.flow.program.AddressSet;
 import dev.pipeline.pipes.flow.program.Program;
@@ -96,7 +95,7 @@ final class CrossingFlags {
             for (Edge edge : block.exit.edges()) {
                 out |= cross(edge, edge instanceof Edge.FunctionCall ? live.after(edge) : returned);
             }
-            updated.put(block.start, block.toBlock(block.exit, 0, out, RegisterSet.NONE, RegisterSet.NONE));
+            updated.put(block.start, block.toOutline(block.exit, out));
         }
         if (!updated.equals(outline.blocks())) {
             body.outline = Outline.of(Cfg.CONTAINER, new Cfg(body.entry, updated));

@@ -129,9 +129,13 @@ public final class DecodedBlock implements Comparable<DecodedBlock> {
         return false;
     }
 
-    public Block toBlock(Exit typed, int flagsIn, int flagsOut, RegisterSet writes, RegisterSet unread) {
+    public Block toOutline(Exit typed, int flagsOut) {
+        return toBlock(typed, 0, flagsOut, 0, RegisterSet.NONE, RegisterSet.NONE);
+    }
+
+    public Block toBlock(Exit typed, int flagsIn, int flagsOut, int stacked, RegisterSet writes, RegisterSet unread) {
         return new Block(
-                start, last().address(), end(), typed, last().standsFor(), flagsIn, flagsOut, 0, writes, unread);
+                start, last().address(), end(), typed, last().standsFor(), flagsIn, flagsOut, stacked, writes, unread);
     }
 
     @Override

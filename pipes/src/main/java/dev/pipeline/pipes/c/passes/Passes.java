@@ -24,7 +24,7 @@ public final class Passes {
 
     /** What a pass may know of the program around the function.
      *
-     * @param program only the passes of readable C ask for it */
+     * @param program only the passes of readable C and those that read tables ask for it */
     public record Context(LongPredicate isReadOnly, Supplier<Program> program) {}
 
     private static final Set<Flavor> BOTH = Set.of(Flavor.values());
@@ -45,6 +45,7 @@ public final class Passes {
             readable("find-copies", Copies::find),
             readable("tidy-floats", Floats::tidy),
             pass("drop-unread-slots", Tidying::dropUnreadSlots),
+            new Pass("find-table-indexes", BOTH, (graph, context) -> TableIndexes.find(graph, context.program())),
             new Pass("recover-switches", BOTH, (graph, context) -> Switches.apply(graph, context.isReadOnly())),
             pass("narrow", Narrowing::apply),
             readable("find-unsigned-conversions", UnsignedConversions::find),

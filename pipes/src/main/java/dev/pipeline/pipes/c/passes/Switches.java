@@ -10,6 +10,7 @@ import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongPredicate;
 
 /** Turns a jump table, with the test that guards it, back into one switch. */
@@ -74,31 +75,35 @@ public final class Switches {
         }
     }
 
-    /** Whether the one way in lets through only values that have a case. */
-    private static boolean isGuarded(Block table) {
+    /** A value that is below a count, without sign. */
+    record Bound(Node value, long count) {}
+
+    /** What the test on the one way into a block shows. */
+    static Optional<Bound> boundAbove(Block table) {
         if (table.predecessors().size() != 1
-                || !table.predecessors().get(0).exit().is(Op.BRANCH)) {
-            return false;
+                || !LoopTests.isComparison(table.predecessors().get(0))) {
+            return Optional.empty();
         }
         Block guard = table.predecessors().get(0);
         Node test = guard.exit().input(0);
-        if (!test.is(Op.COMPARE)
-                || !test.input(1).is(Op.CONSTANT)
-                || guard.successors().get(0).equals(guard.successors().get(1))) {
-            return false;
-        }
-        Comparison written = test.detail(Comparison.class);
-        Comparison passing = guard.successors().get(0).equals(table) ? written : written.negated();
+        Comparison passing = LoopTests.predicateTowards(guard, table);
         long count =
                 Exprs.zeroExtended(test.input(1).number(), test.input(1).bits()) + (passing == Comparison.ULE ? 1 : 0);
-        Node tested = test.input(0).is(Op.ZEXT) ? test.input(0).input(0) : test.input(0);
-        return (passing == Comparison.ULE || passing == Comparison.ULT)
-                && tested.isSameAs(table.exit().input(0))
-                && count > 0
-                && count
-                        == cases(table).stream()
-                                .filter(each -> each >= 0 && each < count)
-                                .count();
+        return Optional.of(new Bound(test.input(0).is(Op.ZEXT) ? test.input(0).input(0) : test.input(0), count))
+                .filter(unused -> test.input(1).is(Op.CONSTANT)
+                        && (passing == Comparison.ULE || passing == Comparison.ULT)
+                        && count > 0);
+    }
+
+    /** Whether the one way in lets through only values that have a case. */
+    private static boolean isGuarded(Block table) {
+        return boundAbove(table)
+                .filter(bound -> bound.value.isSameAs(table.exit().input(0))
+                        && bound.count
+                                == cases(table).stream()
+                                        .filter(each -> each >= 0 && each < bound.count)
+                                        .count())
+                .isPresent();
     }
 
     /** No value is left for the default, and the table is read within its bounds, so that read cannot fault. */

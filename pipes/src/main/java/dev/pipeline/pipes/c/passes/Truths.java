@@ -47,7 +47,9 @@ final class Truths {
                                         : end.compare(Comparison.NE, Basic.BOOL, given, end.constant(Basic.U8, 0)));
             }
         }
-        Simplification.apply(graph);
+        if (!truths.isEmpty()) {
+            Simplification.apply(graph);
+        }
     }
 
     private static boolean passesOn(Node node) {

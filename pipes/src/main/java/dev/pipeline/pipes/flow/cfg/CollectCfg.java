@@ -87,8 +87,13 @@ public final class CollectCfg extends Pipe<Pipe.NoOptions> {
             }
             blocks.put(
                     node.start,
-                    node.toBlock(types.exitOf(node), flags.at(node.start), flagsOut.applyAsInt(node), writes, unread)
-                            .withStacked(stacked.depth(node.start)));
+                    node.toBlock(
+                            types.exitOf(node),
+                            flags.at(node.start),
+                            flagsOut.applyAsInt(node),
+                            stacked.depth(node.start),
+                            writes,
+                            unread));
         }
         Cfg cfg = new Cfg(outline.entry(), blocks);
         report(cfg, inputs);

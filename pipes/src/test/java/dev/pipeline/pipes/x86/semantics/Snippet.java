@@ -13,6 +13,7 @@ import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrValue;
 import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Range;
+import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.kinds.ir.LiftedIr;
 import dev.pipeline.pipes.ir.LlvmEmitter;
@@ -73,7 +74,17 @@ final class Snippet {
         }
         Instruction last = rest.stream().filter(Transfers::covers).findFirst().orElse(rest.get(rest.size() - 1));
         long end = last.getNextIP();
-        Block block = new Block(address, last.getIP(), end, new Exit.Always(new Edge.DirectBranch(end))).withStacked(4);
+        Block block = new Block(
+                address,
+                last.getIP(),
+                end,
+                new Exit.Always(new Edge.DirectBranch(end)),
+                Optional.empty(),
+                0,
+                0,
+                4,
+                RegisterSet.ALL,
+                RegisterSet.NONE);
         Translator.BlockEnd computed = translator.translate(block, bytes(address));
         IrFunction function = builder.block().function();
         Optional<IrValue> condition = computed.condition().map(out::ir);
