@@ -104,13 +104,15 @@ final class Detector {
                 .map(Summary.Node::fresh)
                 .reduce(RegisterSet.NONE, RegisterSet::or)
                 .minus(cpu.whole(classes.vectorCount));
+        RegisterSet scratch = classes.unconventional.minus(classes.calleeSaved).minus(cpu.whole(classes.vectorCount));
         // Any other read of such a register after a call is one of an uninitialised variable.
         RegisterSet asked =
                 graph.unknown.neededResults.minus(classes.unusualResults.minus(graph.unknown.privateResults));
         for (Routine routine : pointedTo) {
-            // What a function reads on some paths only may be an uninitialised variable, unless an indirect call sets
-            // it.
-            RegisterSet meant = set.minus(routine.summary.saved().and(classes.calleeSaved));
+            // A preserved register that it reads on some paths only is an uninitialised variable, unless an indirect
+            // call sets it.
+            RegisterSet meant =
+                    set.minus(routine.summary.saved().and(classes.calleeSaved)).or(scratch);
             RegisterSet certain = routine.summary
                     .readFirst()
                     .minus(routine.summary.variadic() ? classes.vectorCount : RegisterSet.NONE);

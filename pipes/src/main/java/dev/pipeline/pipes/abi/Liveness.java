@@ -3,7 +3,10 @@ package dev.pipeline.pipes.abi;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.Effect;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The backward analysis of one function. A register is <em>needed</em> where it is really read later, and <em>passed</em>
@@ -48,12 +51,22 @@ final class Liveness {
     /** What it reads only in name. */
     private final RegisterSet ignored;
 
+    /** What an indirect call is taken to write beyond its results. */
+    private final RegisterSet setByPointers;
+
+    private @Nullable RegisterSet uninitialised;
+
     Liveness(Routine function, CallGraph graph) {
         this(function, graph, RegisterSet.NONE);
     }
 
     Liveness(Routine function, CallGraph graph, RegisterSet ignored) {
+        this(function, graph, ignored, RegisterSet.NONE);
+    }
+
+    private Liveness(Routine function, CallGraph graph, RegisterSet ignored, RegisterSet setByPointers) {
         this.ignored = ignored;
+        this.setByPointers = setByPointers;
         this.function = function;
         this.graph = graph;
         classes = graph.classes;
@@ -89,6 +102,7 @@ final class Liveness {
 
     /** @param mayFeed which of a function's results can count as needed when only another call expects them */
     void updateResultsOfCallees(Function<Routine, RegisterSet> mayFeed) {
+
         for (int i = 0; i < before.length; i++) {
             Routine callee = function.callees[i];
             if (callee == null) {
@@ -117,10 +131,24 @@ final class Liveness {
         }
     }
 
+    /** No library leaves anything in an unusual register. If one is read after an import with no indirect call between, it holds an uninitialised variable. */
+    private RegisterSet uninitialised() {
+        if (uninitialised == null) {
+            Liveness direct = new Liveness(function, graph, ignored, classes.unusualResults);
+            uninitialised = IntStream.range(0, before.length)
+                    .filter(i -> Optional.ofNullable(function.callees[i])
+                            .filter(callee -> callee.isExternal() && callee.callsLibrary)
+                            .isPresent())
+                    .mapToObj(i -> direct.after(i).needed)
+                    .reduce(RegisterSet.NONE, RegisterSet::or);
+        }
+        return uninitialised;
+    }
+
     private void notePrivateResults(Summary.Node call, Routine callee, RegisterSet needed) {
-        RegisterSet meant = function.callsLibrary
-                ? RegisterSet.NONE
-                : needed.minus(function.neededResults.minus(function.privateResults));
+        RegisterSet meant = needed.minus(function.neededResults.minus(function.privateResults))
+                .and(classes.unusualResults);
+        meant = meant.isEmpty() || callee.callsLibrary ? meant : meant.minus(uninitialised());
         for (int next : call.successors()) {
             meant = meant.or(function.nodes[next].effect().reads());
         }
@@ -173,7 +201,7 @@ final class Liveness {
             needs = needs.minus(classes.inputs);
         }
         return new Live(
-                after.needed.minus(callee.writes),
+                after.needed.minus(callee.equals(graph.unknown) ? callee.writes.or(setByPointers) : callee.writes),
                 after.expected.minus(callee.writes).minus(callee.clobbers).or(needs),
                 after.passed.minus(callee.clobbers).or(passes));
     }

@@ -48,7 +48,7 @@ final class Routine {
     /** Whether it or one of its callees calls an import, as compiled code mostly does. */
     boolean callsLibrary;
 
-    /** The unusual results that a caller reads right after the call, or where neither it nor a function between calls an import. */
+    /** The unusual results that a caller reads, and not as an uninitialised variable, where no function between calls an import. */
     RegisterSet privateResults = RegisterSet.NONE;
 
     /** What lifted code may change on a path that returns, in whole registers. */
