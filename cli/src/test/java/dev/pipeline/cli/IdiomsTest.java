@@ -125,6 +125,14 @@ class IdiomsTest {
     }
 
     @Test
+    void anArrayMayBeLongerThanItIsDeclaredInAFunctionThatMakesATailCall() throws Exception {
+        build("gcc -O2", "overlaid.c");
+
+        assertThat(read("fill")).contains("array_8[", "field_c");
+        assertRebuilds();
+    }
+
+    @Test
     void aProgramWithThreadsReadsAGlobalNoMoreOftenThanItsCodeDoes() throws Exception {
         build("gcc -O2 -DTHREADS", "scanner.c");
 

@@ -29,6 +29,9 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
             + " -fno-delete-null-pointer-checks -fstack-clash-protection -pipe";
     private static final String READABLE_FLAGS = " -fwrapv -fno-strict-aliasing -fsigned-char";
 
+    private static final String TAIL_CALLS = " -O1 -foptimize-sibling-calls -fno-aggressive-loop-optimizations";
+    private static final Pattern NEEDS_BARRIER = Pattern.compile(".*( ([-+*/%&|^]|<<|>>)?= |\\+\\+|--).*;|.*\\{");
+
     @Override
     public String toolDigest() {
         return Toolchain.digestOfAll();
@@ -39,10 +42,12 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
         CFunction code = inputs.read(from, key, CFunction.UNNAMED, "");
         long entry = Addresses.entryOf(key);
         boolean isExact = code.flavor() == Flavor.EXACT;
-        String flags =
-                FLAGS + (isExact ? " -O" + level : READABLE_FLAGS + optimisationOf(inputs.read(Kinds.CFG, key), code));
-        SortedMap<String, byte[]> files = new TreeMap<>(
-                Map.of("function.c", CFiles.joined(code.flavor(), List.of(code)).getBytes(UTF_8)));
+        boolean makesTailCalls = !isExact && level > 0 && jumpsOn(inputs.read(Kinds.CFG, key), code);
+        String flags = FLAGS + (isExact ? " -O" + level : READABLE_FLAGS + (makesTailCalls ? TAIL_CALLS : " -O0"));
+        SortedMap<String, byte[]> files = new TreeMap<>(Map.of(
+                "function.c",
+                CFiles.joined(code.flavor(), List.of(makesTailCalls ? withBarriers(code) : code))
+                        .getBytes(UTF_8)));
         byte[] object = Toolchain.of(inputs).compile(files, flags.split(" ")).get(0);
         if (!isExact) {
             return new ObjectCode(
@@ -63,12 +68,21 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
     }
 
     /** Readable C does not know what the source called volatile, so an optimiser might drop the reads of a loop that waits. But only an optimiser makes tail calls, without which a chain of them would overflow the stack. */
-    private String optimisationOf(Cfg cfg, CFunction code) {
-        boolean jumpsOn = cfg.edges().anyMatch(Edge.TailCall.class::isInstance)
+    private static boolean jumpsOn(Cfg cfg, CFunction code) {
+        return cfg.edges().anyMatch(Edge.TailCall.class::isInstance)
                 && code.body().stream()
                         .noneMatch(line ->
                                 line.text().contains("va_start") || line.text().contains("TRY("))
                 && code.declarations().stream().noneMatch(each -> each.text().contains("RETURNS_TWICE"));
-        return jumpsOn && level > 0 ? " -O1 -foptimize-sibling-calls" : " -O0";
+    }
+
+    /** A recovered array may be longer than it is declared, and two globals may be one. So the optimiser must forget what is in memory after each store, and in each block. */
+    private static CFunction withBarriers(CFunction code) {
+        List<CFunction.Line> body = code.body().stream()
+                .map(line -> NEEDS_BARRIER.matcher(line.text()).matches()
+                        ? new CFunction.Line(line.text() + " __asm__ volatile(\"\" ::: \"memory\");", 0)
+                        : line)
+                .toList();
+        return new CFunction(code.flavor(), code.declarations(), body, code.adapter(), code.names(), code.legend());
     }
 }

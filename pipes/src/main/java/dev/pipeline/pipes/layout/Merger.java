@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
 
 /**
  * Gives one type to objects that flow into each other. Merging along every flow would make one struct of all that passes
@@ -208,13 +207,11 @@ final class Merger {
 
     /** So many fields of several widths outweigh one that leads to different things, as an opaque pointer does. */
     private static boolean agreeInMany(Pointee whole, Pointee part) {
-        return whole.shapes.match(part.shapes, 0).agreed() >= FEWEST_DECISIVE
-                && Stream.of(whole, part)
-                        .allMatch(each -> each.shapes.all().stream()
-                                        .map(Shapes.Shape::bytes)
-                                        .distinct()
-                                        .count()
-                                > 1);
+        List<Integer> widths = part.shapes.all().stream()
+                .filter(shape -> shape.isFirm() && whole.shapes.hasFirm(shape.offset(), shape.bytes(), 0))
+                .map(Shapes.Shape::bytes)
+                .toList();
+        return widths.size() >= FEWEST_DECISIVE && Set.copyOf(widths).size() > 1;
     }
 
     /** It takes more to tell two fields' targets apart, since a union or a {@code void *} may be behind it. */

@@ -147,8 +147,9 @@ final class Shapes {
             }
             if (ours.offset == start + theirs.offset && ours.bytes == theirs.bytes) {
                 agreed++;
-            } else if (clash(ours, theirs) && !other.hasFirm(ours.offset - start, ours.bytes, theirs.votes)) {
-                clashed++;
+            } else if (clash(ours, theirs)) {
+                // Code may read a field's low end as often as the field.
+                clashed += other.hasFirm(ours.offset - start, ours.bytes, theirs.votes) ? 0 : 1;
             }
         }
         return new Match(agreed, clashed);
@@ -168,8 +169,8 @@ final class Shapes {
         return strongest;
     }
 
-    /** Code may read a field's low end as often as the field. */
-    private boolean hasFirm(long offset, int bytes, int votes) {
+    /** Whether one is at that place, with at least so many votes. */
+    boolean hasFirm(long offset, int bytes, int votes) {
         Shape shape = byPlace.get(key(offset, bytes));
         return shape != null && shape.isFirm() && shape.votes >= votes;
     }
