@@ -121,6 +121,13 @@ class PatchTest {
     }
 
     @Test
+    void aPatchMayNameALibraryConstantThatItsFunctionDoesNot() throws Exception {
+        edit(patch("main"), "#include <program.h>", "#include <program.h>\n_Static_assert(LC_MESSAGES == 5, \"\");");
+        build("").succeeded();
+        assertThat(output("./patched")).isEqualTo(UNPATCHED);
+    }
+
+    @Test
     void aPatchHoldsTheStructsOfItsOwnFunction() throws Exception {
         String file = patch("main");
         assertThat(shell.read(file)).containsPattern("struct local_\\w+ \\{").doesNotContain("// field struct local_");

@@ -11,8 +11,10 @@ import dev.pipeline.engine.graph.TargetNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
@@ -31,14 +33,14 @@ final class Tally {
     }
 
     void add(Graph.Entry entry) {
-        int[] counts = new int[Progress.Outcome.values().length];
+        Map<Progress.Outcome, Integer> counts = new EnumMap<>(Progress.Outcome.class);
         for (Producer<?> producer : entry.producers()) {
             List<TargetNode> nodes = addFindings(producer);
             boolean isCounted = producer.role == Producer.Role.TARGETS;
             for (TargetNode node : nodes) {
                 // The readers of a step that was rejected went on, so no target would show it.
                 if (isCounted || (node.outcome() == Progress.Outcome.FAILED && !node.hasFailed())) {
-                    counts[node.outcome().ordinal()]++;
+                    counts.merge(node.outcome(), 1, Integer::sum);
                 }
             }
             if (isCounted
@@ -49,9 +51,9 @@ final class Tally {
         }
         rows.add(new Report.Row(
                 entry.id(),
-                counts[Progress.Outcome.RAN.ordinal()],
-                counts[Progress.Outcome.REUSED.ordinal()],
-                counts[Progress.Outcome.FAILED.ordinal()]));
+                counts.getOrDefault(Progress.Outcome.RAN, 0),
+                counts.getOrDefault(Progress.Outcome.REUSED, 0),
+                counts.getOrDefault(Progress.Outcome.FAILED, 0)));
     }
 
     /** Gives the producer's targets that the run has needed. */

@@ -54,6 +54,17 @@ public final class LibraryTypes {
         return families;
     }
 
+    /** The macros of all families by name. */
+    public Map<String, Long> constants() {
+        Map<String, Long> constants = new HashMap<>();
+        FAMILIES.values().stream().distinct().forEach(family -> constants.putAll(constantsOf(family)));
+        return constants;
+    }
+
+    public static String definitionOf(String constant, long value) {
+        return "#define " + constant + " " + (value < 0 ? "(" + value + ")" : value);
+    }
+
     /** The macros of one family by name. */
     public Map<String, Long> constantsOf(String family) {
         Map<String, Long> constants = new LinkedHashMap<>();

@@ -24,6 +24,7 @@ import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.program.SourceImports;
 import dev.pipeline.pipes.c.syntax.Printer;
+import dev.pipeline.pipes.library.LibraryTypes;
 import dev.pipeline.pipes.link.Toolchain;
 import java.util.HashMap;
 import java.util.List;
@@ -88,6 +89,7 @@ final class PatchHeader {
                 source.words().stream().filter(word -> !known.contains(word)).toList();
         addGlobals(missing);
         missing.forEach(this::addImport);
+        addConstants(missing);
         addTypes(Set.copyOf(source.words()));
         declarations.removeIf(each -> PatchFile.ownStructIn(each)
                 .filter(head -> Pattern.compile(head.replace(" {", "\\s*\\{"))
@@ -192,6 +194,15 @@ final class PatchHeader {
             program.types().declare(global.type(), true, declarations);
             declarations.add(new Globals(program).declarationOf(global));
         }
+    }
+
+    /** The function's C may no longer name one that it did when the patch was made. */
+    private void addConstants(List<String> words) {
+        Map<String, Long> constants = program.libraryTypes().constants();
+        words.stream()
+                .filter(constants::containsKey)
+                .map(name -> LibraryTypes.definitionOf(name, requireNonNull(constants.get(name))))
+                .forEach(text -> declarations.add(new CFunction.Declaration(CFunction.Section.REGISTERS, text)));
     }
 
     /** Any other function of a library is declared by the header that the patch includes for it. */

@@ -135,7 +135,7 @@ public final class Exprs {
         return new Expr.Cast(type, bare);
     }
 
-    /** @param type one that needs no declaration */
+    /** A use of {@code va_arg}, for a type that needs no declaration. */
     public static Expr nextArgument(Expr list, CType type) {
         return new Expr.Call(
                 NEXT_ARGUMENT,

@@ -82,8 +82,7 @@ record Constants(TypeTable types, LibraryTypes library, Needs needs) {
                 .<Expr>map(member -> {
                     needs.add(List.of(new CFunction.Declaration(
                             CFunction.Section.REGISTERS,
-                            "#define " + member.getKey() + " "
-                                    + (member.getValue() < 0 ? "(" + member.getValue() + ")" : member.getValue()))));
+                            LibraryTypes.definitionOf(member.getKey(), member.getValue()))));
                     return new Expr.Literal(member.getValue(), member.getKey(), Basic.I32);
                 })
                 .reduce((some, more) -> new Expr.Binary("|", some, more, Basic.I32));
