@@ -101,14 +101,18 @@ final class Decompilation {
 
     private FunctionWriter.Written write(IrFunction function, String storage, RegisterLocations locations) {
         Graph graph = GraphReader.read(function, program, conventions, locations);
-        Passes.run(graph, program.flavor(), new Passes.Context(program.layout()::isReadOnly, () -> program), step -> {
-            if (options.verify()) {
-                GraphVerifier.verify(graph);
-            }
-            if (step.equals(options.dump()) && LiftedIr.isLifted(function)) {
-                dump = GraphText.of(graph);
-            }
-        });
+        Passes.run(
+                graph,
+                program.flavor(),
+                new Passes.Context(program.layout()::isReadOnly, program::constantAt, () -> program),
+                step -> {
+                    if (options.verify()) {
+                        GraphVerifier.verify(graph);
+                    }
+                    if (step.equals(options.dump()) && LiftedIr.isLifted(function)) {
+                        dump = GraphText.of(graph);
+                    }
+                });
         List<String> features = function.targetFeatures();
         String target =
                 features.isEmpty() ? "" : "TARGET(\"" + program.dialect().target(features) + "\") ";

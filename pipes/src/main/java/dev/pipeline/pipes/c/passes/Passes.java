@@ -5,6 +5,7 @@ import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.program.Program;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -24,8 +25,13 @@ public final class Passes {
 
     /** What a pass may know of the program around the function.
      *
-     * @param program only the passes of readable C and those that read tables ask for it */
-    public record Context(LongPredicate isReadOnly, Supplier<Program> program) {}
+     * @param program only the passes of readable C ask for it */
+    public record Context(LongPredicate isReadOnly, ReadOnlyData data, Supplier<Program> program) {}
+
+    /** Gives nothing for memory that may change. */
+    public interface ReadOnlyData {
+        OptionalLong constantAt(long address, int size);
+    }
 
     private static final Set<Flavor> BOTH = Set.of(Flavor.values());
 
@@ -45,7 +51,7 @@ public final class Passes {
             readable("find-copies", Copies::find),
             readable("tidy-floats", Floats::tidy),
             pass("drop-unread-slots", Tidying::dropUnreadSlots),
-            new Pass("find-table-indexes", BOTH, (graph, context) -> TableIndexes.find(graph, context.program())),
+            new Pass("find-table-indexes", BOTH, (graph, context) -> TableIndexes.find(graph, context.data())),
             new Pass("recover-switches", BOTH, (graph, context) -> Switches.apply(graph, context.isReadOnly())),
             pass("narrow", Narrowing::apply),
             readable("find-unsigned-conversions", UnsignedConversions::find),

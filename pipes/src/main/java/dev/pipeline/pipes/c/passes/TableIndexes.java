@@ -7,12 +7,10 @@ import dev.pipeline.pipes.c.graph.Evaluation;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
 import dev.pipeline.pipes.c.graph.Op;
-import dev.pipeline.pipes.c.program.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /**
@@ -24,10 +22,10 @@ final class TableIndexes {
 
     private TableIndexes() {}
 
-    static void find(Graph graph, Supplier<Program> program) {
+    static void find(Graph graph, Passes.ReadOnlyData data) {
         boolean changed = false;
         for (Block block : graph.blocks()) {
-            changed |= block.exit().is(Op.SWITCH) && find(block, program);
+            changed |= block.exit().is(Op.SWITCH) && find(block, data);
         }
         if (changed) {
             graph.dropUnreached();
@@ -37,7 +35,7 @@ final class TableIndexes {
     }
 
     /** The destination is a base plus what follows from one entry of a table. */
-    private static boolean find(Block block, Supplier<Program> program) {
+    private static boolean find(Block block, Passes.ReadOnlyData data) {
         Node chosen = block.exit().input(0);
         Node sum = chosen.is(Op.SUB)
                         && chosen.input(1).is(Op.ADDRESS)
@@ -62,7 +60,7 @@ final class TableIndexes {
         for (long index = 0; index < bound.get().count(); index++) {
             OptionalLong content =
                     new Evaluation(bound.get().value(), index).of(scaled.get()).equals(OptionalLong.of(index * width))
-                            ? program.get().constantAt(addressIn(entry.input(0)) + index * width, width)
+                            ? data.constantAt(addressIn(entry.input(0)) + index * width, width)
                             : OptionalLong.empty();
             OptionalLong step =
                     content.isPresent() ? new Evaluation(entry, content.getAsLong()).of(distance.get()) : content;

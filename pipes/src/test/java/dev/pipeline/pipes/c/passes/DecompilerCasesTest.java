@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,9 +21,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each file of {@code cases/decompiler} is named after a pass. It has a graph, a line {@code ==>}, and what the pass makes of that. */
 class DecompilerCasesTest {
-    private static final Passes.Context ALONE = new Passes.Context(address -> true, () -> {
-        throw new AssertionError("a case has no program");
-    });
+    /** All memory is read-only, and each place holds the low byte of its address. */
+    private static final Passes.Context ALONE =
+            new Passes.Context(address -> true, (address, size) -> OptionalLong.of(address & 0xff), () -> {
+                throw new AssertionError("a case has no program");
+            });
 
     private static final Path CASES = Path.of("src/test/cases/decompiler");
     private static final String ARROW = "==>\n";
