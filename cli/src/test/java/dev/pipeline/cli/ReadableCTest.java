@@ -199,6 +199,16 @@ class ReadableCTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"jmp", "jz"})
+    void anEntryPointMayJumpToAnImport(String jump) throws Exception {
+        shell.write("start.s", ".globl _start\n_start: push %rax; xor %edi, %edi; " + jump + " exit@PLT; ud2\n");
+        Gcc.buildWith("gcc", folder.resolve("start.s"), folder.resolve("ledger"), "-nostartfiles", "-znoexecstack");
+        shell.run("run --target Executable --input ledger --set compile.from=ReadableC -o rebuilt")
+                .succeeded();
+        assertThat(Ran.of(folder.resolve("rebuilt"))).isEqualTo(Ran.of(folder.resolve("ledger")));
+    }
+
     @Test
     void symbolsAreDemangled() throws Exception {
         shell.write(

@@ -37,6 +37,9 @@ import java.util.stream.Stream;
  * hand-written assembly keeps data between its functions.
  */
 final class OriginalCode {
+    private static final Set<Semantics.Flow> DIRECT =
+            Set.of(Semantics.Flow.CALL, Semantics.Flow.JUMP, Semantics.Flow.CONDITIONAL_JUMP);
+
     private final ElfFile original;
     private final Architecture architecture;
     private final long origin;
@@ -101,8 +104,10 @@ final class OriginalCode {
         markBlocks(kept, function);
         for (Block block : function.blocks().values()) {
             Instruction last = decode(block.last());
-            if (last.flow() == Semantics.Flow.CALL
-                    && block.exit().edges().get(0).called().orElse(null) instanceof Callee.Imported) {
+            if (DIRECT.contains(last.flow())
+                    && block.exit().edges().stream()
+                            .flatMap(edge -> edge.called().stream())
+                            .anyMatch(Callee.Imported.class::isInstance)) {
                 Instruction jump = decode(last.relative());
                 while (jump.flow() == Semantics.Flow.NEXT) {
                     jump = decode(jump.end());
