@@ -151,6 +151,17 @@ class IdiomsTest {
         assertRebuilds();
     }
 
+    @Test
+    void aLibraryReturnsTwoWordsAsAStructAndAnUninitialisedVariableIsNoParameter() throws Exception {
+        build("gcc -O2 -fPIC -shared", "values.c");
+
+        assertThat(read("list_of")).contains("return (struct long_long){6, ");
+        assertThat(read("list")).contains("return list_of(16);");
+        assertThat(read("room")).contains("list().second");
+        assertThat(read("careless")).containsPattern("long careless\\(char \\*\\w+\\) \\{");
+        assertThat(read("announce")).containsPattern("int announce\\(char \\*\\w+\\) \\{");
+    }
+
     private void build(String command, String source) throws Exception {
         List<String> words = List.of(command.split(" ", -1));
         Gcc.buildWith(

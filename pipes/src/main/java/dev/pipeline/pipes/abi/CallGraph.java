@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The program's routines, linked to their callees and callers. */
 final class CallGraph {
@@ -60,10 +59,7 @@ final class CallGraph {
     static CallGraph of(Model model, Map<Long, Summary> summaries, Architecture architecture, Prototype.Extras extras) {
         CallGraph graph = new CallGraph(model, architecture, extras);
         summaries.forEach((entry, summary) -> graph.functions.put(entry, new Routine(entry, summary)));
-        for (Routine function : graph.functions.values()) {
-            graph.link(function, function.summary);
-            function.joinCallersOfCallees();
-        }
+        graph.relink(Map.of());
         graph.sort();
         return graph;
     }
@@ -119,6 +115,11 @@ final class CallGraph {
 
     /** Gives a function its code, and finds what that calls. */
     void link(Routine function, Summary code) {
+        link(function, code, Map.of());
+    }
+
+    /** @param bound the imports that count as functions of the program */
+    private void link(Routine function, Summary code, Map<String, Long> bound) {
         function.nodes = code.nodes().toArray(new Summary.Node[0]);
         function.callees = new Routine[function.nodes.length];
         for (int i = 0; i < function.nodes.length; i++) {
@@ -130,19 +131,28 @@ final class CallGraph {
             if (named instanceof Callee.Local local) {
                 callee = functions.getOrDefault(local.entry(), unknown);
             } else if (named instanceof Callee.Imported imported) {
-                callee = imports.getOrDefault(imported.name(), unknown);
+                Long entry = bound.get(imported.name());
+                callee = entry == null
+                        ? imports.getOrDefault(imported.name(), unknown)
+                        : functions.getOrDefault(entry, unknown);
             }
             function.callees[i] = callee;
         }
     }
 
-    /** What the source called at a node: a library's call through its own slot counts as one of its own function. */
-    @Nullable
-    Routine sourceCalleeAt(Routine function, int node) {
-        Long entry = function.nodes[node].callee().orElse(null) instanceof Callee.Imported imported
-                ? definitions.get(imported.name())
-                : null;
-        return entry == null ? function.callees[node] : functions.getOrDefault(entry, unknown);
+    /** Runs an analysis of the source, in which a library's call through its own slot is one of its own function. */
+    void asInSource(Runnable analysis) {
+        relink(definitions);
+        analysis.run();
+        relink(Map.of());
+    }
+
+    private void relink(Map<String, Long> bound) {
+        functions.values().forEach(function -> function.callers.clear());
+        for (Routine function : functions.values()) {
+            link(function, function.summary, bound);
+            function.joinCallersOfCallees();
+        }
     }
 
     private void sort() {

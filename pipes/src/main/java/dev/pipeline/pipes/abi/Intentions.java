@@ -56,18 +56,17 @@ final class Intentions {
     /** Sets each function's {@link Routine#source}, and adds those registers to the ones that it hands on. */
     static void find(CallGraph graph) {
         Intentions intentions = new Intentions(graph);
-        graph.solve(intentions::follow);
-        // A call through a slot makes no caller, so what was found of its callee may have come too late.
-        graph.solve(intentions::follow);
-
-        intentions.spread();
+        graph.asInSource(() -> {
+            graph.solve(intentions::follow);
+            intentions.spread();
+        });
     }
 
     private void follow(Routine function) {
         State[] before = statesOf(function);
         State returned = new State(graph.conventionalResults, RegisterSet.NONE);
         for (int i = 0; i < before.length; i++) {
-            Routine callee = graph.sourceCalleeAt(function, i);
+            Routine callee = function.callees[i];
             if (before[i] == null) {
                 continue;
             }
@@ -110,7 +109,7 @@ final class Intentions {
                 if (before[i] == null) {
                     continue;
                 }
-                State after = afterCall(graph.sourceCalleeAt(function, i), afterCode(function.nodes[i], before[i]));
+                State after = afterCall(function.callees[i], afterCode(function.nodes[i], before[i]));
                 for (int next : function.nodes[i].successors()) {
                     State joined = before[next] == null ? after : before[next].join(after);
                     again |= next <= i && !joined.equals(before[next]);
@@ -170,8 +169,8 @@ final class Intentions {
             needs.put(function, function.needs);
             neededResults.put(function, function.neededResults);
             function.passes = function.passes.or(function.needs.and(classes.inputs));
-            function.needs = function.needs.minus(classes.inputs.or(classes.upperLanes));
-            function.neededResults = function.neededResults.minus(graph.conventionalResults);
+            function.needs = function.exposed ? cpu.setOf(classes.framePointer.name()) : RegisterSet.NONE;
+            function.neededResults = RegisterSet.NONE;
             function.stale = true;
         }
         settle();
@@ -208,7 +207,12 @@ final class Intentions {
                                     && !callee.summary.variadic()
                                     && callee.needs.intersects(classes.upperLanes)
                                     && !callee.isExternal());
-            Liveness liveness = new Liveness(function, graph, hasVectors ? RegisterSet.NONE : classes.upperLanes);
+            Liveness liveness = new Liveness(
+                    function,
+                    graph,
+                    hasVectors ? RegisterSet.NONE : classes.upperLanes,
+                    callee -> callee.destroys.minus(callee.privateResults));
+
             liveness.updateArguments();
             liveness.updateResultsOfCallees(callee -> {
                 State state = requireNonNull(atReturns.get(callee));
@@ -317,7 +321,7 @@ final class Intentions {
         RegisterSet handedOn =
                 function.passes.and(cpu.whole(given.unread.and(lowest))).minus(classes.vectors);
         for (int i = 0; i < function.nodes.length; i++) {
-            Routine callee = graph.sourceCalleeAt(function, i);
+            Routine callee = function.callees[i];
             if (callee != null) {
                 RegisterSet taken = meant.getOrDefault(callee, RegisterSet.NONE)
                         .or(

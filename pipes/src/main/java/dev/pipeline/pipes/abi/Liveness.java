@@ -51,22 +51,18 @@ final class Liveness {
     /** What it reads only in name. */
     private final RegisterSet ignored;
 
-    /** What an indirect call is taken to write beyond its results. */
-    private final RegisterSet setByPointers;
+    /** What cannot be meant to live through a call, beyond the callee's results. */
+    private final Function<Routine, RegisterSet> lost;
 
     private @Nullable RegisterSet uninitialised;
 
     Liveness(Routine function, CallGraph graph) {
-        this(function, graph, RegisterSet.NONE);
+        this(function, graph, RegisterSet.NONE, callee -> RegisterSet.NONE);
     }
 
-    Liveness(Routine function, CallGraph graph, RegisterSet ignored) {
-        this(function, graph, ignored, RegisterSet.NONE);
-    }
-
-    private Liveness(Routine function, CallGraph graph, RegisterSet ignored, RegisterSet setByPointers) {
+    Liveness(Routine function, CallGraph graph, RegisterSet ignored, Function<Routine, RegisterSet> lost) {
         this.ignored = ignored;
-        this.setByPointers = setByPointers;
+        this.lost = lost;
         this.function = function;
         this.graph = graph;
         classes = graph.classes;
@@ -83,6 +79,7 @@ final class Liveness {
         Summary summary = function.summary;
         // A caller that reads a restored register reads its own value, which so has to come in.
         RegisterSet needs = before[0].needed.or(before[0].expected).or(function.neededResults.and(summary.restored()));
+
         RegisterSet supplied = function.given
                 .and(graph.inputs.or(summary.forwarded()))
                 .or(function.intended.and(classes.unconventional).minus(function.passedResults));
@@ -102,7 +99,6 @@ final class Liveness {
 
     /** @param mayFeed which of a function's results can count as needed when only another call expects them */
     void updateResultsOfCallees(Function<Routine, RegisterSet> mayFeed) {
-
         for (int i = 0; i < before.length; i++) {
             Routine callee = function.callees[i];
             if (callee == null) {
@@ -118,6 +114,7 @@ final class Liveness {
                 continue;
             }
             RegisterSet needed = live.needed
+                    .minus(lost.apply(callee).minus(classes.outputs))
                     .or(live.expected
                             .minus(callee.destroys.minus(classes.outputs))
                             .and(mayFeed.apply(callee)))
@@ -134,7 +131,11 @@ final class Liveness {
     /** No library leaves anything in an unusual register. If one is read after an import with no indirect call between, it holds an uninitialised variable. */
     private RegisterSet uninitialised() {
         if (uninitialised == null) {
-            Liveness direct = new Liveness(function, graph, ignored, classes.unusualResults);
+            Liveness direct = new Liveness(
+                    function,
+                    graph,
+                    ignored,
+                    callee -> callee.equals(graph.unknown) ? classes.unusualResults : RegisterSet.NONE);
             uninitialised = IntStream.range(0, before.length)
                     .filter(i -> Optional.ofNullable(function.callees[i])
                             .filter(callee -> callee.isExternal() && callee.callsLibrary)
@@ -201,7 +202,7 @@ final class Liveness {
             needs = needs.minus(classes.inputs);
         }
         return new Live(
-                after.needed.minus(callee.equals(graph.unknown) ? callee.writes.or(setByPointers) : callee.writes),
+                after.needed.minus(callee.writes).minus(lost.apply(callee)),
                 after.expected.minus(callee.writes).minus(callee.clobbers).or(needs),
                 after.passed.minus(callee.clobbers).or(passes));
     }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Reads the tables of one function. Where the index has no bound, or a loose one, the entries show where a table ends. */
 final class TableReader {
@@ -130,6 +131,14 @@ final class TableReader {
             }
             long target = word(load, at) * load.factor() + load.addend();
             if (isCase(target, load)) {
+                // What looks like a cold part is another function if it uses these entries as a table of its own.
+                OptionalLong next = isTight(table) || isAtHome(target)
+                        ? OptionalLong.empty()
+                        : program.sweep.tableOf(target, new Range(table.base() + 1, at + 1));
+                if (next.isPresent()) {
+                    cases.removeIf(each -> table.base() + each.value() * table.stride() >= next.getAsLong());
+                    break;
+                }
                 cases.add(new Exit.Case(index, target));
             } else if (!skipsAll && !isHole(target, index, cases)) {
                 break;

@@ -63,6 +63,15 @@ final class EdgesTest {
                         .toList());
     }
 
+    @Test
+    void aTableWithNoBoundEndsWhereAnotherFunctionsBegins(@TempDir Path folder) throws Exception {
+        Path built = Programs.build(folder, "neighbours.s", Programs.resource("neighbours.s"), "gcc -no-pie");
+        Analysis fixed = new Analysis(Files.readAllBytes(built));
+
+        assertThat(fixed.exit("main", "main_jump").successors())
+                .containsExactly(fixed.address("main_0"), fixed.address("main_1"));
+    }
+
     @ParameterizedTest
     @CsvSource({
         "unknown, unknown_jump, UNRESOLVED_JUMP", "broken, broken_return, BROKEN_RETURN",

@@ -5,6 +5,7 @@ import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Simplifies one node, looking only at what it is made of. */
 public final class Folding {
@@ -19,8 +20,19 @@ public final class Folding {
                 node.type().equals(Basic.BOOL) ? comparison(build, node, node.input(0), node.input(1)) : node;
             case SELECT -> selection(build, node, node.input(0), node.input(1), node.input(2));
             case TRUNC, ZEXT, SEXT, BITCAST, LANE, VECTOR -> CastFolding.fold(build, node);
+            case STRUCT -> isTakenApart(node) ? node.input(0).input(0) : node;
+            case FIELD -> node.input(0).is(Op.STRUCT) ? node.input(0).input((int) node.number()) : node;
             default -> node;
         };
+    }
+
+    /** Whether a struct is made of the fields of one other, each in its place. */
+    private static boolean isTakenApart(Node struct) {
+        return IntStream.range(0, struct.inputs().size())
+                .allMatch(i -> struct.input(i).is(Op.FIELD)
+                        && struct.input(i).number() == i
+                        && struct.input(i).input(0).type().equals(struct.type())
+                        && struct.input(i).input(0).equals(struct.input(0).input(0)));
     }
 
     private static Node arithmetic(Builder build, Node node, Node left, Node right) {

@@ -57,7 +57,7 @@ public final class GraphText {
         return switch (node.op()) {
             case COMPARE -> Optional.of(node.detail(Comparison.class).name());
             case GET, SET -> Optional.of(node.detail(Register.class).name());
-            case LANE, RESULT -> Optional.of(Long.toString(node.number()));
+            case LANE, FIELD, RESULT -> Optional.of(Long.toString(node.number()));
             case LOAD, STORE ->
                 Optional.of("volatile")
                         .filter(unused -> node.detail(Access.class).isVolatile());

@@ -41,6 +41,10 @@ public enum Op {
 
     VECTOR,
     LANE,
+    /** The {@code Struct} in its detail, made of a value for each field. */
+    STRUCT,
+    /** The {@code Struct.Field} in its detail, of a struct that is a value. */
+    FIELD,
     /** A call that has no effect. */
     FUNCTION,
     LOAD,

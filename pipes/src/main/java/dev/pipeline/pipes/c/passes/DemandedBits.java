@@ -41,8 +41,8 @@ public record DemandedBits(int user, int operand, int floor, int least, int most
     public static int[] neededIn(Graph graph) {
         int[] seeds = new int[graph.size()];
         for (Node node : graph.nodes()) {
-            if (node.hasEffect() || (node.is(Op.LOAD) && node.bits() == 0)) {
-                node.inputs().forEach(input -> seeds[input.id()] = input.bits());
+            if (node.hasEffect()) {
+                node.inputs().forEach(input -> seeds[input.id()] = widthOf(input));
             }
         }
         return spread(in(graph), seeds);
@@ -83,10 +83,15 @@ public record DemandedBits(int user, int operand, int floor, int least, int most
         return type instanceof CType.Vector ? new CType.Real(Math.max(bits, Integer.SIZE)) : CType.unsigned(bits);
     }
 
+    /** A struct is needed whole or not at all, so it counts as one bit. */
+    private static int widthOf(Node value) {
+        return Math.max(value.bits(), 1);
+    }
+
     private static DemandedBits of(Node node, int place) {
         int user = node.id();
         int operand = node.input(place).id();
-        int bits = node.input(place).bits();
+        int bits = widthOf(node.input(place));
         DemandedBits whole = new DemandedBits(user, operand, 0, bits, bits);
         DemandedBits low = new DemandedBits(user, operand, 0, 0, bits);
         DemandedBits promoted = new DemandedBits(user, operand, 0, Math.min(bits, Integer.SIZE), bits);

@@ -17,6 +17,7 @@ import java.util.function.Function;
 
 /** Reshapes the blocks so that they print with fewer variables. */
 public final class Tidying {
+    private static final Set<Op> IN_A_RETURN = Set.of(Op.VECTOR, Op.STRUCT, Op.SET);
     private static final int MOST_IN_A_RETURN = 4;
 
     private Tidying() {}
@@ -94,7 +95,7 @@ public final class Tidying {
                     && !shared.phis().isEmpty()
                     && shared.nodes().size() <= MOST_IN_A_RETURN
                     && shared.nodes().stream()
-                            .allMatch(node -> node.op().isCast() || node.is(Op.VECTOR) || node.is(Op.SET))) {
+                            .allMatch(node -> node.op().isCast() || IN_A_RETURN.contains(node.op()))) {
                 graph.blocks().remove(shared);
                 Map<Long, Block> constants = new HashMap<>();
                 shared.predecessors().forEach(from -> copyReturn(graph, shared, from, constants));

@@ -11,13 +11,16 @@ import dev.pipeline.pipes.c.graph.Op;
 import dev.pipeline.pipes.c.graph.Slot;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Moves a value of C's to and from the registers and stack words that it travels in. One that takes several goes through a variable. */
+/** Moves a value of C's to and from the registers and stack words that it travels in. One that is neither a number nor a small, flat struct goes through a variable. */
 record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
+    private static final int MOST_FIELDS = 4;
+
     /** A part of the value that one access covers, and how many bits into its piece it lies. */
     private record Part(long offset, CType type, int shift) {}
 
@@ -28,8 +31,19 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
         if (isWhole()) {
             return build.fitted(values.apply(pieces.get(0)), Builder.carrierOf(type));
         }
+        Optional<Struct> flat = flatStruct();
+        if (flat.isPresent()) {
+            List<Node> fields = pieces.stream()
+                    .flatMap(piece -> valuesOf(piece, values.apply(piece)).values().stream())
+                    .toList();
+            return build.add(
+                    build.draft(Op.STRUCT, Builder.carrierOf(type), fields).withDetail(flat.get()));
+        }
         Node slot = variable();
-        write(slot, values);
+        for (Piece piece : pieces) {
+            valuesOf(piece, values.apply(piece))
+                    .forEach((part, value) -> build.store(build.plus(slot, part.offset), value));
+        }
         return build.load(Builder.carrierOf(type), slot);
     }
 
@@ -37,11 +51,42 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
         if (isWhole()) {
             return Map.of(pieces.get(0), value);
         }
+        Optional<Struct> flat = flatStruct();
+        if (flat.isPresent()) {
+            return gather(part -> fieldOf(value, flat.get().fields(), part));
+        }
         Node slot = variable();
         build.store(slot, value);
-        if (isReference()) {
-            return Map.of(pieces.get(0), slot);
-        }
+        return isReference()
+                ? Map.of(pieces.get(0), slot)
+                : gather(part -> build.load(part.type, build.plus(slot, part.offset)));
+    }
+
+    private Node fieldOf(Node struct, List<Struct.Field> fields, Part part) {
+        int index = fields.stream().map(Struct.Field::offset).toList().indexOf(part.offset);
+        return build.add(build.draft(Op.FIELD, part.type, List.of(struct))
+                .withNumber(index)
+                .withDetail(fields.get(index)));
+    }
+
+    /** The value's type, if its parts are just its fields, in their order. */
+    private Optional<Struct> flatStruct() {
+        return types.structOf(type)
+                .filter(struct ->
+                        !struct.isUnion() && !isReference() && struct.fields().size() <= MOST_FIELDS)
+                .filter(struct -> !pieces.isEmpty()
+                        && struct.fields().stream()
+                                .allMatch(field -> field.type().isScalar() && field.width() == 0))
+                .filter(struct -> pieces.stream()
+                        .flatMap(piece -> partsOf(piece).stream())
+                        .map(part -> Map.entry(part.offset, part.type))
+                        .toList()
+                        .equals(struct.fields().stream()
+                                .map(field -> Map.entry(field.offset(), Builder.carrierOf(field.type())))
+                                .toList()));
+    }
+
+    private Map<Piece, Node> gather(Function<Part, Node> read) {
         Map<Piece, Node> values = new HashMap<>();
         for (Piece piece : pieces) {
             List<Part> parts = partsOf(piece);
@@ -49,7 +94,7 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
                     piece,
                     parts.stream()
                             .map(part -> {
-                                Node loaded = build.load(part.type, build.plus(slot, part.offset));
+                                Node loaded = read.apply(part);
                                 return parts.size() == 1
                                         ? loaded
                                         : build.make(
@@ -68,22 +113,16 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
         return build.slot(Slot.variable(type, types.sizeOf(type), ""));
     }
 
-    private void write(Node slot, Function<Piece, Node> values) {
-        for (Piece piece : pieces) {
-            Node value = values.apply(piece);
-            partsOf(piece)
-                    .forEach(part -> build.store(
-                            build.plus(slot, part.offset),
-                            build.fitted(
-                                    part.shift == 0
-                                            ? value
-                                            : build.make(
-                                                    Op.LSHR,
-                                                    Basic.U64,
-                                                    build.fitted(value, Basic.U64),
-                                                    build.constant(Basic.U64, part.shift)),
-                                    part.type)));
+    private Map<Part, Node> valuesOf(Piece piece, Node value) {
+        Map<Part, Node> values = new LinkedHashMap<>();
+        for (Part part : partsOf(piece)) {
+            Node shifted = part.shift == 0
+                    ? value
+                    : build.make(
+                            Op.LSHR, Basic.U64, build.fitted(value, Basic.U64), build.constant(Basic.U64, part.shift));
+            values.put(part, build.fitted(shifted, part.type));
         }
+        return values;
     }
 
     private boolean isWhole() {

@@ -59,8 +59,8 @@ public sealed interface Expr {
     /** An element of an array or a lane of a vector. */
     record Index(Expr owner, Expr index, CType type) implements Expr {}
 
-    /** A vector made of its lanes. Those left out are zero. */
-    record Lanes(List<Expr> lanes, CType type) implements Expr {}
+    /** A vector made of its lanes, or a struct of its fields. Those left out are zero. */
+    record Compound(List<Expr> elements, CType type) implements Expr {}
 
     default List<Expr> operands() {
         if (this instanceof Unary unary) {
@@ -85,7 +85,7 @@ public sealed interface Expr {
         } else if (this instanceof Index index) {
             return List.of(index.owner(), index.index());
         }
-        return this instanceof Lanes vector ? vector.lanes() : List.of();
+        return this instanceof Compound compound ? compound.elements() : List.of();
     }
 
     /** The same operation on other operands, which are in the order of {@link #operands}. */
@@ -111,7 +111,7 @@ public sealed interface Expr {
         } else if (this instanceof Index) {
             return new Index(parts.get(0), parts.get(1), type());
         }
-        return this instanceof Lanes ? new Lanes(parts, type()) : this;
+        return this instanceof Compound ? new Compound(parts, type()) : this;
     }
 
     /** Visits this expression and all inside it, from left to right. */

@@ -46,9 +46,12 @@ record ExprPrinter(Style style) {
                             : member.field());
         } else if (expression instanceof Expr.Index index) {
             return at(POSTFIX, index.owner()) + "[" + print(index.index()) + "]";
-        } else if (expression instanceof Expr.Lanes vector) {
-            // Without the outer pair, the commas would split a macro's argument.
-            return "((" + vector.type().spelling() + "){" + listed(vector.lanes()) + "})";
+        } else if (expression instanceof Expr.Compound compound) {
+            String literal = "{" + listed(compound.elements()) + "}";
+            // Without the outer pair, the commas would split the argument of a macro, which takes no struct.
+            return compound.type() instanceof CType.Vector
+                    ? "((" + compound.type().spelling() + ")" + literal + ")"
+                    : "(" + style.spell(compound.type()) + ")" + literal;
         } else if (expression instanceof Expr.Literal literal) {
             return literal.text();
         }

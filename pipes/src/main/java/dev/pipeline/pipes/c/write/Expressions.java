@@ -5,6 +5,7 @@ import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Struct;
 import dev.pipeline.pipes.c.graph.Access;
 import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Node;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Writes values. An integer's expression has its width and either sign, or is a literal, or a pointer for a word. */
 final class Expressions {
@@ -211,6 +213,8 @@ final class Expressions {
 
             case VECTOR -> vector(node, ((CType.Vector) type).lane());
             case LANE -> new Expr.Index(input(node, 0), Exprs.number(node.number()), type);
+            case STRUCT -> struct(node, node.detail(Struct.class).fields());
+            case FIELD -> field(input(node, 0), node.detail(Struct.Field.class));
             case FUNCTION, CALL -> calls.of(node, node.detail(Callee.Routine.class));
             case LOAD -> places.read(node.input(0), type, node.detail(Access.class));
             case STORE ->
@@ -364,13 +368,25 @@ final class Expressions {
                 : integers.resize(node.op(), value, from, node.type());
     }
 
+    private Expr struct(Node node, List<Struct.Field> fields) {
+        return new Expr.Compound(
+                IntStream.range(0, fields.size())
+                        .mapToObj(i -> converted(input(node, i), fields.get(i).type()))
+                        .toList(),
+                node.type());
+    }
+
+    private static Expr field(Expr owner, Struct.Field field) {
+        return new Expr.Member(owner, field.name(), field.type());
+    }
+
     private Expr vector(Node node, CType lane) {
         int count = node.inputs().size();
         while (count > 1
                 && (node.input(count - 1).isConstant(0) || node.input(count - 1).is(Op.JUNK))) {
             count--;
         }
-        return new Expr.Lanes(
+        return new Expr.Compound(
                 node.inputs().subList(0, count).stream()
                         .map(each -> Exprs.assignable(of(each), lane))
                         .toList(),

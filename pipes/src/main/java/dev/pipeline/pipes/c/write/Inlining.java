@@ -104,7 +104,7 @@ final class Inlining {
         }
     }
 
-    /** A cast, a lane, a field's address or a constant vector reads better again than under a name. */
+    /** A cast, a lane, a field, a field's address or a constant vector reads better again than under a name. */
     private boolean isCheap(Node node) {
         // The copies on an edge happen at once, so one may read no variable but the one that it copies.
         if (usersOf(node).stream().anyMatch(user -> user.is(Op.PHI))
@@ -116,7 +116,7 @@ final class Inlining {
                     || (node.input(0).is(Op.GET) && isShared(node.input(0)))
                     || (isShared(node.input(0)) && usersOf(node).stream().allMatch(user -> isAddressOf(user, node)));
         }
-        if (!node.op().isCast() && !node.is(Op.LANE)) {
+        if (!node.op().isCast() && !node.is(Op.LANE) && !node.is(Op.FIELD)) {
             return false;
         }
         Node source = node.input(0);

@@ -14,7 +14,7 @@ final class Reals {
 
     static Expr constant(long bits, CType type) {
         if (type instanceof CType.Vector vector) {
-            return new Expr.Lanes(List.of(vector.isReal() ? constant(0, vector.lane()) : Exprs.ZERO), type);
+            return new Expr.Compound(List.of(vector.isReal() ? constant(0, vector.lane()) : Exprs.ZERO), type);
         }
         if (type.bits() > Long.SIZE) {
             return new Expr.Symbol("0.0L", type);

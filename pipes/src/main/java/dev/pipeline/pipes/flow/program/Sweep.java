@@ -3,9 +3,16 @@ package dev.pipeline.pipes.flow.program;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.pipes.arch.Architecture;
+import dev.pipeline.pipes.machine.Access;
 import dev.pipeline.pipes.machine.Instruction;
 import dev.pipeline.pipes.machine.Semantics;
 import dev.pipeline.pipes.track.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +27,9 @@ public final class Sweep {
     private final AddressSet swept;
     private final AddressSet starts;
     private final AddressSet referenced;
+    /** The instructions that index an array at a fixed address, by that address. */
+    private final NavigableMap<Long, List<Long>> indexers = new TreeMap<>();
+
     private final Image image;
     private @Nullable AddressSet referencedAnywhere;
 
@@ -62,6 +72,25 @@ public final class Sweep {
         return referencedAnywhere.contains(address);
     }
 
+    /** The first address in a range that the code around an instruction indexes as a table. */
+    public OptionalLong tableOf(long instruction, Range range) {
+        include(instruction);
+        Range code = around.apply(instruction);
+        return indexers.subMap(range.start(), range.end()).entrySet().stream()
+                .filter(table -> table.getValue().stream().anyMatch(code::contains))
+                .mapToLong(Map.Entry::getKey)
+                .findFirst();
+    }
+
+    private void noteTables(Instruction instruction) {
+        for (Access access : instruction.semantics().accesses()) {
+            access.sum()
+                    .filter(sum -> sum.base() == Access.Sum.ABSENT && sum.scale() == Long.BYTES)
+                    .ifPresent(sum -> indexers.computeIfAbsent(sum.displacement(), unused -> new ArrayList<>())
+                            .add(instruction.address()));
+        }
+    }
+
     private void cover(Range range) {
         long at = range.start();
         State state = State.onEntry(architecture);
@@ -70,6 +99,7 @@ public final class Sweep {
             Instruction instruction = memory.decode(at);
             starts.add(at);
             referenced.add(state.addressTakenBy(instruction));
+            noteTables(instruction);
             hasPages |= instruction.has(Semantics.Trait.NAMES_PAGE);
             if (hasPages) {
                 state.run(instruction);

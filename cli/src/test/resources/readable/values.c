@@ -1,0 +1,35 @@
+/* A library, whose functions call each other through their slots. */
+#include <stdio.h>
+#include <stdlib.h>
+
+struct value {
+    long kind;
+    long *items;
+};
+
+/* It stores through the register of its second result, so only a caller shows that this is one. */
+struct value list_of(long size) {
+    struct value made = {6, malloc(8 * size + 8)};
+    __asm__("" : "+d"(made.items));
+    made.items[0] = size;
+    return made;
+}
+
+struct value list(void) { return list_of(16); }
+
+long room(void) { return list().items[0]; }
+
+static __attribute__((noipa)) int announce(const char *text) {
+    __asm__ volatile("mov $1, %%r8d" ::: "r8");
+    return *text ? puts(text) + 1 : 0;
+}
+
+/* A compiler may read an uninitialised variable from any register. */
+__attribute__((noipa)) long careless(const char *text) {
+    long unset;
+    int length = announce(text);
+    __asm__ volatile("mov %%r8, %0" : "=r"(unset));
+    return length < 0 ? unset : length;
+}
+
+long careful(void) { return careless("text") + 1; }
