@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -160,6 +161,16 @@ class IdiomsTest {
         assertThat(read("room")).contains("list().second");
         assertThat(read("careless")).containsPattern("long careless\\(char \\*\\w+\\) \\{");
         assertThat(read("announce")).containsPattern("int announce\\(char \\*\\w+\\) \\{");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gcc -O0 -g", "gcc -O2 -gdwarf-4", "clang -O2 -gdwarf-5", "aarch64-linux-gnu-gcc -O2 -g"})
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void debugInformationNamesTheVariablesThatLiveInRegisters(String compiler) throws Exception {
+        build(compiler, "locals.c");
+
+        assertThat(read("total")).contains("const char *prefix", "grams sum = 0;", "char *found = strdup(");
+        assertThat(read("twice")).as("out2 is a reserved name").contains("out = ", "out_2 = ");
     }
 
     private void build(String command, String source) throws Exception {

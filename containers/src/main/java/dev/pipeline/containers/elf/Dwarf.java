@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Cursor;
 import dev.pipeline.containers.image.MalformedImage;
+import dev.pipeline.containers.model.Range;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,6 +16,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ final class Dwarf {
     private static final int STRING_OFFSETS_BASE = 0x72;
     private static final int ADDRESS_BASE = 0x73;
     private static final int RANGE_LISTS_BASE = 0x74;
+    private static final int LOCATION_LISTS_BASE = 0x8c;
     private static final int LOW_PC = 0x11;
     private static final int RANGES = 0x55;
     private static final int INDIRECT = 0x16;
@@ -40,11 +43,18 @@ final class Dwarf {
     private final NavigableMap<Long, Unit> units = new TreeMap<>();
     private final Map<Long, Map<Long, Abbreviation>> abbreviations = new HashMap<>();
 
+    private long listEntriesLeft;
+
     /** @param shared the file that dwz has moved common entries and strings to */
     Dwarf(DebugSections sections, @Nullable Dwarf shared) {
         this.sections = sections;
         this.shared = shared;
         Cursor all = sections.get(".debug_info");
+        listEntriesLeft = all.remaining()
+                + Stream.of(".debug_loc", ".debug_loclists")
+                        .filter(sections::has)
+                        .mapToLong(name -> sections.get(name).remaining())
+                        .sum();
         while (all.remaining() > 0) {
             long start = all.position();
             long length = all.u32();
@@ -58,6 +68,13 @@ final class Dwarf {
     Stream<Entry> roots() {
         return units.values().stream()
                 .flatMap(unit -> unit.entries().values().stream().limit(1));
+    }
+
+    /** Every variable of a damaged file might name one long list, which would take the square of its size to read. */
+    private void spendOnLists() {
+        if (--listEntriesLeft < 0) {
+            throw new MalformedImage("damaged: very many variables share a location list");
+        }
     }
 
     private Optional<Entry> entryAt(long offset) {
@@ -261,14 +278,7 @@ final class Dwarf {
                 return OptionalLong.of(
                         base + sections.get(".debug_ranges").skip(ranges.number).i64());
             }
-            Cursor lists = sections.get(".debug_rnglists");
-            long table = unit.ownNumber(RANGE_LISTS_BASE);
-            lists.skip(
-                    ranges.form == 0x23
-                            ? table
-                                    + lists.at(table + ranges.number * unit.width)
-                                            .unsigned(unit.width)
-                            : ranges.number);
+            Cursor lists = list(ranges, ".debug_rnglists", RANGE_LISTS_BASE);
             int sort = lists.u8();
             if (sort == 1 || sort == 5) {
                 base = sort == 1 ? unit.addressAt(lists.uleb()) : lists.i64();
@@ -280,6 +290,75 @@ final class Dwarf {
                 case 6, 7 -> OptionalLong.of(lists.i64());
                 default -> OptionalLong.empty();
             };
+        }
+
+        /** Gives each expression of a location list, with the code for which it holds. */
+        void forEachLocation(int attribute, BiConsumer<Range, Cursor> each) {
+            value(attribute).filter(value -> value.bytes == null).ifPresent(value -> {
+                if (unit.version < 5) {
+                    readPairs(sections.get(".debug_loc").skip(value.number), each);
+                } else {
+                    readEntries(list(value, ".debug_loclists", LOCATION_LISTS_BASE), each);
+                }
+            });
+        }
+
+        private void readPairs(Cursor in, BiConsumer<Range, Cursor> each) {
+            long base = unit.ownNumber(LOW_PC);
+            for (long from = in.i64(), to = in.i64(); from != 0 || to != 0; from = in.i64(), to = in.i64()) {
+                spendOnLists();
+                if (from == -1) {
+                    base = to;
+                } else {
+                    give(base + from, base + to, in.take(in.u16()), each);
+                }
+            }
+        }
+
+        /** The sorts go by their numbers in section 7.7.3 of DWARF 5. */
+        private void readEntries(Cursor in, BiConsumer<Range, Cursor> each) {
+            long base = unit.ownNumber(LOW_PC);
+            for (int sort = in.u8(); sort != 0; sort = in.u8()) {
+                spendOnLists();
+                long from = switch (sort) {
+                    case 1, 2, 3 -> unit.addressAt(in.uleb());
+                    case 4 -> base + in.uleb();
+                    case 5 -> 0;
+                    case 6, 7, 8 -> in.i64();
+                    default -> throw new MalformedImage("damaged: a location list has an unknown entry");
+                };
+                if (sort == 1 || sort == 6) {
+                    base = from;
+                    continue;
+                }
+                long to = switch (sort) {
+                    case 2 -> unit.addressAt(in.uleb());
+                    case 4 -> base + in.uleb();
+                    case 5 -> 0;
+                    case 7 -> in.i64();
+                    default -> from + in.uleb();
+                };
+                give(from, to, in.take(in.uleb()), each);
+            }
+        }
+
+        /** Code that the linker has dropped is at address 0. */
+        private static void give(long from, long to, Cursor code, BiConsumer<Range, Cursor> each) {
+            if (from > 0 && from <= to) {
+                each.accept(new Range(from, to), code);
+            }
+        }
+
+        /** A list of DWARF 5 is given by its offset, or by its index in the unit's table. */
+        private Cursor list(Value value, String section, int tableAttribute) {
+            Cursor lists = sections.get(section);
+            long table = unit.ownNumber(tableAttribute);
+            return lists.skip(
+                    value.form == 0x22 || value.form == 0x23
+                            ? table
+                                    + lists.at(table + value.number * unit.width)
+                                            .unsigned(unit.width)
+                            : value.number);
         }
 
         private Optional<Value> value(int attribute) {

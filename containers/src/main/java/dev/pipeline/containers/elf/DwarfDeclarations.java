@@ -7,6 +7,7 @@ import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.Located;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.TypeNames;
 import java.util.ArrayDeque;
@@ -21,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** Turns DWARF's entries into C's types, functions and variables. Of C++, a class is a struct and a reference a pointer. */
 final class DwarfDeclarations {
@@ -102,11 +102,13 @@ final class DwarfDeclarations {
     private final Deque<Runnable> unfilled = new ArrayDeque<>();
     private int depth;
 
+    private final int machine;
     private final FrameBases bases;
 
     DwarfDeclarations(Declarations found, int machine) {
         bases = FRAME_BASES.getOrDefault(machine, new FrameBases(-1, Map.of()));
         this.found = found;
+        this.machine = machine;
     }
 
     private boolean isC;
@@ -128,9 +130,10 @@ final class DwarfDeclarations {
         for (Entry entry : level > MAX_DEPTH ? List.<Entry>of() : scope.children) {
             switch (entry.tag()) {
                 case FUNCTION ->
-                    entry.start().stream()
-                            .filter(start -> start != 0)
-                            .forEach(start -> visit(entry, function(entry, start), level + 1));
+                    entry.start().stream().filter(start -> start != 0).forEach(start -> {
+                        visit(entry, function(entry, start), level + 1);
+                        locate(entry, found.notesOn(start).located());
+                    });
                 case VARIABLE ->
                     entry.expression(LOCATION)
                             .filter(code -> code.remaining() > 0)
@@ -164,11 +167,8 @@ final class DwarfDeclarations {
                                 written.stream().map(DwarfDeclarations::nameOf).toList(),
                                 false,
                                 false));
-        Declarations.Notes notes = found.notes()
-                .computeIfAbsent(
-                        start,
-                        unused -> new Declarations.Notes(
-                                Optional.empty(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>()));
+        Declarations.Notes notes =
+                found.notes().computeIfAbsent(start, unused -> Declarations.Notes.empty(Optional.empty()));
         // Other languages have temporaries, which no entry describes and which may lie over variables.
         return entry.expression(FRAME_BASE)
                 .filter(code -> isC && code.remaining() == 1)
@@ -177,6 +177,26 @@ final class DwarfDeclarations {
                         ? Optional.of(new Frame(0, notes.frame()))
                         : Optional.ofNullable(bases.fromEntry.get(base))
                                 .map(offset -> new Frame(offset, notes.stack())));
+    }
+
+    /** The outer scopes come first. Names that start with two underscores are those of the headers' inline functions. */
+    private void locate(Entry function, List<Located> located) {
+        DwarfLocations locations = new DwarfLocations(machine, function);
+        Deque<Entry> scopes = new ArrayDeque<>(List.of(function));
+        for (Entry scope = scopes.poll(); scope != null; scope = scopes.poll()) {
+            for (Entry entry : scope.children) {
+                if (entry.tag() == BLOCK || entry.tag() == INLINED) {
+                    scopes.add(entry);
+                } else if (entry.tag() == VARIABLE || (entry.tag() == PARAMETER && scope.tag() == INLINED)) {
+                    String name = nameOf(entry);
+                    List<Located.Home> homes =
+                            name.isEmpty() || name.startsWith("__") ? List.of() : locations.of(entry);
+                    if (!homes.isEmpty()) {
+                        located.add(new Located(new Declared(TypeNames.plain(name), typeIn(entry)), homes));
+                    }
+                }
+            }
+        }
     }
 
     private void variable(Entry entry, Cursor code, Optional<Frame> frame) {
@@ -225,7 +245,11 @@ final class DwarfDeclarations {
     private CType read(Entry entry, String typedef) {
         long size = Math.max(0, Math.min(MAX_SIZE, entry.number(SIZE).orElse(0)));
         return switch (entry.tag()) {
-            case BASE -> base((int) entry.number(ENCODING).orElse(0), size);
+            // Text stays text on a machine whose plain char has no sign.
+            case BASE ->
+                size == 1 && nameOf(entry).equals("char")
+                        ? Basic.CHAR
+                        : base((int) entry.number(ENCODING).orElse(0), size);
             case POINTER, REFERENCE, MOVED_REFERENCE ->
                 new CType.Pointer(
                         typeIn(entry),

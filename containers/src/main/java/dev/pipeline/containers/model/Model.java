@@ -2,6 +2,7 @@ package dev.pipeline.containers.model;
 
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.containers.types.Declarations.Declared;
+import dev.pipeline.containers.types.Located;
 import dev.pipeline.containers.types.TypeDefinition;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
@@ -109,6 +110,13 @@ public record Model(
     public static final Selector<Model, Declarations.Notes> NOTES =
             Codec.selector("notes", (model, key) -> model.declarations.notesOn(Addresses.parseDigits(key)));
 
+    /** Where that function keeps each of its {@link Declarations.Notes#located} variables. */
+    public static final Selector<Model, List<List<Located.Home>>> HOMES = Codec.selector(
+            "homes",
+            (model, key) -> model.declarations.notesOn(Addresses.parseDigits(key)).located().stream()
+                    .map(Located::homes)
+                    .toList());
+
     /** What is said of that function's single parameters, which its callers show too. */
     public static final Selector<Model, SortedMap<Long, Declared>> PARAMETERS = Codec.selector(
             "parameters",
@@ -150,6 +158,7 @@ public record Model(
                     GLOBAL,
                     DEFINITION,
                     NOTES,
+                    HOMES,
                     PARAMETERS,
                     COMMENTS,
                     TYPED));

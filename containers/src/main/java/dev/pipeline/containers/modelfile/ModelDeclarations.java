@@ -11,7 +11,6 @@ import dev.pipeline.engine.yaml.Suggestions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Reads the keys of a model file that hold C or comments. */
@@ -75,12 +74,8 @@ final class ModelDeclarations {
         fields.optional("prototype")
                 .ifPresent(text -> c.declare(
                         text, "prototype", declared -> stated.functions().put(entry, declared)));
-        Declarations.Notes notes = new Declarations.Notes(
-                fields.optional("comment").map(text -> text.text("comment")),
-                new TreeMap<>(),
-                new TreeMap<>(),
-                new TreeMap<>(),
-                new TreeMap<>());
+        Declarations.Notes notes =
+                Declarations.Notes.empty(fields.optional("comment").map(text -> text.text("comment")));
         for (Node item : fields.list("variables")) {
             Fields variable = item.fields("a variable", List.of("at", "stack", "parameter", "name", "declaration"));
             if (Stream.of("at", "stack", "parameter")

@@ -1,5 +1,6 @@
 package dev.pipeline.containers.types;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -64,19 +65,28 @@ public record Declarations(
      * @param written variables by the address of an instruction that writes them
      * @param frame variables by their offset from the stack pointer once the frame is set up
      * @param stack variables by their offset from the stack pointer on entry
+     * @param located those of the debug information, by where they are kept
      */
     public record Notes(
             Optional<String> comment,
             SortedMap<Long, Declared> parameters,
             SortedMap<Long, Declared> written,
             SortedMap<Long, Declared> stack,
-            SortedMap<Long, Declared> frame) {
+            SortedMap<Long, Declared> frame,
+            List<Located> located) {
         public static final Notes NONE = new Notes(
                 Optional.empty(),
                 Collections.emptySortedMap(),
                 Collections.emptySortedMap(),
                 Collections.emptySortedMap(),
-                Collections.emptySortedMap());
+                Collections.emptySortedMap(),
+                List.of());
+
+        /** One that can be filled. */
+        public static Notes empty(Optional<String> comment) {
+            return new Notes(
+                    comment, new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new ArrayList<>());
+        }
 
         Notes over(Notes other) {
             return new Notes(
@@ -84,7 +94,8 @@ public record Declarations(
                     merged(parameters, other.parameters),
                     merged(written, other.written),
                     merged(stack, other.stack),
-                    merged(frame, other.frame));
+                    merged(frame, other.frame),
+                    located.isEmpty() ? other.located : located);
         }
 
         /** The variables that are known by one sort of place. */
@@ -138,7 +149,8 @@ public record Declarations(
                     unnamed(own.parameters, CType.Pointer.class::isInstance),
                     unnamed(own.written, CType.Pointer.class::isInstance),
                     Notes.NONE.stack,
-                    Notes.NONE.frame);
+                    Notes.NONE.frame,
+                    List.of());
             if (!kept.equals(Notes.NONE)) {
                 pointers.put(entry, kept);
             }
@@ -172,8 +184,10 @@ public record Declarations(
     /** Without the types that neither these declarations nor those definitions use. */
     public Declarations trimmed(Collection<TypeDefinition> kept) {
         Stream<Declared> variables = notes.values().stream()
-                .flatMap(each -> Stream.of(each.parameters, each.written, each.stack, each.frame)
-                        .flatMap(some -> some.values().stream()));
+                .flatMap(each -> Stream.concat(
+                        Stream.of(each.parameters, each.written, each.stack, each.frame)
+                                .flatMap(some -> some.values().stream()),
+                        each.located.stream().map(Located::variable)));
         SortedMap<String, TypeDefinition> used = new TreeMap<>();
         kept.forEach(each -> used.put(each.key(), each));
         closureOf(kept.stream().flatMap(each -> each.types().stream()).toList())
@@ -205,7 +219,10 @@ public record Declarations(
                 changed(each.parameters, change),
                 changed(each.written, change),
                 changed(each.stack, change),
-                changed(each.frame, change)));
+                changed(each.frame, change),
+                each.located.stream()
+                        .map(one -> one.with(change.apply(one.variable().type())))
+                        .toList()));
         copy.types.replaceAll((key, definition) -> definition instanceof Struct struct
                 ? struct.withEach(field -> field.as(field.declared(), change.apply(field.type())))
                 : definition instanceof TypeDefinition.Typedef typedef

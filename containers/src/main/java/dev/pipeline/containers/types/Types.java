@@ -11,10 +11,15 @@ import java.util.SortedMap;
  *
  * @param structs by name, the structs that {@code targets} names directly; others are only pointed to
  * @param signatures by entry, its own and those of the functions that it calls
+ * @param assigned by the address of an instruction, the index of the {@link Located} variable whose value it computes
  */
-public record Types(Targets targets, SortedMap<String, Struct> structs, SortedMap<Long, Targets> signatures) {
-    public static final Types NONE =
-            new Types(Targets.NONE, Collections.emptySortedMap(), Collections.emptySortedMap());
+public record Types(
+        Targets targets,
+        SortedMap<String, Struct> structs,
+        SortedMap<Long, Targets> signatures,
+        SortedMap<Long, Integer> assigned) {
+    public static final Types NONE = new Types(
+            Targets.NONE, Collections.emptySortedMap(), Collections.emptySortedMap(), Collections.emptySortedMap());
 
     public static final Container<Types> CONTAINER = Codec.of(Types.class);
 

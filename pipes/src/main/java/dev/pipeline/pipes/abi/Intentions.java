@@ -45,12 +45,16 @@ final class Intentions {
     /** The lowest part of each register. An instruction that writes that may leave the others unread by chance. */
     private final RegisterSet lowest;
 
+    /** The integer result registers after the first. */
+    private final RegisterSet secondWords;
+
     private Intentions(CallGraph graph) {
         this.graph = graph;
         classes = graph.classes;
         cpu = classes.cpu;
         lowest = cpu.partsAt(classes.convention.maximal().arguments(), 0)
                 .or(cpu.partsAt(classes.convention.maximal().returns(), 0));
+        secondWords = classes.secondResults.and(classes.integers);
     }
 
     /** Sets each function's {@link Routine#source}, and adds those registers to the ones that it hands on. */
@@ -138,22 +142,16 @@ final class Intentions {
         if (callee == null) {
             return before;
         }
-        RegisterSet results = callee.isExternal()
-                ? callee.writes
-                : atReturns
-                        .getOrDefault(callee, new State(graph.conventionalResults, RegisterSet.NONE))
-                        .valid
-                        .and(callee.writes);
+        State returned = atReturns.getOrDefault(callee, new State(graph.conventionalResults, RegisterSet.NONE));
+        RegisterSet results = callee.isExternal() ? callee.writes : returned.valid.and(callee.writes);
         RegisterSet lost = callee.clobbers.or(callee.needs);
         RegisterSet handedBack = callee.isExternal()
                 ? results.minus(callee.passes.isEmpty() ? RegisterSet.NONE : classes.secondResults.or(classes.vectors))
-                : atReturns
-                        .getOrDefault(callee, new State(graph.conventionalResults, RegisterSet.NONE))
-                        .alwaysUnread
-                        .and(results);
+                : returned.alwaysUnread.and(results);
+        RegisterSet optional = returned.unread.minus(results).and(secondWords);
         return new State(
                 before.valid.minus(callee.clobbers).or(results),
-                before.unread.minus(lost).minus(classes.inputs),
+                before.unread.minus(lost).minus(classes.inputs).or(optional),
                 before.alwaysUnread.minus(lost).minus(classes.inputs).or(handedBack));
     }
 
@@ -173,6 +171,7 @@ final class Intentions {
             function.neededResults = RegisterSet.NONE;
             function.stale = true;
         }
+        graph.unknown.neededResults = RegisterSet.NONE;
         settle();
         Map<Routine, RegisterSet> read = new HashMap<>();
         for (Routine function : graph.functions.values()) {
@@ -216,9 +215,12 @@ final class Intentions {
             liveness.updateArguments();
             liveness.updateResultsOfCallees(callee -> {
                 State state = requireNonNull(atReturns.get(callee));
+                RegisterSet valid = state.valid.and(lowest);
                 return RegisterSet.ALL
-                        .minus(classes.secondResults)
-                        .or(cpu.whole(state.valid.and(state.unread).and(lowest)));
+                        .minus(secondWords)
+                        .minus(classes.vectors.and(graph.conventionalResults))
+                        .or(cpu.whole(valid.and(state.unread)))
+                        .or(cpu.whole(valid.and(classes.vectors).minus(classes.secondResults)));
             });
         });
     }
@@ -262,6 +264,11 @@ final class Intentions {
         RegisterSet seconds = results.or(function.neededResults).isEmpty() || !isOpen
                 ? RegisterSet.NONE
                 : cpu.whole(state.alwaysUnread.and(lowest)).and(valid).and(classes.secondResults);
+        // An optional value, as Rust has it, leaves its second word unset where there is none.
+        if (function.pointedTo && !results.isEmpty()) {
+            seconds = seconds.or(cpu.whole(state.unread.and(lowest).and(graph.unknown.neededResults))
+                    .and(secondWords));
+        }
         // Of a vector, the upper half counts only if a caller reads it, or the function takes whole vectors.
         RegisterSet uppers = classes.upperLanes;
         return results.or(seconds)

@@ -97,7 +97,7 @@ final class Liveness {
         updateResultsOfCallees(callee -> RegisterSet.ALL);
     }
 
-    /** @param mayFeed which of a function's results can count as needed when only another call expects them */
+    /** @param mayFeed which of a function's results can count as needed when only another call expects them, or a whole vector is read, which may be the copy of an unset one */
     void updateResultsOfCallees(Function<Routine, RegisterSet> mayFeed) {
         for (int i = 0; i < before.length; i++) {
             Routine callee = function.callees[i];
@@ -113,11 +113,15 @@ final class Liveness {
                         .or(live.passed.and(graph.inputs).minus(classes.inputs));
                 continue;
             }
+            RegisterSet feeds = mayFeed.apply(callee);
             RegisterSet needed = live.needed
                     .minus(lost.apply(callee).minus(classes.outputs))
+                    .minus(classes.cpu
+                            .whole(live.needed.and(classes.upperLanes))
+                            .minus(feeds))
                     .or(live.expected
                             .minus(callee.destroys.minus(classes.outputs))
-                            .and(mayFeed.apply(callee)))
+                            .and(feeds))
                     .and(callee.writes);
             RegisterSet passed = live.passed.and(callee.produces);
             if (!callee.neededResults.containsAll(needed) || !callee.passedResults.containsAll(passed)) {

@@ -104,7 +104,10 @@ public final class AnalyzeDataLayout extends Pipe<Pipe.NoOptions> {
                                             Addresses.key(entry).text())));
                 }
                 return own.typesOf(
-                        Addresses.entryOf(key), Frames.sizeIn(LiftedIr.liftedFunctionOf(module)), signatures);
+                        Addresses.entryOf(key),
+                        Frames.sizeIn(LiftedIr.liftedFunctionOf(module)),
+                        signatures,
+                        Assignments.in(key, inputs));
             }
         }
 

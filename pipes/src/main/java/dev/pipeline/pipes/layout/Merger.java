@@ -81,6 +81,13 @@ final class Merger {
                 && part.shapes.end() == whole.shapes.end()
                 && 2 * part.shapes.all().stream().filter(Shapes.Shape::isFirm).count()
                         < part.shapes.all().size();
+        // Any struct of words would agree with the start of a longer one that is copied word by word.
+        boolean meetsFields = part.shapes.end() == whole.shapes.end()
+                || 2
+                                * part.shapes.all().stream()
+                                        .filter(shape -> whole.shapes.hasFirm(shape.offset(), shape.bytes(), 0))
+                                        .count()
+                        >= match.agreed();
         List<Shapes> compared = new ArrayList<>(List.of(isCopy ? whole.shapes : part.shapes));
         int agreed = match.agreed();
         for (Map.Entry<Long, Pointee> content : part.contents.entrySet()) {
@@ -94,6 +101,7 @@ final class Merger {
             }
         }
         return match.clashed() == 0
+                && meetsFields
                 && agreed >= FEWEST_ALIKE
                 && 5 * match.agreed() >= 4 * part.shapes.all().size()
                 && compared.stream()

@@ -97,7 +97,7 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
     }
 
     /** The frame's size comes from the IR alone, and is 0 where that has none. So no merge can change it. */
-    Types typesOf(long entry, long frameSize, SortedMap<Long, Targets> signatures) {
+    Types typesOf(long entry, long frameSize, SortedMap<Long, Targets> signatures, SortedMap<Long, Integer> assigned) {
         SortedMap<Origin, CType> targets = new TreeMap<>(at(entry).targets.byOrigin());
         SortedMap<String, Struct> used = only(entry).structs;
         if (frameSize > 0) {
@@ -109,7 +109,7 @@ record Solution(Map<Long, Function> functions, SortedMap<String, Struct> structs
             targets.put(Origin.FRAME, new CType.Tagged(name));
             used.put(name, new Struct(name, frameSize, fields));
         }
-        return new Types(new Targets(targets, at(entry).targets.reaches()), used, signatures);
+        return new Types(new Targets(targets, at(entry).targets.reaches()), used, signatures, assigned);
     }
 
     /**

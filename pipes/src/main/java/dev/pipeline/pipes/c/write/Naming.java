@@ -20,9 +20,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Names a function's variables: as they were declared, or else by what they are used for. */
 final class Naming {
+    private static final Pattern NUMBERED_BY_US = Pattern.compile("(a|label|handler|in|out)\\d+");
     private static final Pattern QUOTED = Pattern.compile("\".*\"|'.*'");
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
     private static final List<String> COUNTERS = List.of("i", "j", "k");
@@ -57,6 +59,7 @@ final class Naming {
     private final Variables variables;
     private final Inlining uses;
     private final Set<String> reserved = new HashSet<>();
+    private final Map<String, Integer> repeats = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
     private final Map<String, String> names = new HashMap<>();
 
@@ -114,20 +117,24 @@ final class Naming {
     private void give(Expr.Local local, String wanted) {
         String stem = Identifiers.plain(wanted);
         String name = stem;
-        for (int count = 2;
-                !Identifiers.isFree(name, program.flavor())
-                        || name.matches("a\\d+|(label|handler)\\d+|(in|out)\\d+")
-                        || !taken.add(name);
-                count++) {
-            name = (count > 3 && !Identifiers.isFree(name, program.flavor())
-                            ? "var" + stem.replace('_', 'x') + "x"
-                            : stem
-                                    + (Character.isDigit(stem.charAt(stem.length() - 1)) || stem.length() == 1
-                                            ? "_"
-                                            : ""))
-                    + count;
+        while (!isAllowed(name) || !taken.add(name)) {
+            name = numbered(stem, repeats.merge(stem, 1, Integer::sum) + 1);
         }
         names.put(local.name(), name);
+    }
+
+    /** The last form has no underscore and no reserved start, so it is always allowed. */
+    private String numbered(String stem, int number) {
+        boolean runsTogether = Character.isDigit(stem.charAt(stem.length() - 1)) || stem.length() == 1;
+        return Stream.of(stem + (runsTogether ? "_" : "") + number, stem + "_" + number)
+                .filter(this::isAllowed)
+                .findFirst()
+                .orElse("var" + stem.replace('_', 'x') + "x" + number);
+    }
+
+    private boolean isAllowed(String name) {
+        return Identifiers.isFree(name, program.flavor())
+                && !NUMBERED_BY_US.matcher(name).matches();
     }
 
     private Optional<String> purposeOf(Expr.Local local) {

@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pipeline.containers.types.Anchor;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CText;
@@ -24,6 +26,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The variables of one function, with their names and types. */
 final class Variables {
@@ -39,6 +43,8 @@ final class Variables {
 
     private final Program program;
     private final Map<Long, Declared> declared;
+    private final Map<Long, Integer> assigned;
+    private final Inlining inlining;
     private final Map<Expr.Local, List<Node>> webs = new LinkedHashMap<>();
     private final Map<Expr.Local, String> declaredNames = new HashMap<>();
     /** The stores that put a struct that is passed by value in its place, which in C is the parameter itself. */
@@ -55,6 +61,8 @@ final class Variables {
         this.typing = typing;
         this.program = program;
         declared = signature.isPresent() ? program.notes().written() : Map.of();
+        assigned = signature.isPresent() ? program.types().found().assigned() : Map.of();
+        this.inlining = inlining;
         coalescing = new Coalescing(graph, inlining);
         instructions = new Anchors(graph, inlining, coalescing);
         declared.forEach((address, variable) -> {
@@ -139,18 +147,41 @@ final class Variables {
                 .findFirst()
                 .or(() -> places.stream().findFirst());
         Optional<Declared> named = place.map(declared::get);
+        Optional<Declared> inSource = sourceVariableOf(web);
         Expr.Local local = temporary(named.map(Declared::type)
                 .filter(type -> program.isReadable() && fits(type, value, place.orElseThrow()))
+                .or(() -> inSource.map(Declared::type).filter(type -> program.isReadable() && fits(type, value)))
                 .orElseGet(() -> typing.ofVariable(web, written)));
         place.ifPresent(address -> anchors.put(local, new Anchor(Anchor.Sort.AT, address)));
-        named.ifPresent(each -> declaredNames.put(local, each.name()));
+        named.or(() -> inSource).ifPresent(each -> declaredNames.put(local, each.name()));
         webs.put(local, web);
         web.forEach(each -> byValue.put(each, local));
         return local;
     }
 
+    /** The one that debug information gives to most of the values. An operand of an instruction is not its result. */
+    private Optional<Declared> sourceVariableOf(List<Node> web) {
+        return web.stream()
+                .filter(value -> !value.is(Op.PHI) && assigned.containsKey(value.address()))
+                .filter(value -> inlining.usersOf(value).stream()
+                        .noneMatch(user -> user.address() == value.address()
+                                && user.op().isPure()
+                                && !user.op().isCast()
+                                && !user.is(Op.PHI)))
+                .map(value -> requireNonNull(assigned.get(value.address())))
+                .collect(Collectors.groupingBy(index -> index, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .map(most -> program.notes().located().get(most.getKey()).variable());
+    }
+
+    private static boolean fits(CType type, Node value) {
+        return type.bits() > 1 && Builder.carrierOf(type).equals(value.type());
+    }
+
     private boolean fits(CType type, Node value, long address) {
-        boolean fits = type.bits() > 1 && Builder.carrierOf(type).equals(value.type());
+        boolean fits = fits(type, value);
         if (!fits && !type.equals(Basic.NONE)) {
             program.ignore(
                     address,
