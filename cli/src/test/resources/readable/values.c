@@ -33,3 +33,14 @@ __attribute__((noipa)) long careless(const char *text) {
 }
 
 long careful(void) { return careless("text") + 1; }
+
+int look_up(const char *key);
+extern long last_seen;
+
+/* The first call shows that look_up takes one argument, so what the second has in its next register is none. */
+int settings(long seen) {
+    puts("settings");
+    int first = look_up("first");
+    __asm__ volatile("mov %1, %%rsi\n\tmov %%rsi, %0" : "=m"(last_seen) : "r"(seen) : "rsi");
+    return first + look_up("second");
+}

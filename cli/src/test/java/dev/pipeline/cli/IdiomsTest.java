@@ -159,6 +159,7 @@ class IdiomsTest {
         assertThat(read("list_of")).contains("return (struct long_long){6, ");
         assertThat(read("list")).contains("return list_of(16);");
         assertThat(read("room")).contains("list().second");
+        assertThat(read("settings")).contains("look_up(\"second\")");
         assertThat(read("careless")).containsPattern("long careless\\(char \\*\\w+\\) \\{");
         assertThat(read("announce")).containsPattern("int announce\\(char \\*\\w+\\) \\{");
     }

@@ -4,6 +4,7 @@ import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The registers that carry values into and out of a function, by their CSV names and in the convention's order.
@@ -89,7 +90,7 @@ public record Prototype(
                 RegisterSet.NONE,
                 RegisterSet.ALL,
                 false,
-                new Source(RegisterSet.NONE, RegisterSet.ALL, RegisterSet.ALL, false, true));
+                new Source(RegisterSet.NONE, RegisterSet.ALL, RegisterSet.ALL, false, true, Map.of()));
     }
 
     /**
@@ -98,11 +99,13 @@ public record Prototype(
      * @param needed the parts of its arguments that it is known to read
      * @param usesArgumentArea whether it takes the address of its stack arguments
      * @param isDoubtful whether a register is left out that unknown code may give or take
+     * @param importWords for an import of unknown prototype that it calls, the most integer registers that this can take, as the calls in the whole program show
      */
     public record Source(
             RegisterSet needed,
             RegisterSet arguments,
             RegisterSet results,
             boolean usesArgumentArea,
-            boolean isDoubtful) {}
+            boolean isDoubtful,
+            Map<String, Integer> importWords) {}
 }

@@ -50,7 +50,12 @@ final class CallGraph {
                         imports.put(name, external(classes.effectOf(imported, extras), classes.filledBy(imported))));
         model.imports()
                 .forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> definitions.put(name, entry)));
-        imports.values().forEach(imported -> imported.callsLibrary = true);
+        imports.forEach((name, imported) -> {
+            imported.callsLibrary = true;
+            imported.isStranger = LibraryTable.of(requireNonNull(model.imports().get(name)))
+                    .type()
+                    .isEmpty();
+        });
         unknown = external(
                 Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults),
                 RegisterSet.ALL.minus(classes.longDoubleHalves));
@@ -99,12 +104,8 @@ final class CallGraph {
     }
 
     /** What calls reach that nothing is known of: pointers, and the imports that are not in the library table. */
-    Stream<Routine> strangers(Model model) {
-        return Stream.concat(
-                Stream.of(unknown),
-                model.imports().values().stream()
-                        .filter(imported -> LibraryTable.of(imported).type().isEmpty())
-                        .map(imported -> imports.get(imported.name())));
+    Stream<Routine> strangers() {
+        return Stream.concat(Stream.of(unknown), imports.values().stream().filter(imported -> imported.isStranger));
     }
 
     private Routine external(Effect effect, RegisterSet filled) {

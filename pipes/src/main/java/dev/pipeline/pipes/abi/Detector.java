@@ -123,7 +123,7 @@ final class Detector {
                                     meant.or(certain).or(classes.wide).or(cpu.setOf(Csv.Role.FLAG))));
             given = given.or(routine.writes.and(asked)).or(routine.produces.and(classes.wide));
         }
-        for (Routine stranger : graph.strangers(model).toList()) {
+        for (Routine stranger : graph.strangers().toList()) {
             taken = taken.or(stranger.given.and(classes.wide));
             given = given.or(stranger.neededResults.and(cpu.setOf(classes.convention.wideResults())));
         }

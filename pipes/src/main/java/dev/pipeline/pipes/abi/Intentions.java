@@ -2,6 +2,7 @@ package dev.pipeline.pipes.abi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.pipes.machine.CpuState;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,7 @@ final class Intentions {
     /** Of each function's arguments: those that are valid at every call, and unread at some. */
     private final Map<Routine, State> atCalls = new HashMap<>();
 
+    private final Map<Routine, State> atImports = new HashMap<>();
     private final Map<Routine, RegisterSet> meant = new HashMap<>();
 
     /** The lowest part of each register. An instruction that writes that may leave the others unread by chance. */
@@ -75,7 +78,9 @@ final class Intentions {
                 continue;
             }
             State state = afterCode(function.nodes[i], before[i]);
-            if (callee != null && !callee.isExternal()) {
+            if (callee != null && callee.isExternal()) {
+                atImports.merge(callee, state, State::join);
+            } else if (callee != null) {
                 State old = atCalls.get(callee);
                 callee.stale |= !atCalls.merge(
                                 callee,
@@ -374,7 +379,28 @@ final class Intentions {
                 function.summary.stack().usesArgumentArea(),
                 function.pointedTo
                         && !(cpu.whole(arguments).containsAll(function.passes.and(classes.integers))
-                                && cpu.whole(results).containsAll(valid)));
+                                && cpu.whole(results).containsAll(valid)),
+                importWordsIn(function));
+    }
+
+    /** An import takes no argument that one of its calls leaves unset, unless it is variadic. Then some call sets more. */
+    private Map<String, Integer> importWordsIn(Routine function) {
+        Map<String, Integer> words = new TreeMap<>();
+        List<String> integers = classes.convention.integers();
+        for (int i = 0; i < function.nodes.length; i++) {
+            State state = atImports.get(function.callees[i]);
+            if (state != null
+                    && requireNonNull(function.callees[i]).isStranger
+                    && function.nodes[i].callee().orElseThrow() instanceof Callee.Imported imported) {
+                List<String> rest = integers.stream()
+                        .dropWhile(name -> state.valid.intersects(cpu.setOf(name)))
+                        .toList();
+                if (!state.unread.intersects(cpu.setOf(rest).or(classes.vectorCount))) {
+                    words.put(imported.name(), integers.size() - rest.size());
+                }
+            }
+        }
+        return words;
     }
 
     /** For each node, the registers that may still be as they came when it makes its call. */

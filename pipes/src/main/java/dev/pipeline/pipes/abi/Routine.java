@@ -39,6 +39,9 @@ final class Routine {
     boolean addressTaken;
     boolean pointedTo;
 
+    /** Whether it is outside the program, and nothing is known of its prototype. */
+    boolean isStranger;
+
     /** The column of a table that holds its address, or 0. */
     long column;
 

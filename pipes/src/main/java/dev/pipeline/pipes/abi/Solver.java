@@ -145,7 +145,8 @@ final class Solver {
                         stated.arguments().map(cpu::setOf).orElse(routine.source.arguments()),
                         stated.returns().map(cpu::setOf).orElse(routine.source.results()),
                         routine.source.usesArgumentArea(),
-                        routine.source.isDoubtful()));
+                        routine.source.isDoubtful(),
+                        routine.source.importWords()));
     }
 
     private List<String> argumentsOf(Routine routine) {

@@ -3,6 +3,7 @@ package dev.pipeline.pipes.c.graph;
 import dev.pipeline.containers.llvm.Comparison;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Struct;
 import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -92,6 +93,13 @@ public final class Builder {
     public Node lane(Node vector, int index) {
         CType type = ((CType.Vector) vector.type()).lane();
         return add(draft(Op.LANE, type, List.of(vector)).withNumber(index));
+    }
+
+    public Node field(Node value, Struct struct, int index) {
+        Struct.Field field = struct.fields().get(index);
+        return add(draft(Op.FIELD, carrierOf(field.type()), List.of(value))
+                .withNumber(index)
+                .withDetail(field));
     }
 
     public Node vector(CType.Vector type, IntFunction<Node> lane) {

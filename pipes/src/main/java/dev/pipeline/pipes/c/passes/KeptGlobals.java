@@ -22,14 +22,15 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /**
- * Undoes a compiler's keeping of a global in a register. A value that the global holds wherever that value is used needs no variable, since each use can
+ * Undoes a compiler's keeping of a global in a register. A local whose address is taken counts as one. A value that the global holds wherever that value is used needs no variable, since each use can
  * name the global. What a global holds is found as available expressions are: a load or a store starts a fact, whatever may write the global ends it, and a
  * phi is held if each of its inputs is.
  */
 final class KeptGlobals {
     private static final int MOST_FACTS = 4096;
 
-    private record Place(Op sort, long address, CType type) {}
+    /** @param slot the local variable that the address is an offset into, if any */
+    private record Place(Op sort, Optional<Node> slot, long address, CType type) {}
 
     /** A global holds a value. The access is any one of that global. */
     private record Fact(int number, Place place, Node access, Node value) {}
@@ -93,11 +94,15 @@ final class KeptGlobals {
     }
 
     private static Optional<Place> placeOf(Node node) {
-        return node.isPlainAccess()
-                        && Aliasing.isAbsolute(node.input(0))
-                        && Aliasing.typeOf(node).isScalar()
-                ? Optional.of(new Place(node.input(0).op(), node.input(0).number(), Aliasing.typeOf(node)))
-                : Optional.empty();
+        if (!node.isPlainAccess() || !Aliasing.typeOf(node).isScalar()) {
+            return Optional.empty();
+        }
+        Node address = node.input(0);
+        return Aliasing.isAbsolute(address)
+                ? Optional.of(new Place(address.op(), Optional.empty(), address.number(), Aliasing.typeOf(node)))
+                : Optional.of(address.base())
+                        .filter(base -> base.is(Op.SLOT))
+                        .map(slot -> new Place(Op.SLOT, Optional.of(slot), address.offset(), Aliasing.typeOf(node)));
     }
 
     private void add(Place place, Node access, Node value) {
@@ -262,6 +267,11 @@ final class KeptGlobals {
     }
 
     private static Node read(Fact fact, Builder build) {
-        return build.load(fact.place.type, fact.access.input(0));
+        return build.load(
+                fact.place.type,
+                fact.place
+                        .slot
+                        .map(slot -> build.plus(slot, fact.place.address))
+                        .orElse(fact.access.input(0)));
     }
 }

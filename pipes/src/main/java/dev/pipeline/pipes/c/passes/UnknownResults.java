@@ -3,11 +3,9 @@ package dev.pipeline.pipes.c.passes;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
 import dev.pipeline.pipes.arch.Placement;
-import dev.pipeline.pipes.c.graph.Builder;
 import dev.pipeline.pipes.c.graph.Callee;
 import dev.pipeline.pipes.c.graph.Graph;
 import dev.pipeline.pipes.c.graph.Node;
-import dev.pipeline.pipes.c.graph.Slot;
 import dev.pipeline.pipes.c.program.Program;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,20 +50,11 @@ final class UnknownResults {
                     : types.stream().findFirst().orElse(Basic.I64);
             Node call = build.call(node.detail(Callee.Routine.class).returning(result), node.inputs());
             all.forEach(each -> settled.put(each, build.junk(each.type())));
-            Node slot = build.slot(Slot.variable(result, program.types().sizeOf(result), ""));
-            if (used.size() > 1) {
-                build.store(slot, call);
-            }
             for (int i = 0; i < used.size(); i++) {
-                settled.put(
-                        used.get(i),
-                        build.fitted(
-                                used.size() == 1
-                                        ? call
-                                        : build.load(
-                                                Builder.carrierOf(types.get(i)),
-                                                build.plus(slot, (long) i * Long.BYTES)),
-                                used.get(i).type()));
+                Node part = used.size() == 1
+                        ? call
+                        : build.field(call, program.types().structOf(result).orElseThrow(), i);
+                settled.put(used.get(i), build.fitted(part, used.get(i).type()));
             }
             return call;
         });

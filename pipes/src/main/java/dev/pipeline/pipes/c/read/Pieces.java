@@ -53,20 +53,15 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
         }
         Optional<Struct> flat = flatStruct();
         if (flat.isPresent()) {
-            return gather(part -> fieldOf(value, flat.get().fields(), part));
+            List<Long> offsets =
+                    flat.get().fields().stream().map(Struct.Field::offset).toList();
+            return gather(part -> build.field(value, flat.get(), offsets.indexOf(part.offset)));
         }
         Node slot = variable();
         build.store(slot, value);
         return isReference()
                 ? Map.of(pieces.get(0), slot)
                 : gather(part -> build.load(part.type, build.plus(slot, part.offset)));
-    }
-
-    private Node fieldOf(Node struct, List<Struct.Field> fields, Part part) {
-        int index = fields.stream().map(Struct.Field::offset).toList().indexOf(part.offset);
-        return build.add(build.draft(Op.FIELD, part.type, List.of(struct))
-                .withNumber(index)
-                .withDetail(fields.get(index)));
     }
 
     /** The value's type, if its parts are just its fields, in their order. */

@@ -61,8 +61,8 @@ public final class SourceCaller {
         registers = new SetRegisters(program);
     }
 
-    /** One call, with its arguments by their names in the IR. */
-    private record Site(long address, Map<String, Node> given, Builder build) {
+    /** One call, with its arguments by their names in the IR, and the most integer registers that an unknown callee can take. */
+    private record Site(long address, int mostWords, Map<String, Node> given, Builder build) {
         /** Whether the caller has moved its stack pointer to make room for stack arguments. */
         boolean pushes() {
             Node area = given.get("stack_arguments");
@@ -102,7 +102,10 @@ public final class SourceCaller {
                 .toList();
         Map<String, Node> given = new HashMap<>();
         IntStream.range(0, names.size()).forEach(i -> given.put(names.get(i), values.get(i)));
-        Site site = new Site(call.address(), given, build);
+        int mostWords = Symbols.importOf(callee.name())
+                .map(program.prototypeOf(program.entry()).roles().source().importWords()::get)
+                .orElse(convention.integers().size());
+        Site site = new Site(call.address(), mostWords, given, build);
         SourceSignature plain = signatureOf(callee.name());
         // Without the format, nothing tells which stack words would move into the registers that a checked form's own
         // parameters leave free.
@@ -240,6 +243,7 @@ public final class SourceCaller {
         List<String> integers = convention.left(convention.integers(), taken);
         List<String> vectors = convention.left(convention.vectors(), taken);
         int set = (int) integers.stream()
+                .limit(signature.type().equals(Basic.CODE) ? site.mostWords : integers.size())
                 .takeWhile(name -> registers.isSet(site.address, name) || isSecondResult(site, name))
                 .count();
         Optional<List<CType>> format = signature.tail() == Tail.STACK
