@@ -44,3 +44,10 @@ int settings(long seen) {
     __asm__ volatile("mov %1, %%rsi\n\tmov %%rsi, %0" : "=m"(last_seen) : "r"(seen) : "rsi");
     return first + look_up("second");
 }
+
+void set_real(double *to, double value) {
+    puts("set");
+    *to = value;
+}
+
+void set_first_real(double **to, double value) { set_real(*to, value); }

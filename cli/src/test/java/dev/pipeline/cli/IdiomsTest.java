@@ -160,6 +160,7 @@ class IdiomsTest {
         assertThat(read("list")).contains("return list_of(16);");
         assertThat(read("room")).contains("list().second");
         assertThat(read("settings")).contains("look_up(\"second\")");
+        assertThat(read("set_real")).contains("double a2)");
         assertThat(read("careless")).containsPattern("long careless\\(char \\*\\w+\\) \\{");
         assertThat(read("announce")).containsPattern("int announce\\(char \\*\\w+\\) \\{");
     }

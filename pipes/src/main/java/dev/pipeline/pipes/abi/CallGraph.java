@@ -133,6 +133,7 @@ final class CallGraph {
                 callee = functions.getOrDefault(local.entry(), unknown);
             } else if (named instanceof Callee.Imported imported) {
                 Long entry = bound.get(imported.name());
+                function.stale |= entry != null;
                 callee = entry == null
                         ? imports.getOrDefault(imported.name(), unknown)
                         : functions.getOrDefault(entry, unknown);
@@ -141,7 +142,7 @@ final class CallGraph {
         }
     }
 
-    /** Runs an analysis of the source, in which a library's call through its own slot is one of its own function. */
+    /** Runs an analysis of the source, in which a library's call through its own slot is one of its own function. Such a caller starts stale. */
     void asInSource(Runnable analysis) {
         relink(definitions);
         analysis.run();

@@ -103,20 +103,21 @@ final class FrameUse implements Tracker.Observer {
      * addresses of both side by side.
      */
     boolean fillsArgumentList() {
-        CallingConvention convention = classes.convention;
-        return (spillsLastInteger && takesAddressInHome)
-                || (lastIntegerAt != 0
-                        && convention
-                                .listIntegers()
-                                .filter(saved -> storedAddresses.entrySet().stream()
-                                        .anyMatch(stack -> architecture.isAboveFrame(stack.getValue())
-                                                && Long.valueOf(lastIntegerAt
-                                                                - word * (integers.size() - 1)
-                                                                - saved.distance())
-                                                        .equals(storedAddresses.get(stack.getKey()
-                                                                - convention.listStack()
-                                                                + saved.field()))))
-                                .isPresent());
+        return (spillsLastInteger && takesAddressInHome) || (lastIntegerAt != 0 && storesBothAreas());
+    }
+
+    private boolean storesBothAreas() {
+        return classes.convention
+                .listIntegers()
+                .filter(saved -> {
+                    long firstIntegerAt = lastIntegerAt - word * (integers.size() - 1);
+                    Long registerArea = firstIntegerAt - saved.distance();
+                    long fieldsApart = saved.field() - classes.convention.listStack();
+                    return storedAddresses.entrySet().stream()
+                            .anyMatch(stackArea -> architecture.isAboveFrame(stackArea.getValue())
+                                    && registerArea.equals(storedAddresses.get(stackArea.getKey() + fieldsApart)));
+                })
+                .isPresent();
     }
 
     /** It counts as exposed if it follows the chain of frame pointers, or lets the start of that out of sight. */

@@ -80,6 +80,12 @@ final class RegisterClasses {
     /** Of each sort, the result registers after the first. */
     final RegisterSet secondResults;
 
+    /** The general ones among those. */
+    final RegisterSet secondWords;
+
+    /** The lowest part of each register of a prototype. An instruction that writes that may leave the others unread by chance. */
+    final RegisterSet lowest;
+
     private RegisterClasses(Architecture architecture) {
         library = architecture.platform().libraryTypes();
         cpu = architecture.cpuState();
@@ -119,6 +125,8 @@ final class RegisterClasses {
         secondResults = cpu.setOf(results.stream()
                 .filter(name -> convention.resultsUpTo(name).size() > 1)
                 .toList());
+        secondWords = secondResults.and(integers);
+        lowest = cpu.partsAt(convention.maximal().arguments(), 0).or(cpu.partsAt(results, 0));
         upperLanes = cpu.partsAt(cpu.namesOf(cpu.setOf(Csv.Role.VECTOR)), Long.BYTES);
         longDoubleHalves = convention.isVector(LibraryFunction.Sort.LONG_DOUBLE)
                 ? cpu.partsAt(convention.vectorResults(), Long.BYTES)

@@ -42,6 +42,8 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
         CFunction code = inputs.read(from, key, CFunction.UNNAMED, "");
         long entry = Addresses.entryOf(key);
         boolean isExact = code.flavor() == Flavor.EXACT;
+        // Readable C does not know what was volatile, so an optimiser might drop the reads of a loop that waits.
+        // But only an optimiser makes tail calls, without which a chain of them would overflow the stack.
         boolean makesTailCalls = !isExact && level > 0 && jumpsOn(inputs.read(Kinds.CFG, key), code);
         String flags = FLAGS + (isExact ? " -O" + level : READABLE_FLAGS + (makesTailCalls ? TAIL_CALLS : " -O0"));
         SortedMap<String, byte[]> files = new TreeMap<>(Map.of(
@@ -67,7 +69,6 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
                         .toList());
     }
 
-    /** Readable C does not know what the source called volatile, so an optimiser might drop the reads of a loop that waits. But only an optimiser makes tail calls, without which a chain of them would overflow the stack. */
     private static boolean jumpsOn(Cfg cfg, CFunction code) {
         return cfg.edges().anyMatch(Edge.TailCall.class::isInstance)
                 && code.body().stream()
@@ -80,7 +81,7 @@ record CCompilation(Kind<CFunction> from, int level) implements Pass<ObjectCode>
     private static CFunction withBarriers(CFunction code) {
         List<CFunction.Line> body = code.body().stream()
                 .map(line -> NEEDS_BARRIER.matcher(line.text()).matches()
-                        ? new CFunction.Line(line.text() + " __asm__ volatile(\"\" ::: \"memory\");", 0)
+                        ? new CFunction.Line(line.text() + " __asm__ volatile(\"\" ::: \"memory\");", line.address())
                         : line)
                 .toList();
         return new CFunction(code.flavor(), code.declarations(), body, code.adapter(), code.names(), code.legend());

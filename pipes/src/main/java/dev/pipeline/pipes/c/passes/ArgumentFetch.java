@@ -116,9 +116,7 @@ record ArgumentFetch(
     /** Whether the other way takes one word, and leaves the next one's address nowhere but in the list. */
     private boolean advancesInMemory(Block overflow, long field, Graph graph) {
         return overflow.nodes().stream()
-                .filter(store -> store.is(Op.STORE)
-                        && accesses(store, field)
-                        && graph.users().get(store.input(1).id()).size() == 1)
+                .filter(store -> store.is(Op.STORE) && accesses(store, field))
                 .anyMatch(store -> {
                     Node old = store.input(1);
                     while (old.is(Op.ADD) || old.is(Op.AND)) {
@@ -128,7 +126,8 @@ record ArgumentFetch(
                             && accesses(old, field)
                             && new Evaluation(old, SOME_ADDRESS)
                                     .of(store.input(1))
-                                    .equals(OptionalLong.of(SOME_ADDRESS + Long.BYTES));
+                                    .equals(OptionalLong.of(SOME_ADDRESS + Long.BYTES))
+                            && graph.users().get(store.input(1).id()).size() == 1;
                 });
     }
 

@@ -1,7 +1,6 @@
 package dev.pipeline.pipes.c.read;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.llvm.IrFunction;
@@ -134,10 +133,19 @@ public final class SourceCaller {
                                                 : values.get(1))
                                 : Optional.empty());
         return registers.returns().stream()
-                .map(each -> results.containsKey(each.name())
-                        ? build.fitted(requireNonNull(results.get(each.name())), CTypes.of(each.type()))
-                        : build.junk(CTypes.of(each.type())))
+                .map(each -> Optional.ofNullable(results.get(each.name()))
+                        .or(() ->
+                                Optional.ofNullable(given.get(each.name())).filter(unused -> isPreserved(each.name())))
+                        .map(value -> build.fitted(value, CTypes.of(each.type())))
+                        .orElseGet(() -> build.junk(CTypes.of(each.type()))))
                 .toList();
+    }
+
+    /** The IR hands such a register through every indirect call if one function behind a pointer may change it. */
+    private boolean isPreserved(String register) {
+        return convention
+                .preserved()
+                .intersects(program.architecture().cpuState().setOf(register));
     }
 
     /** No prototype that was guessed can say that a large result is wanted at an address, so the register is set by itself. */
