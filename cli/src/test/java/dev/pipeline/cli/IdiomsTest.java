@@ -175,6 +175,15 @@ class IdiomsTest {
         assertThat(read("twice")).as("out2 is a reserved name").contains("out = ", "out_2 = ");
     }
 
+    @Test
+    void aCallThroughAPointerKeepsToTheConventionBesideAssemblyThatDoesNot() throws Exception {
+        build("gcc -O2", "unusual.c");
+
+        assertThat(read("combine_into")).contains("*a1 = ");
+        assertThat(read("spill_vector")).contains("long spill_vector(");
+        assertRebuilds();
+    }
+
     private void build(String command, String source) throws Exception {
         List<String> words = List.of(command.split(" ", -1));
         Gcc.buildWith(

@@ -205,16 +205,7 @@ public final class PrototypeChoice {
                 .toList();
         // Not all results come back in the registers in which a caller that is not ours expects them.
         boolean isBound = all.size() > 1 && isAddressTaken;
-        List<String> given = !isBound
-                ? all
-                : all.stream().anyMatch(convention.stackedResults()::contains)
-                        ? convention.stackedResults().subList(0, 1)
-                        : convention.aggregates() == Placement.Aggregates.BY_WORD
-                                ? all.subList(0, 2)
-                                : all.stream()
-                                        .filter(name ->
-                                                convention.resultsUpTo(name).contains(all.get(0)))
-                                        .toList();
+        List<String> given = isBound ? asConventionHas(all) : all;
         RegisterSet parts = given.size() == 1
                 ? source.results()
                 : source.results()
@@ -251,6 +242,21 @@ public final class PrototypeChoice {
                 !isOpen ? Tail.NOTHING : prototype.roles().isVariadic() ? Tail.UNKNOWN : Tail.STACK,
                 !given.equals(all),
                 IntStream.range(0, parameters.size()).boxed().collect(Collectors.toSet()));
+    }
+
+    /** As many as one C type brings back in registers. With more, it would go through memory, and move every argument by one. */
+    private List<String> asConventionHas(List<String> results) {
+        if (results.stream().anyMatch(convention.stackedResults()::contains)) {
+            return convention.stackedResults().subList(0, 1);
+        }
+        List<String> usual = results.stream()
+                .filter(convention.maximal().returns()::contains)
+                .toList();
+        return convention.aggregates() == Placement.Aggregates.BY_WORD
+                ? usual.stream().limit(2).toList()
+                : usual.stream()
+                        .filter(name -> convention.resultsUpTo(name).contains(usual.get(0)))
+                        .toList();
     }
 
     private boolean isIn(RegisterSet set, String register) {
