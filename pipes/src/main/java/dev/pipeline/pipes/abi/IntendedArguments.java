@@ -43,18 +43,15 @@ final class IntendedArguments {
     /** What a callee means to take, the functions that hand it on mean too. */
     private void findArguments() {
         Map<Routine, RegisterSet[]> untouched = new HashMap<>();
-        graph.functions.values().forEach(function -> {
-            untouched.put(function, untouchedIn(function));
-            meant.put(function, RegisterSet.NONE);
-        });
-        for (boolean changed = true; changed; ) {
-            changed = false;
-            for (Routine function : graph.functions.values()) {
-                RegisterSet now = argumentsOf(function, requireNonNull(untouched.get(function)))
-                        .or(meant.getOrDefault(function, RegisterSet.NONE));
-                changed |= !now.equals(meant.put(function, now));
+        graph.solve(function -> {
+            RegisterSet old = meant.getOrDefault(function, RegisterSet.NONE);
+            RegisterSet now = argumentsOf(function, untouched.computeIfAbsent(function, IntendedArguments::untouchedIn))
+                    .or(old);
+            meant.put(function, now);
+            if (!now.equals(old)) {
+                function.markCallersStale();
             }
-        }
+        });
     }
 
     /** The functions in a column of a table have one type, so those that read fewer arguments than most have them all the same. */

@@ -111,7 +111,11 @@ public final class CpuState {
 
     /** The set with the other parts of its registers. */
     public RegisterSet whole(RegisterSet set) {
-        return setOf(namesOf(set));
+        RegisterSet whole = RegisterSet.NONE;
+        for (RegisterSet rest = set; rest.first() < byPart.size(); rest = rest.minus(whole)) {
+            whole = whole.or(byPart.get(rest.first()).whole);
+        }
+        return whole;
     }
 
     private void add(Csv csv) {

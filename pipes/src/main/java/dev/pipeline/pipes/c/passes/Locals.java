@@ -244,11 +244,22 @@ final class Locals {
                 ? whole.alignment()
                 : 0;
         long offset = whole.role() == Slot.Role.FRAME ? span.start() - whole.size() : 0;
+        if (whole.role() == Slot.Role.FRAME
+                && !isAligned(span.start())
+                && exits.stream()
+                        .anyMatch(each -> isAligned(each.offset()) && span.end() - each.offset() >= USUAL_ALIGNMENT)) {
+            program.guess("nothing needs a part of a local variable to be aligned more than the whole");
+        }
         String name = Optional.ofNullable(program.notes().stack().get(offset))
                 .or(() -> named)
                 .map(Declared::name)
                 .orElse("");
         return new Slot(Slot.Role.VARIABLE, size, (int) distance, type, name, offset);
+    }
+
+    /** The stack pointer was aligned before the call that made this frame. */
+    private boolean isAligned(long place) {
+        return (place - whole.size() - program.architecture().returnAddressBytes()) % USUAL_ALIGNMENT == 0;
     }
 
     private CType typeOf(Span span, List<Node> own, List<Escape> exits) {
