@@ -31,7 +31,7 @@ KEPT void classify(int c) {
     switch (c) {
     case -70000: puts("far"); break;
     case '0' ... '9': puts("digit"); break;
-    case '\n': putchar(c); break;
+    case '\t': putchar(c); break;
     case 200: printf("%d\n", c); break;
     case 70000: perror(""); break;
     }

@@ -63,7 +63,7 @@ class IdiomsTest {
                 .doesNotContain("goto");
         assertThat(read("show")).contains("isalpha(", "putc_unlocked(").doesNotContain("__ctype", "__overflow");
         assertThat(read("classify"))
-                .contains("switch (", "case '0' ... '9':", "case 70000:")
+                .contains("switch (", "case '0' ... '9':", "case '\\t':", "case 70000:")
                 .doesNotContain("if (");
         assertRebuilds();
     }

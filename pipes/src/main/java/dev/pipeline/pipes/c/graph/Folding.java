@@ -203,6 +203,19 @@ public final class Folding {
                     build.constant(left.input(0).type(), right.number()));
         }
         boolean isUnsigned = isEquality || predicate.name().matches("U[GL][TE]");
+        // A machine with no narrow arithmetic masks a difference before it tests the range.
+        if (isUnsigned
+                && left.is(Op.AND)
+                && left.input(0).is(Op.ADD)
+                && left.input(1).isConstant(0xff)
+                && right.is(Op.CONSTANT)
+                && right.number() >>> Byte.SIZE == 0) {
+            return build.compare(
+                    predicate,
+                    Basic.BOOL,
+                    build.low(left.input(0), Basic.U8),
+                    build.constant(Basic.U8, right.number()));
+        }
         if (isUnsigned
                 && left.is(Op.ZEXT)
                 && right.is(Op.ZEXT)

@@ -78,6 +78,14 @@ public final class Exprs {
         return new Expr.Literal(plain, "'" + text + "'", Basic.I32);
     }
 
+    /** Where text is certain, also one of the controls that have a letter. */
+    public static Expr characterOfText(Expr value) {
+        return value instanceof Expr.Literal literal && literal.value() >= '\007' && literal.value() <= '\r'
+                ? new Expr.Literal(
+                        literal.value(), "'\\" + "abtnvfr".charAt((int) literal.value() - '\007') + "'", Basic.I32)
+                : character(value);
+    }
+
     public static long signExtended(long value, int bits) {
         return bits >= Long.SIZE ? value : value << -bits >> -bits;
     }

@@ -85,12 +85,14 @@ final class Expressions {
         Expr given = constants.beside(plain.value(), target);
         return !program.isReadable() || !plain.operator().isEmpty()
                 ? plain
-                : new Expr.Assign(
-                        target,
-                        "",
-                        target.type().equals(Basic.CHAR) && !(target instanceof Expr.Local)
-                                ? Exprs.character(given)
-                                : given);
+                : new Expr.Assign(target, "", holdsText(target) ? Exprs.character(given) : given);
+    }
+
+    /** Where a plain char has no sign, text is an array of unsigned bytes. */
+    private static boolean holdsText(Expr place) {
+        return place.type().equals(Basic.CHAR)
+                ? !(place instanceof Expr.Local)
+                : place.type().equals(Basic.U8) && (place instanceof Expr.Index || place instanceof Expr.Unary);
     }
 
     private static boolean isConstant(Expr place) {
@@ -133,19 +135,17 @@ final class Expressions {
                 .map(each ->
                         program.isReadable() ? constants.beside(Exprs.exactly(each, chooser.type()), chooser) : each)
                 .toList();
-        boolean isText = value.bits() == Byte.SIZE
-                || (program.isReadable()
-                        && chooser.type().alias().isEmpty()
-                        && 2
-                                        * numbers.stream()
-                                                .filter(number -> number > ' ' && number <= '~')
-                                                .count()
-                                > numbers.size()
-                        && numbers.stream()
-                                        .filter(number -> number > 0 && number < ' ')
-                                        .count()
-                                < MOST_CONTROLS);
-        return isText ? plain.stream().map(Exprs::character).toList() : plain;
+        long printable =
+                numbers.stream().filter(number -> number > ' ' && number <= '~').count();
+        long controls =
+                numbers.stream().filter(number -> number > 0 && number < ' ').count();
+        if (program.isReadable()
+                && chooser.type().alias().isEmpty()
+                && 2 * printable > numbers.size()
+                && controls < MOST_CONTROLS) {
+            return plain.stream().map(Exprs::characterOfText).toList();
+        }
+        return value.bits() == Byte.SIZE ? plain.stream().map(Exprs::character).toList() : plain;
     }
 
     boolean isReadable() {

@@ -118,6 +118,7 @@ final class Typing {
                 .flatMap(value -> uses.usersOf(value).stream().filter(user -> switch (user.op()) {
                     case MUL, DIV, REM, UDIV, UREM, SHL, LSHR, ASHR, XOR, NEGATE, CONVERT, TRUNC, BITCAST -> true;
                     case AND, OR -> user.input(1).number() >= 0;
+                    case ADD -> isIndexIn(user, value);
                     case COMPARE ->
                         signs.voteOf(user) > 0
                                 || (user.input(1).is(Op.CONSTANT)
@@ -132,6 +133,12 @@ final class Typing {
                 > wanted.stream().filter(CType.Pointer.class::isInstance).count()
                         + (Exprs.decayed(written) instanceof CType.Pointer ? 1 : 0)
                         + addressesIn(web);
+    }
+
+    /** Whether the other operand of a sum points to something, and this one does not. */
+    private boolean isIndexIn(Node sum, Node value) {
+        Node other = sum.input(sum.input(0).equals(value) ? 1 : 0);
+        return worth(of(other)) > worth(of(value)) && of(other) instanceof CType.Pointer;
     }
 
     private long addressesIn(List<Node> web) {
