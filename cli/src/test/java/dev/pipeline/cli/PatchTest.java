@@ -121,8 +121,11 @@ class PatchTest {
     }
 
     @Test
-    void aPatchMayNameALibraryConstantThatItsFunctionDoesNot() throws Exception {
-        edit(patch("main"), "#include <program.h>", "#include <program.h>\n_Static_assert(LC_MESSAGES == 5, \"\");");
+    void aPatchMayNameALibraryConstantOrAStructOfResultsThatItsFunctionDoesNot() throws Exception {
+        edit(
+                patch("main"),
+                "#include <program.h>",
+                "#include <program.h>\n_Static_assert(LC_MESSAGES == 5 && sizeof(struct long_double) == 16, \"\");");
         build("").succeeded();
         assertThat(output("./patched")).isEqualTo(UNPATCHED);
     }

@@ -90,6 +90,10 @@ final class PatchHeader {
         addGlobals(missing);
         missing.forEach(this::addImport);
         addConstants(missing);
+        // No function may return a struct of results any more that one seemed to when the patch was made.
+        missing.forEach(word -> program.types()
+                .tupleNamed(word)
+                .ifPresent(tuple -> program.types().declare(tuple, true, declarations)));
         addTypes(Set.copyOf(source.words()));
         declarations.removeIf(each -> PatchFile.ownStructIn(each)
                 .filter(head -> Pattern.compile(head.replace(" {", "\\s*\\{"))

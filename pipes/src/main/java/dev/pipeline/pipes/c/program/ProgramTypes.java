@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.c.program;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pipeline.containers.c.CFunction;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CText;
@@ -89,6 +91,18 @@ public final class ProgramTypes implements TypeTable {
                 parts.stream().map(CText::of).collect(Collectors.joining("_")).replaceAll("\\W+", "_"),
                 (end + unit - 1) / unit * unit,
                 fields));
+    }
+
+    /** The tuple that has this tag, if it is the tag of one. */
+    public Optional<CType> tupleNamed(String tag) {
+        Map<String, CType> parts = Stream.of(Basic.I64, Basic.F64, Basic.F32, new CType.Vector(Basic.U64, 2))
+                .collect(Collectors.toMap(CText::of, part -> part));
+        List<String> words = List.of(tag.split("_", -1));
+        return Optional.of(words)
+                .filter(all -> all.size() > 1 && parts.keySet().containsAll(all))
+                .map(all -> tupleOf(all.stream()
+                        .map(word -> requireNonNull(parts.get(word)))
+                        .toList()));
     }
 
     /** The model may name its fields. */
