@@ -112,7 +112,7 @@ final class FrameUse implements Tracker.Observer {
                 .filter(saved -> {
                     long firstIntegerAt = lastIntegerAt - word * (integers.size() - 1);
                     Long registerArea = firstIntegerAt - saved.distance();
-                    long fieldsApart = saved.field() - classes.convention.listStack();
+                    int fieldsApart = saved.field() - classes.convention.listStack();
                     return storedAddresses.entrySet().stream()
                             .anyMatch(stackArea -> architecture.isAboveFrame(stackArea.getValue())
                                     && registerArea.equals(storedAddresses.get(stackArea.getKey() + fieldsApart)));
