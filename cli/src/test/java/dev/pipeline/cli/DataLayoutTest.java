@@ -77,6 +77,14 @@ class DataLayoutTest {
     }
 
     @Test
+    void aStructOfWordsIsNotTheStartOfOneThatIsCopiedWordByWord() throws Exception {
+        Gcc.build(SOURCE.resolveSibling("unlike.c"), folder.resolve("shapes"), "-O2");
+        run("Types");
+
+        assertThat(parameter("sum")).startsWith("s_").isNotEqualTo(parameter("copy"));
+    }
+
+    @Test
     void oneFunctionsTypesLiftNoOther() throws Exception {
         build("-O2", "tag");
         assertThat(run("DecompiledC --function visit"))

@@ -184,6 +184,15 @@ class IdiomsTest {
         assertRebuilds();
     }
 
+    @Test
+    void aSmallStructIsAValue() throws Exception {
+        build("gcc -O2 -g", "pairs.c");
+
+        assertThat(read("main")).contains("hsearch((ENTRY){\"key\", \"found\"}, ENTER);");
+        assertThat(read("make")).contains("return (struct holed){tag, ");
+        assertRebuilds();
+    }
+
     private void build(String command, String source) throws Exception {
         List<String> words = List.of(command.split(" ", -1));
         Gcc.buildWith(

@@ -77,6 +77,7 @@ final class DwarfDeclarations {
     private static final Set<Long> C_DIALECTS = Set.of(0x1L, 0x2L, 0xcL, 0x1dL, 0x2cL, 0x3eL);
 
     private static final int CANONICAL_FRAME = 0x9c;
+    private static final int AARCH64 = 183;
 
     /**
      * The operations that name a frame's base on one CPU.
@@ -87,8 +88,10 @@ final class DwarfDeclarations {
 
     /** By the machine's number. Only on x86-64 has the frame pointer a fixed place. */
     private static final Map<Integer, FrameBases> FRAME_BASES = Map.of(
-            62, new FrameBases(0x57, Map.of(CANONICAL_FRAME, 8L, 0x56, -8L)),
-            183, new FrameBases(0x6f, Map.of(CANONICAL_FRAME, 0L)));
+            62,
+            new FrameBases(0x57, Map.of(CANONICAL_FRAME, 8L, 0x56, -8L)),
+            AARCH64,
+            new FrameBases(0x6f, Map.of(CANONICAL_FRAME, 0L)));
 
     private static final int MAX_DEPTH = 100;
     private static final long MAX_SIZE = 1L << 40;
@@ -247,7 +250,7 @@ final class DwarfDeclarations {
         return switch (entry.tag()) {
             // Text stays text on a machine whose plain char has no sign.
             case BASE ->
-                size == 1 && nameOf(entry).equals("char")
+                machine == AARCH64 && size == 1 && nameOf(entry).equals("char")
                         ? Basic.CHAR
                         : base((int) entry.number(ENCODING).orElse(0), size);
             case POINTER, REFERENCE, MOVED_REFERENCE ->

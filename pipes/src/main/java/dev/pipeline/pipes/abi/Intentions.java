@@ -83,7 +83,6 @@ final class Intentions {
                     graph,
                     hasVectors ? RegisterSet.NONE : classes.upperLanes,
                     callee -> callee.destroys.minus(callee.privateResults));
-
             liveness.updateArguments();
             liveness.updateResultsOfCallees(callee -> {
                 State state = flow.atReturnsOf(callee);

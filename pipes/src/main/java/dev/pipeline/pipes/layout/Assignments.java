@@ -28,7 +28,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * Finds the instructions that compute the values of the source's variables. Debug information says where a variable is kept, but
@@ -45,6 +44,9 @@ final class Assignments {
     private final CpuState cpu;
     private final SortedMap<Long, List<Stay>> byStart = new TreeMap<>();
 
+    /** The variables that have one place on the stack throughout, by its base and its offset. */
+    private final Map<String, Map<Long, Integer>> lasting = new TreeMap<>();
+
     /** For each register, the writer of its value by the end of each instruction that changes it. */
     private final Map<String, NavigableMap<Long, Long>> changes = new HashMap<>();
 
@@ -55,8 +57,13 @@ final class Assignments {
         cpu = architecture.cpuState();
         for (int variable = 0; variable < homes.size(); variable++) {
             for (Home home : homes.get(variable)) {
-                byStart.computeIfAbsent(home.from(), unused -> new ArrayList<>())
-                        .add(new Stay(variable, home));
+                if (home.from() == Home.ALWAYS) {
+                    lasting.computeIfAbsent(home.register(), unused -> new HashMap<>())
+                            .putIfAbsent(home.offset().orElseThrow(), variable);
+                } else {
+                    byStart.computeIfAbsent(home.from(), unused -> new ArrayList<>())
+                            .add(new Stay(variable, home));
+                }
             }
         }
     }
@@ -124,10 +131,11 @@ final class Assignments {
         long address = instruction.address();
         for (Access access : instruction.semantics().accesses()) {
             if (access.writes() && state.evaluate(access.place().address(), instruction) instanceof Fact.Stack slot) {
-                Place place = new Place("", slot.offset());
                 long writer = writerOf(access.stored().flatMap(Value::register), writers, address);
-                writers.put(place, writer);
-                noteStays(Home.ALWAYS, state, Map.of(place, writer));
+                writers.put(new Place("", slot.offset()), writer);
+                lasting.forEach((base, variables) -> offsetOf(base, state)
+                        .map(start -> variables.get(slot.offset() - start))
+                        .ifPresent(variable -> assigned.putIfAbsent(writer, variable)));
             }
         }
         long writer = writerOf(copiedBy(instruction.semantics()), writers, address);
@@ -151,29 +159,30 @@ final class Assignments {
             return Optional.empty();
         }
         boolean copies = semantics.assignments().size() == 1
-                ? Stream.iterate(semantics.assignments().get(0).value(), value -> value.operand(0))
-                                .dropWhile(Value::isView)
-                                .findFirst()
-                                .orElseThrow()
-                                .op()
-                        == Value.Op.REGISTER
+                ? isRegister(semantics.assignments().get(0).value())
                 : semantics.onlyCopiesLanes();
         return copies ? Optional.of(cpu.csv(read.get(0))) : Optional.empty();
     }
 
+    private static boolean isRegister(Value value) {
+        return value.isView() ? isRegister(value.operand(0)) : value.op() == Value.Op.REGISTER;
+    }
+
     private Optional<Place> placeOf(Home home, State state) {
-        if (home.offset().isEmpty()) {
-            return Optional.of(new Place(home.register(), 0));
+        return home.offset().isEmpty()
+                ? Optional.of(new Place(home.register(), 0))
+                : offsetOf(home.register(), state)
+                        .map(base -> new Place("", base + home.offset().orElseThrow()));
+    }
+
+    /** Where a home's base points, from the stack pointer on entry. */
+    private Optional<Long> offsetOf(String base, State state) {
+        if (base.isEmpty()) {
+            return Optional.of((long) architecture.returnAddressBytes());
         }
-        Fact base = home.register().isEmpty()
-                ? new Fact.Stack(architecture.returnAddressBytes())
-                : cpu.general().stream()
-                        .filter(register -> register.name().equals(home.register()))
-                        .findFirst()
-                        .map(state::get)
-                        .orElse(Fact.UNKNOWN);
-        return base instanceof Fact.Stack stack
-                ? Optional.of(new Place("", stack.offset() + home.offset().get()))
-                : Optional.empty();
+        return cpu.general().stream()
+                .filter(register -> register.name().equals(base))
+                .findFirst()
+                .map(register -> state.get(register) instanceof Fact.Stack stack ? stack.offset() : null);
     }
 }

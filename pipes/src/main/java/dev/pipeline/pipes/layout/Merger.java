@@ -81,13 +81,11 @@ final class Merger {
                 && part.shapes.end() == whole.shapes.end()
                 && 2 * part.shapes.all().stream().filter(Shapes.Shape::isFirm).count()
                         < part.shapes.all().size();
+        long firm = part.shapes.all().stream()
+                .filter(shape -> whole.shapes.hasFirm(shape.offset(), shape.bytes(), 0))
+                .count();
         // Any struct of words would agree with the start of a longer one that is copied word by word.
-        boolean meetsFields = part.shapes.end() == whole.shapes.end()
-                || 2
-                                * part.shapes.all().stream()
-                                        .filter(shape -> whole.shapes.hasFirm(shape.offset(), shape.bytes(), 0))
-                                        .count()
-                        >= match.agreed();
+        boolean meetsFields = part.shapes.end() == whole.shapes.end() || 2 * firm >= match.agreed();
         List<Shapes> compared = new ArrayList<>(List.of(isCopy ? whole.shapes : part.shapes));
         int agreed = match.agreed();
         for (Map.Entry<Long, Pointee> content : part.contents.entrySet()) {

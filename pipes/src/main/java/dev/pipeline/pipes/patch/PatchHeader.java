@@ -90,7 +90,7 @@ final class PatchHeader {
         addGlobals(missing);
         missing.forEach(this::addImport);
         addConstants(missing);
-        // No function may return a struct of results any more that one seemed to when the patch was made.
+        // A patch may name a struct of results that no function is found to return any more.
         missing.forEach(word -> program.types()
                 .tupleNamed(word)
                 .ifPresent(tuple -> program.types().declare(tuple, true, declarations)));

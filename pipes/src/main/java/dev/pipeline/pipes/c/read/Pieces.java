@@ -72,6 +72,7 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
                 .filter(struct -> !pieces.isEmpty()
                         && struct.fields().stream()
                                 .allMatch(field -> field.type().isScalar() && field.width() == 0))
+                .filter(Pieces::needsNoFiller)
                 .filter(struct -> pieces.stream()
                         .flatMap(piece -> partsOf(piece).stream())
                         .map(part -> Map.entry(part.offset, part.type))
@@ -79,6 +80,18 @@ record Pieces(Builder build, TypeTable types, CType type, List<Piece> pieces) {
                         .equals(struct.fields().stream()
                                 .map(field -> Map.entry(field.offset(), Builder.carrierOf(field.type())))
                                 .toList()));
+    }
+
+    /** A hole that alignment does not explain is declared as a member, which a list of values would fill. */
+    private static boolean needsNoFiller(Struct struct) {
+        long end = 0;
+        for (Struct.Field field : struct.fields()) {
+            if (field.offset() != ((end + field.size() - 1) & -field.size())) {
+                return false;
+            }
+            end = field.end();
+        }
+        return true;
     }
 
     private Map<Piece, Node> gather(Function<Part, Node> read) {
