@@ -51,3 +51,13 @@ void set_real(double *to, double value) {
 }
 
 void set_first_real(double **to, double value) { set_real(*to, value); }
+
+/* That a call through a pointer gives two results says nothing of a function whose callers are in sight. */
+long first_item(struct value (*make)(void)) { return make().items[0]; }
+
+int kind_of(int flags) { return flags & 15; }
+
+int kind_beside(int flags) {
+    __asm__ volatile("mov $1, %%edx" ::: "rdx");
+    return kind_of(flags) + 1;
+}

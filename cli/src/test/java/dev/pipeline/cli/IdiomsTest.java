@@ -161,6 +161,7 @@ class IdiomsTest {
         assertThat(read("room")).contains("list().second");
         assertThat(read("settings")).contains("look_up(\"second\")");
         assertThat(read("set_real")).contains("double a2)");
+        assertThat(read("kind_of")).contains("int kind_of(int a1) {");
         assertThat(read("careless")).containsPattern("long careless\\(char \\*\\w+\\) \\{");
         assertThat(read("announce")).containsPattern("int announce\\(char \\*\\w+\\) \\{");
     }
@@ -180,6 +181,7 @@ class IdiomsTest {
         build("gcc -O2", "unusual.c");
 
         assertThat(read("combine_into")).contains("*a1 = ");
+        assertThat(read("next_if_any")).contains("struct long_long next_if_any(");
         assertThat(read("spill_vector")).contains("long spill_vector(");
         assertRebuilds();
     }

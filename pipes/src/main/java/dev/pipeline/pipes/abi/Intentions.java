@@ -136,8 +136,12 @@ final class Intentions {
         RegisterSet seconds = results.or(function.neededResults).isEmpty() || !isOpen
                 ? RegisterSet.NONE
                 : cpu.whole(state.alwaysUnread().and(classes.lowest)).and(valid).and(classes.secondResults);
-        // An optional value, as Rust has it, leaves its second word unset where there is none.
-        if (function.pointedTo && !results.isEmpty()) {
+        // An optional value, as Rust has it, leaves its second word unset where there is none. Direct callers would
+        // show it.
+        if (function.pointedTo
+                && flow.atCallsOf(function).isEmpty()
+                && !results.isEmpty()
+                && !results.intersects(classes.vectors)) {
             seconds = seconds.or(cpu.whole(state.unread().and(classes.lowest).and(graph.unknown.neededResults))
                     .and(classes.secondWords));
         }

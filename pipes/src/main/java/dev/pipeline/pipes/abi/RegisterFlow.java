@@ -137,7 +137,7 @@ final class RegisterFlow {
         RegisterSet handedBack = callee.isExternal()
                 ? results.minus(callee.passes.isEmpty() ? RegisterSet.NONE : classes.secondResults.or(classes.vectors))
                 : returned.alwaysUnread.and(results);
-        RegisterSet optional = returned.unread.minus(results).and(classes.secondWords);
+        RegisterSet optional = returned.unread.and(callee.writes).minus(results).and(classes.secondWords);
         return new State(
                 before.valid.minus(callee.clobbers).or(results),
                 before.unread.minus(lost).minus(classes.inputs).or(optional),
