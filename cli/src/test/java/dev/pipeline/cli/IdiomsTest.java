@@ -191,7 +191,18 @@ class IdiomsTest {
         build("gcc -O2 -g", "pairs.c");
 
         assertThat(read("main")).contains("hsearch((ENTRY){\"key\", \"found\"}, ENTER);");
+        assertThat(output("run --target ReadableC --input program -o -"))
+                .containsPattern("first : 28;\\s+unsigned : 4;")
+                .contains("void step");
         assertThat(read("make")).contains("return (struct holed){tag, ");
+        assertRebuilds();
+    }
+
+    @Test
+    void anAccessFarAboveTheFrameIsNoArgument() throws Exception {
+        build("gcc -O2", "absurd.c");
+
+        assertThat(output("functions --input program")).containsPattern("pick +rax +0\\+");
         assertRebuilds();
     }
 

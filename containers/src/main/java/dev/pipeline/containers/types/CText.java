@@ -83,6 +83,10 @@ public final class CText {
         long bit = 0;
         for (Struct.Field field : struct.fields()) {
             long start = Byte.SIZE * field.offset() + field.firstBit();
+            // A bit field starts right after the last, even in the middle of a byte.
+            if (field.width() > 0 && !struct.isUnion() && start > bit && start == roundedUp(bit, 1)) {
+                text.append(INDENT + "unsigned : " + (start - bit) + ";\n");
+            }
             pad(text, struct.isUnion() ? start : bit, start, isPacked ? 1 : table.alignmentOf(field.type()), 0);
             text.append(INDENT + declare(field.type(), field.name()) + (field.width() > 0 ? " : " + field.width() : "")
                     + ";\n");

@@ -33,6 +33,9 @@ final class FrameUse implements Tracker.Observer {
     /** What the registers held at a call, as far as a variadic callee cares. */
     record Call(Fact vectorCount, List<Fact> integers) {}
 
+    /** Compilers leave absurd offsets in code that cannot run, and no caller could make room for those. */
+    private static final long MOST_ARGUMENT_BYTES = 1 << 20;
+
     private final RegisterClasses classes;
     private final long entry;
     private final Architecture architecture;
@@ -187,7 +190,8 @@ final class FrameUse implements Tracker.Observer {
         }
         inFrame.add(instruction.address());
         long end = slot.offset() + Math.max(1, access.bytes()) - architecture.returnAddressBytes();
-        bytes = end > classes.convention.homeArea() ? Math.max(bytes, end) : bytes;
+        unbounded |= end > MOST_ARGUMENT_BYTES;
+        bytes = end > classes.convention.homeArea() && end <= MOST_ARGUMENT_BYTES ? Math.max(bytes, end) : bytes;
         if (block.start == entry && access.storedRegister().equals(Optional.of(integers.get(integers.size() - 1)))) {
             spillsLastInteger |= end == classes.convention.homeArea();
             lastIntegerAt = lastIntegerAt == 0 ? slot.offset() : lastIntegerAt;

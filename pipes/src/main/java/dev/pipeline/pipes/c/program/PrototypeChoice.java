@@ -108,7 +108,9 @@ public final class PrototypeChoice {
             Prototype prototype, Optional<Declared> declared, String symbol, boolean isAddressTaken, Targets targets) {
         return declared.flatMap(each -> each.function()
                         .filter(type -> each.isStated()
-                                || (suits(type, prototype) && !(passesObjects(type) && symbol.matches("_[ZR].*"))))
+                                || (suits(type, prototype)
+                                        && !hasLostResult(type, prototype, symbol)
+                                        && !(passesObjects(type) && symbol.matches("_[ZR].*"))))
                         .map(type -> new Chosen(
                                 type,
                                 each.parameters(),
@@ -117,6 +119,15 @@ public final class PrototypeChoice {
                                 false,
                                 Set.of())))
                 .orElseGet(() -> inferred(prototype, isAddressTaken, targets));
+    }
+
+    /** A copy that an optimiser has made may do without the result, and then takes no address for a large one. */
+    private boolean hasLostResult(CType.Function type, Prototype prototype, String symbol) {
+        return Placement.of(type, types, convention)
+                .resultAddress()
+                .filter(register ->
+                        symbol.contains(".") || !isIn(prototype.roles().source().arguments(), register))
+                .isPresent();
     }
 
     /** C++ and Rust have rules of their own for that. */
