@@ -21,7 +21,7 @@ class IdiomsTest {
     @Test
     void aProgramForAArch64ShowsNoSlotsGuardsOrSavedRegisters() throws Exception {
         build("aarch64-linux-gnu-gcc -O2 -fstack-protector-strong", "idioms.c");
-        assertThat(read("count")).contains("counter += 3;", "*stderr_address");
+        assertThat(read("count")).contains("counter += 3;", ", stderr)");
         assertThat(read("say")).contains("int say(char *format, ...) {").doesNotContain("stack_chk");
         assertThat(read("dispatch"))
                 .contains("long dispatch(char *", "alloca(", "case 'l':")

@@ -169,6 +169,25 @@ class PatchTest {
         assertThat(output("./user")).contains("3 3 15,");
     }
 
+    @Test
+    void aPatchNamesAVariableOfAnotherFileOrItsSlot() throws Exception {
+        shell.write("library.c", """
+                #include <stdio.h>
+                int say(int c) { return fputc(c, stdout) + 1; }
+                int own(int c) { return c + 2; }
+                int old(int c) { return c + 3; }
+                int kept(int c) { return fputc(c, stdout) + 4; }
+                """);
+        shell.write("user.c", "int say(), own(), old(), kept(); int main() { say(65); own(66); old(67); kept(68); }");
+        output("gcc", "-O2", "-shared", "-fPIC", "-o", "original", "library.c");
+        edit(patch("say"), "stdout) + 1", "stdout) + fputc('a', stdout)", "#include <program.h>", "#include <stdio.h>");
+        edit(patch("own"), "+ 2", "+ fputc('b', stdout)");
+        edit(patch("old"), "+ 3", "+ fputc('c', *stdout_address)");
+        build("--set compile.from=ReadableC").succeeded();
+        output("gcc", "-o", "user", "user.c", "./patched");
+        assertThat(output("./user")).isEqualTo("AabcD");
+    }
+
     private String patch(String function) {
         return shell.run("patch " + function + " --input original --cache " + cache)
                 .succeeded()

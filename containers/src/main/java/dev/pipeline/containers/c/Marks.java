@@ -6,6 +6,7 @@ import dev.pipeline.containers.types.CType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -15,6 +16,7 @@ import java.util.function.UnaryOperator;
 public final class Marks {
     private static final char FUNCTION = '\1';
     private static final char ORIGINAL = '\2';
+    private static final char IMPORTED = '\5';
     private static final char OPEN = '\4';
     private static final char TEXT = '\3';
     private static final char CLOSE = '\6';
@@ -56,6 +58,11 @@ public final class Marks {
         return ORIGINAL + Addresses.digits(address) + TEXT + text + ORIGINAL;
     }
 
+    /** A variable of another file, which is to be where the original's slot says. */
+    public static String imported(String text, long slot) {
+        return IMPORTED + Addresses.digits(slot) + TEXT + text + ORIGINAL;
+    }
+
     public static String token(Sort sort, String id, String text) {
         return "" + OPEN + SORTS.indexOf(sort) + id + TEXT + text + CLOSE;
     }
@@ -75,17 +82,25 @@ public final class Marks {
 
     /** A function that has none of these names is named by its entry. */
     public static Shown show(String marked, Map<Long, String> names) {
-        return read(marked, names, "", digits -> "");
+        return read(marked, names, mark -> "", digits -> "");
     }
 
     /** As it is compiled. */
     static String bound(String marked) {
-        return read(marked, Map.of(), "ORIGINAL(", digits -> ", 0x" + digits + ")").text;
+        return read(
+                        marked,
+                        Map.of(),
+                        mark -> mark == IMPORTED ? "IMPORTED(" : "ORIGINAL(",
+                        digits -> ", 0x" + digits + ")")
+                .text;
     }
 
     /** Of tokens inside one another, the inner one counts. */
     private static Shown read(
-            String marked, Map<Long, String> names, String beforeOriginal, UnaryOperator<String> afterOriginal) {
+            String marked,
+            Map<Long, String> names,
+            IntFunction<String> beforeOriginal,
+            UnaryOperator<String> afterOriginal) {
         StringBuilder text = new StringBuilder(marked.length());
         List<Token> tokens = new ArrayList<>();
         Token open = null;
@@ -97,10 +112,10 @@ public final class Marks {
                 text.append(names.getOrDefault(Addresses.parseDigits(digits), "fn_" + digits));
                 tokens.add(new Token(start, text.length(), Sort.FUNCTION, digits));
                 i += digits.length() + 1;
-            } else if (open == null && (each == OPEN || each == ORIGINAL)) {
+            } else if (open == null && (each == OPEN || each == ORIGINAL || each == IMPORTED)) {
                 int end = marked.indexOf(TEXT, i);
                 Sort sort = each == OPEN ? SORTS.get(marked.charAt(++i) - '0') : Sort.DATA;
-                text.append(each == OPEN ? "" : beforeOriginal);
+                text.append(each == OPEN ? "" : beforeOriginal.apply(each));
                 open = new Token(text.length(), 0, sort, marked.substring(i + 1, end));
                 i = end;
             } else if (open != null && (each == CLOSE || each == ORIGINAL)) {

@@ -40,6 +40,10 @@ public record Declarations(
         /** It ends the name of a slot that holds a variable's address. */
         public static final String SLOT_SUFFIX = "_address";
 
+        public static String variableOfSlot(String name) {
+            return name.endsWith(SLOT_SUFFIX) ? name.substring(0, name.length() - SLOT_SUFFIX.length()) : name;
+        }
+
         public Declared(String name, CType type) {
             this(name, type, List.of(), false, false);
         }

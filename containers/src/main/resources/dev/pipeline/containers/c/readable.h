@@ -13,6 +13,10 @@
 extern char IMAGE_START[] SYMBOL("pipeline.image");
 #define ORIGINAL(thing, address) (*(__typeof__(thing) *)(IMAGE_START + address))
 
+//: \bIMPORTED\b
+/* A variable of another file, at the address that a slot of the original holds. */
+#define IMPORTED(variable, slot) (*ORIGINAL(&variable, slot))
+
 //: \bcode\b
 /* A function whose prototype is unknown. */
 typedef long code();

@@ -14,6 +14,7 @@ import dev.pipeline.containers.modelfile.CSnippets;
 import dev.pipeline.containers.object.ObjectSymbols;
 import dev.pipeline.containers.types.Basic;
 import dev.pipeline.containers.types.CType;
+import dev.pipeline.containers.types.Declarations.Declared;
 import dev.pipeline.containers.types.Struct;
 import dev.pipeline.containers.types.TypeDefinition;
 import dev.pipeline.engine.Inputs;
@@ -47,6 +48,8 @@ import java.util.stream.Stream;
 final class PatchHeader {
     private static final Pattern OF_DATA = Pattern.compile("\\w+_(\\p{XDigit}{1,15})");
     private static final Pattern FOUND_STRUCT = Pattern.compile("(?:s|local)_(\\p{XDigit}{1,15})_\\w+");
+    private static final Pattern IMPORTED = Pattern.compile("^extern (.*); /\\* through 0x(\\p{XDigit}+) \\*/$");
+
     private static final int MOST_USERS_TRIED = 8;
 
     /**
@@ -157,6 +160,14 @@ final class PatchHeader {
                         .replaceFirst(found ->
                                 Matcher.quoteReplacement("extern " + found.group(1) + " SYMBOL(\"" + ObjectSymbols.AT
                                         + found.group(2) + "." + ListedDeclarations.nameIn(found.group(1)) + "\");")))
+                .map(line -> IMPORTED.matcher(line)
+                        .replaceFirst(found -> Matcher.quoteReplacement(
+                                "%s\nextern __typeof__(%s) *slot_%s SYMBOL(\"%s%3$s.%2$s\");\n#define %2$s (*slot_%3$s)"
+                                        .formatted(
+                                                line,
+                                                ListedDeclarations.nameIn(found.group(1)),
+                                                found.group(2),
+                                                ObjectSymbols.AT))))
                 .collect(Collectors.joining("\n", "", "\n"));
     }
 
@@ -172,6 +183,7 @@ final class PatchHeader {
         model.declarations().globals().forEach((address, global) -> {
             declared.put(global.name(), address);
             declared.put(global.name() + "_start", address);
+            declared.putIfAbsent(Declared.variableOfSlot(global.name()), address);
         });
         for (String word : words) {
             Optional<Long> address = Optional.ofNullable(declared.get(word))
@@ -193,11 +205,14 @@ final class PatchHeader {
     }
 
     private void addUnused(String word, long address) {
-        Globals.Global global = new Globals(program).at(address);
-        if (global.name().equals(word)) {
-            program.types().declare(global.type(), true, declarations);
-            declarations.add(new Globals(program).declarationOf(global));
-        }
+        Globals globals = new Globals(program);
+        Stream.concat(Stream.of(address), globals.standInAt(address).stream())
+                .map(globals::at)
+                .filter(global -> global.name().equals(word))
+                .forEach(global -> {
+                    program.types().declare(global.type(), true, declarations);
+                    declarations.add(globals.declarationOf(global));
+                });
     }
 
     /** The function's C may no longer name one that it did when the patch was made. */

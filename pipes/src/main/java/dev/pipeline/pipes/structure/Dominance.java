@@ -8,6 +8,7 @@ import dev.pipeline.containers.graph.Dominators;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The dominator tree of a graph whose retreating edges are hidden, as goto markers would hide them. What is left has no cycle, so
@@ -25,15 +26,19 @@ final class Dominance {
     /** For each node, the places in the tree of all that lead to it, rising. */
     private final Digraph sources;
 
-    Dominance(Digraph edges) {
+    /** The nested joins, each with the one predecessor whose edge to it is not hidden. */
+    final Map<Integer, Integer> hosts;
+
+    Dominance(Digraph edges, Map<Integer, Integer> hosts) {
         this.edges = edges;
+        this.hosts = hosts;
         int size = edges.size();
         walk = new DepthFirst(edges, List.of(0));
         order = new ArrayList<>(walk.postorder());
         Collections.reverse(order);
         Digraph forwards = Digraph.of(size, node -> new ArrayList<>(2));
         order.forEach(from -> edges.successorsOf(from).forEach(to -> {
-            if (!retreats(from, to)) {
+            if (!isHidden(from, to)) {
                 forwards.successorsOf(from).add(to);
             }
         }));
@@ -69,7 +74,11 @@ final class Dominance {
         return walk.isAncestor(to, from);
     }
 
-    /** One for each edge that does not retreat. */
+    boolean isHidden(int from, int to) {
+        return retreats(from, to) || hosts.getOrDefault(to, from) != from;
+    }
+
+    /** One for each edge that is not hidden. */
     List<Integer> predecessorsOf(int node) {
         return backwards.successorsOf(node);
     }

@@ -37,7 +37,7 @@ record LoopForm<B>(int latch, List<Statement<B>> step, Optional<Condition<B>> te
             return new LoopForm<>(latch.id, step, Optional.empty());
         }
         int round = latch.successors.get(0).id == header ? 0 : 1;
-        if (last.isCopies() || latch.successors.get(1 - round).id != next) {
+        if (last.isCopies() || latch.successors.get(1 - round).id != next || placement.isInline(latch.id, next)) {
             return plain();
         }
         return new LoopForm<>(

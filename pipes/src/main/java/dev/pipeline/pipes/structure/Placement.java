@@ -6,8 +6,12 @@ import dev.pipeline.containers.graph.Digraph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Where each node's code goes. One with a single way in stands at that branch, a join follows the statement of its dominator,
@@ -35,10 +39,10 @@ final class Placement<B> {
     /** For each node, the least rank of a dominator of all that its subtree leads to, short exits aside. */
     private final int[] reach;
 
-    Placement(FlowGraph<B> graph) {
+    Placement(FlowGraph<B> graph, Map<Integer, Integer> hosts) {
         this.graph = graph;
         int size = graph.size();
-        dominance = new Dominance(graph.edges());
+        dominance = new Dominance(graph.edges(), hosts);
         loops = new Loops(dominance, size);
         followers = Digraph.of(size, node -> new ArrayList<>(0));
         loopFollowers = Digraph.of(size, node -> new ArrayList<>(0));
@@ -59,7 +63,29 @@ final class Placement<B> {
 
     /** Whether the edge's target stands at the branch itself. */
     boolean isInline(int from, int to) {
-        return !follows.get(to) && !graph.node(to).isShortExit() && !dominance.retreats(from, to);
+        return !follows.get(to) && !graph.node(to).isShortExit() && !dominance.isHidden(from, to);
+    }
+
+    /** The same, but that these joins stand at their last predecessors, and the others need a goto to get there. */
+    Placement<B> nesting(BitSet joins) {
+        Map<Integer, Integer> hosts = new HashMap<>(dominance.hosts);
+        joins.stream()
+                .filter(join -> dominance.isJoin(join)
+                        && !detached.get(join)
+                        && !graph.node(join).isShortExit())
+                .forEach(join -> hosts.put(
+                        join,
+                        Collections.max(dominance.predecessorsOf(join), Comparator.comparingInt(dominance::rankOf))));
+        return new Placement<>(graph, hosts);
+    }
+
+    /** The joins that come between a join and the statement that it follows. */
+    BitSet joinsBefore(int join) {
+        BitSet before = new BitSet();
+        Stream.concat(followers.successors().stream(), loopFollowers.successors().stream())
+                .filter(row -> row.contains(join))
+                .forEach(row -> row.subList(0, row.indexOf(join)).forEach(before::set));
+        return before;
     }
 
     List<Integer> followersOf(int node) {

@@ -1,8 +1,12 @@
 package dev.pipeline.pipes.structure;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pipeline.pipes.structure.TreeBuilder.Tree;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Turns any control flow into statements with the same paths. With back edges and irreducible edges hidden, a block with one way
@@ -14,7 +18,13 @@ public final class Structurer {
     /** Each try costs as much as the whole function. */
     private static final int REPEAT_TRIES = 8;
 
+    private static final int NESTING_TRIES = 6;
+    private static final int NESTING_ROUNDS = 4;
+
     private static final int MOST_COPIES = 3;
+
+    /** A label within a branch reads worse than one after it, so it must save this many gotos. */
+    private static final int LEAST_SAVED = 2;
 
     private Structurer() {}
 
@@ -43,7 +53,32 @@ public final class Structurer {
                     .toArray()) {
                 List<Integer> sources = best.sourcesOf(tail);
                 if (!sources.isEmpty()) {
-                    best = best.orBetter(of(new Placement<>(best.placement.graph.repeating(tail, sources)), troubled));
+                    best = best.orBetter(
+                            of(new Placement<>(best.placement.graph.repeating(tail, sources), Map.of()), troubled));
+                }
+            }
+            return best;
+        }
+
+        /** Where many gotos skip a few joins to get to another, those few move into a branch, and the many just end theirs. */
+        Attempt<B> withNestedJoins() {
+            Attempt<B> best = this;
+            for (int target : tree.sources().entrySet().stream()
+                    .filter(gotos -> gotos.getValue().size() >= LEAST_SAVED)
+                    .sorted(Comparator.comparingInt(gotos -> -gotos.getValue().size()))
+                    .limit(NESTING_TRIES)
+                    .map(Map.Entry::getKey)
+                    .toList()) {
+                Attempt<B> nested = best;
+                // Each round uncovers the joins of the next statement out.
+                for (int round = 0;
+                        round < NESTING_ROUNDS && nested.tree.skipped().containsKey(target);
+                        round++) {
+                    BitSet skipped = nested.placement.joinsBefore(target);
+                    skipped.or(requireNonNull(nested.tree.skipped().get(target)));
+                    skipped.clear(target);
+                    nested = of(nested.placement.nesting(skipped), troubled);
+                    best = nested.tree.gotos() + LEAST_SAVED <= best.tree.gotos() ? nested : best;
                 }
             }
             return best;
@@ -76,7 +111,7 @@ public final class Structurer {
             latest = Attempt.of(place(entry, blocks, troubled), troubled);
             best = best.orBetter(latest);
         }
-        return best.withRepeatedTails().labelled();
+        return best.withRepeatedTails().withNestedJoins().labelled();
     }
 
     private static <B> Placement<B> place(B entry, Blocks<B> blocks, BitSet troubled) {
@@ -86,6 +121,6 @@ public final class Structurer {
         if (!troubled.isEmpty()) {
             circuits.join(troubled);
         }
-        return new Placement<>(graph);
+        return new Placement<>(graph, Map.of());
     }
 }

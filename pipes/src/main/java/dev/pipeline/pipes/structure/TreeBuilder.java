@@ -13,13 +13,20 @@ import java.util.TreeMap;
 
 /** Writes placed nodes as statements, and each edge as the plainest jump that reaches its target from where it is. */
 final class TreeBuilder<B> {
-    /** A tree, with the nodes that its gotos name, the joins that they skip, their number, and where they come from. */
+    /** A tree, with the nodes that its gotos name, their number, and by those nodes where they come from and which joins they skip. */
     record Tree<B>(
             List<Statement<B>> statements,
             BitSet targets,
-            BitSet obstacles,
             int gotos,
-            Map<Integer, List<Integer>> sources) {}
+            Map<Integer, List<Integer>> sources,
+            Map<Integer, BitSet> skipped) {
+        /** The joins that any goto skips. */
+        BitSet obstacles() {
+            BitSet all = new BitSet();
+            skipped.values().forEach(all::or);
+            return all;
+        }
+    }
 
     private final Placement<B> placement;
     private final Dominance dominance;
@@ -27,11 +34,12 @@ final class TreeBuilder<B> {
     private final BitSet troubled;
 
     private final BitSet targets = new BitSet();
-    private final BitSet obstacles = new BitSet();
+
     private final BitSet handlers = new BitSet();
     private final BitSet inLoopHeads = new BitSet();
     private final Deque<Integer> tooDeep = new ArrayDeque<>();
     private final Map<Integer, List<Integer>> sources = new TreeMap<>();
+    private final Map<Integer, BitSet> skipped = new TreeMap<>();
     private int gotos;
 
     private TreeBuilder(Placement<B> placement, BitSet troubled, BitSet labelled) {
@@ -52,7 +60,7 @@ final class TreeBuilder<B> {
         while (!builder.tooDeep.isEmpty()) {
             statements.addAll(builder.new Sequence(Surroundings.outermost()).from(builder.tooDeep.remove()));
         }
-        return new Tree<>(statements, builder.targets, builder.obstacles, builder.gotos, builder.sources);
+        return new Tree<>(statements, builder.targets, builder.gotos, builder.sources, builder.skipped);
     }
 
     private Node<B> node(int id) {
@@ -191,7 +199,9 @@ final class TreeBuilder<B> {
             expect(plan.after());
             List<Statement.Arm<B>> arms = new ArrayList<>();
             for (int start : plan.order()) {
-                if (start == node.successors.get(0).id && here().next().takes(start)) {
+                if (start == node.successors.get(0).id
+                        && !plan.holds(start)
+                        && here().next().takes(start)) {
                     continue;
                 }
                 Sequence arm = new Sequence(here().inSwitch(plan.fallsInto(start)));
@@ -235,7 +245,7 @@ final class TreeBuilder<B> {
             gotos++;
             targets.set(node);
             if (here().join() != NONE) {
-                obstacles.set(here().join());
+                skipped.computeIfAbsent(node, target -> new BitSet()).set(here().join());
             }
             statements.add(new Statement.Goto<>(node, placement.detached.get(node)));
         }

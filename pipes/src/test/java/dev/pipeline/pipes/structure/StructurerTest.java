@@ -46,6 +46,7 @@ class StructurerTest {
             merged tails     : 1 2; 3; 3 4; s 5; 5;                : 0 if (t0) {1 3} else {2 if (!t2) {4} else {3}} 5
             a long tail      : 1 2; 3; 3 4; 5; 5;                  : 0 if (t0) {1} else {2 if (!t2) {4 Goto}} 3 Label 5
             irreducible      : 1 2; 2; 1 3;                        : 0 if (t0) {Label 1} 2 if (t2) {Goto} 3
+            a skipped join   : 1 2; 3 4; 5 6; 8; 9; 8; 7 10; 9; 9; ; 9 : 0 if (t0) {1 if (!t1) {4} else {3 Label 8}} else {2 if (t2) {5 Goto} 6 if (!t6) {10} else {7}} 9
             """)
     void commonShapesReadAsTheirSource(String name, String graph, String expected) {
         Sketch sketch = Sketch.parse(graph);

@@ -20,6 +20,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,11 +34,9 @@ public record Globals(Program program) {
 
     /** A variable, and the address at which it starts. */
     public record Global(String name, CType type, long address) {
-        /** The word that holds its address, if it is another file's. */
-        public Optional<Global> slot() {
-            return address >= IMPORTED
-                    ? Optional.of(new Global(name, new CType.Pointer(type), address - IMPORTED))
-                    : Optional.empty();
+        /** The place of the word that holds its address, if it is another file's. */
+        public OptionalLong slot() {
+            return address >= IMPORTED ? OptionalLong.of(address - IMPORTED) : OptionalLong.empty();
         }
     }
 
@@ -51,7 +50,10 @@ public record Globals(Program program) {
                 .filter(each -> !each.getValue().isStated()
                         && isSlotOfLibrary(each.getValue().name()))
                 .flatMap(each -> each.getValue().type() instanceof CType.Pointer pointer
-                        ? Stream.of(new Global(each.getValue().name(), pointer.target(), each.getKey() + IMPORTED))
+                        ? Stream.of(new Global(
+                                Declared.variableOfSlot(each.getValue().name()),
+                                pointer.target(),
+                                each.getKey() + IMPORTED))
                         : Stream.empty())
                 .findFirst();
     }
@@ -60,7 +62,7 @@ public record Globals(Program program) {
     private boolean isSlotOfLibrary(String name) {
         return name.endsWith(Declared.SLOT_SUFFIX)
                 && program.libraryTypes()
-                        .declarationOf(name.substring(0, name.length() - Declared.SLOT_SUFFIX.length()))
+                        .declarationOf(Declared.variableOfSlot(name))
                         .filter(variable -> variable.type().isScalar())
                         .isPresent();
     }
@@ -140,6 +142,14 @@ public record Globals(Program program) {
 
     /** With the value that it starts with, which stays in the original's data. */
     public CFunction.Declaration declarationOf(Global global) {
+        if (global.slot().isPresent()) {
+            long slot = global.slot().getAsLong();
+            return new CFunction.Declaration(
+                    CFunction.Section.DATA,
+                    slot,
+                    "extern " + CText.declare(global.type, global.name) + "; /* through " + Addresses.hex(slot)
+                            + " */");
+        }
         long size = program.types().sizeOf(global.type);
         byte[] bytes = program.bytesAt(global.address, (int) Math.min(size, MOST_SHOWN * Long.BYTES));
         boolean isSet = IntStream.range(0, bytes.length).anyMatch(i -> bytes[i] != 0);

@@ -23,6 +23,9 @@ public final class Printer {
     private static final String INDENT = "    ";
     private static final int WIDTH = 110;
     private static final int SHORTEST_RANGE = 4;
+    /** More consecutive cases than this are one range, even if it spans several classes of characters. */
+    private static final int LONGEST_LIST = 32;
+
     private static final Pattern IN_RANGE = Pattern.compile("[-0-9][-0-9a-fx]*|('[a-zA-Z0-9]'){2}");
 
     private final List<Line> lines = new ArrayList<>();
@@ -213,15 +216,18 @@ public final class Printer {
     /** Named constants keep their own labels, and so do characters other than letters and digits. */
     private static int endOfRange(List<Expr> cases, int first) {
         int last = first;
+        int lastOfClass = first;
         while (last + 1 < cases.size()
                 && cases.get(last) instanceof Expr.Literal one
                 && cases.get(last + 1) instanceof Expr.Literal next
                 && next.value() == one.value() + 1
-                && next.value() != 0
-                && IN_RANGE.matcher(one.text() + next.text()).matches()) {
-            last++;
+                && next.value() != 0) {
+            lastOfClass += last++ == lastOfClass
+                            && IN_RANGE.matcher(one.text() + next.text()).matches()
+                    ? 1
+                    : 0;
         }
-        return last - first + 1 < SHORTEST_RANGE ? first : last;
+        return last - first >= LONGEST_LIST ? last : lastOfClass - first + 1 < SHORTEST_RANGE ? first : lastOfClass;
     }
 
     private void condition(String opening, Expr condition, String closing, long address) {

@@ -12,7 +12,6 @@ import dev.pipeline.pipes.c.program.CTypes;
 import dev.pipeline.pipes.c.program.Globals;
 import dev.pipeline.pipes.c.program.Program;
 import dev.pipeline.pipes.c.syntax.Expr;
-import dev.pipeline.pipes.c.syntax.Exprs;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -73,16 +72,17 @@ final class Needs {
     }
 
     Expr global(Globals.Global global) {
-        return global.slot().map(slot -> Exprs.read(symbolOf(slot))).orElseGet(() -> symbolOf(global));
-    }
 
-    private Expr symbolOf(Globals.Global global) {
         type(global.type());
         whole(global.type());
         if (structs.add(global.name() + " ")) {
             declarations.add(new Globals(program).declarationOf(global));
         }
-        return new Expr.Symbol(Marks.original(global.name(), global.address()), global.type());
+        return new Expr.Symbol(
+                global.slot().isPresent()
+                        ? Marks.imported(global.name(), global.slot().getAsLong())
+                        : Marks.original(global.name(), global.address()),
+                global.type());
     }
 
     Expr register(Register register) {
