@@ -108,7 +108,7 @@ public final class Cli {
             Supplier<Registry> registry,
             Function<Request, Session> sessions) {
         CommandLine line = new CommandLine(this);
-        commandsFor(arguments).forEach((name, action) -> line.addSubcommand(name, new CommandLine(action)));
+        commandsFor(arguments).forEach((name, action) -> line.addSubcommand(name, new CommandLine(action.get())));
         ParseResult parsed = line.setExpandAtFiles(false).parseArgs(arguments.toArray(String[]::new));
         CommandLine chosen =
                 parsed.hasSubcommand() ? parsed.subcommand().commandSpec().commandLine() : line;
@@ -129,21 +129,21 @@ public final class Cli {
     }
 
     /** Reading a command's annotations takes time, so the others are left out when the first word names one. */
-    private static Map<String, Action> commandsFor(List<String> arguments) {
-        Map<String, Action> all = new LinkedHashMap<>();
-        all.put("run", new RunCommand());
-        all.put("check", new CheckCommand());
-        all.put("list", new ListCommand());
-        all.put("functions", new FunctionsCommand());
-        all.put("strings", new StringsCommand());
-        all.put("xrefs", new XrefsCommand());
-        all.put("patch", new PatchCommand());
-        all.put("diff", new DiffCommand());
-        all.put("explain", new ExplainCommand());
-        all.put("watch", new WatchCommand());
-        all.put("serve", new ServeCommand());
-        all.put("batch", new BatchCommand());
-        all.put("cache", new CacheCommand());
+    private static Map<String, Supplier<Action>> commandsFor(List<String> arguments) {
+        Map<String, Supplier<Action>> all = new LinkedHashMap<>();
+        all.put("run", RunCommand::new);
+        all.put("check", CheckCommand::new);
+        all.put("list", ListCommand::new);
+        all.put("functions", FunctionsCommand::new);
+        all.put("strings", StringsCommand::new);
+        all.put("xrefs", XrefsCommand::new);
+        all.put("patch", PatchCommand::new);
+        all.put("diff", DiffCommand::new);
+        all.put("explain", ExplainCommand::new);
+        all.put("watch", WatchCommand::new);
+        all.put("serve", ServeCommand::new);
+        all.put("batch", BatchCommand::new);
+        all.put("cache", CacheCommand::new);
         if (!arguments.isEmpty() && all.containsKey(arguments.get(0))) {
             all.keySet().retainAll(Set.of(arguments.get(0)));
         }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pipeline.cli.process.ProcessGuard;
 import dev.pipeline.cli.terminal.Terminal;
 import dev.pipeline.engine.definition.Registry;
+import dev.pipeline.engine.store.Digest;
+import dev.pipeline.pipes.arch.Architectures;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Connects {@link Cli} to the process. */
@@ -19,7 +22,19 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        run(arguments, Registry::load);
+        // Otherwise picocli searches every jar for Groovy, and loads classes for types that no option has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time).*");
+        // Reading the command line takes as long as these, which every command needs next.
+        CompletableFuture<Registry> registry = CompletableFuture.supplyAsync(
+                () -> {
+                    Registry loaded = Registry.load();
+                    Architectures.all().forEach(each -> each.platform().libraryTypes());
+                    Digest.of(new byte[0]);
+                    return loaded;
+                },
+                task -> new Thread(task, "pipeline-start").start());
+        run(arguments, registry::join);
     }
 
     static void run(String[] arguments, Supplier<Registry> registry) {

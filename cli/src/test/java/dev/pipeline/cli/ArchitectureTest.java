@@ -116,6 +116,7 @@ class ArchitectureTest {
         "dev.pipeline.engine.yaml.., org.yaml..",
         "dev.pipeline.engine.., java.sql..",
         "dev.pipeline.engine.remote.., org.apache.hc..",
+        "dev.pipeline.cli.build.., org.objectweb..",
         "dev.pipeline.cli.., picocli.."
     })
     void aLibraryStaysBehindOnePackage(String owner, String library) {

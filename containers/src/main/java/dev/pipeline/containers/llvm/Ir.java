@@ -18,6 +18,11 @@ public sealed interface Ir {
         public Ir decode(byte[] bytes) {
             return new Stored(bytes);
         }
+
+        @Override
+        public void prepare() {
+            LlvmLibrary.require();
+        }
     };
 
     /** The module's context must stay open until the value is encoded. */

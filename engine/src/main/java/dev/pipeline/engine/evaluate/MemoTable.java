@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Carries each target's last trace, and the values that were read from the store, from one session to the next, decoded.
@@ -39,18 +38,7 @@ public final class MemoTable {
         }
     }
 
-    /** Its methods are written out, since a record's own are slow without the optimising compiler. */
-    private record Target(Digest recipe, String key) {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Target that && key.equals(that.key) && recipe.equals(that.recipe);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * recipe.hashCode() + key.hashCode();
-        }
-    }
+    private record Target(Digest recipe, String key) {}
 
     private record Loaded(Digest digest, Content content) {}
 

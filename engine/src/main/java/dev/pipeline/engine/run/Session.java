@@ -57,6 +57,7 @@ public final class Session implements AutoCloseable {
     private final Safeguard safeguard;
     private final Recipes recipes;
     private @Nullable Started started;
+    private @Nullable Preparing preparing;
     private Memory memory = Memory.NONE;
     private FolderMemory files = new FolderMemory();
     private boolean isWarmed;
@@ -242,6 +243,9 @@ public final class Session implements AutoCloseable {
                 keepWithinLimit();
             }
         }
+        if (preparing != null) {
+            preparing.await();
+        }
         closed = true;
     }
 
@@ -359,6 +363,7 @@ public final class Session implements AutoCloseable {
             return started;
         }
         requireUnused();
+        preparing = new Preparing(request.plan());
         Store store = Store.open(folder);
         return startWith(store, new Reuse(store, memory));
     }

@@ -5,7 +5,6 @@ import dev.pipeline.engine.bytes.ByteWriter;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
 
 /** A SHA-256 digest, as four big-endian words. */
 public record Digest(long first, long second, long third, long fourth) {
@@ -31,21 +30,6 @@ public record Digest(long first, long second, long third, long fourth) {
 
     byte[] toBytes() {
         return write(new ByteWriter()).toBytes();
-    }
-
-    // Written out because a record's own methods are linked at first use, which a short run would notice.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Digest that
-                && first == that.first
-                && second == that.second
-                && third == that.third
-                && fourth == that.fourth;
-    }
-
-    @Override
-    public int hashCode() {
-        return Long.hashCode(first);
     }
 
     @Override
