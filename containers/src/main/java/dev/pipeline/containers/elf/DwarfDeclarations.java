@@ -62,7 +62,7 @@ final class DwarfDeclarations {
     private static final int MEMBER_OFFSET = 0x38;
     private static final int DECLARATION = 0x3c;
     private static final int ENCODING = 0x3e;
-    private static final int FRAME_BASE = 0x40;
+
     private static final int SPECIFICATION = 0x47;
     private static final int TYPE = 0x49;
     private static final int DATA_BIT_OFFSET = 0x6b;
@@ -71,27 +71,12 @@ final class DwarfDeclarations {
 
     private static final int ADDRESS_OPERATION = 0x03;
     private static final int INDEXED_ADDRESS_OPERATION = 0xa1;
-    private static final int FRAME_OPERATION = 0x91;
+
     private static final int INLINED = 0x1d;
     private static final int LANGUAGE = 0x13;
     private static final Set<Long> C_DIALECTS = Set.of(0x1L, 0x2L, 0xcL, 0x1dL, 0x2cL, 0x3eL);
 
-    private static final int CANONICAL_FRAME = 0x9c;
     private static final int AARCH64 = 183;
-
-    /**
-     * The operations that name a frame's base on one CPU.
-     *
-     * @param fromEntry those whose base is at a known offset from the stack pointer on entry
-     */
-    private record FrameBases(int stackPointer, Map<Integer, Long> fromEntry) {}
-
-    /** By the machine's number. Only on x86-64 has the frame pointer a fixed place. */
-    private static final Map<Integer, FrameBases> FRAME_BASES = Map.of(
-            62,
-            new FrameBases(0x57, Map.of(CANONICAL_FRAME, 8L, 0x56, -8L)),
-            AARCH64,
-            new FrameBases(0x6f, Map.of(CANONICAL_FRAME, 0L)));
 
     private static final int MAX_DEPTH = 100;
     private static final long MAX_SIZE = 1L << 40;
@@ -106,10 +91,9 @@ final class DwarfDeclarations {
     private int depth;
 
     private final int machine;
-    private final FrameBases bases;
 
     DwarfDeclarations(Declarations found, int machine) {
-        bases = FRAME_BASES.getOrDefault(machine, new FrameBases(-1, Map.of()));
+
         this.found = found;
         this.machine = machine;
     }
@@ -134,8 +118,9 @@ final class DwarfDeclarations {
             switch (entry.tag()) {
                 case FUNCTION ->
                     entry.start().stream().filter(start -> start != 0).forEach(start -> {
-                        visit(entry, function(entry, start), level + 1);
-                        locate(entry, found.notesOn(start).located());
+                        DwarfLocations locations = new DwarfLocations(machine, entry);
+                        visit(entry, function(entry, start, locations), level + 1);
+                        locate(entry, locations, found.notesOn(start).located());
                     });
                 case VARIABLE ->
                     entry.expression(LOCATION)
@@ -147,7 +132,7 @@ final class DwarfDeclarations {
         }
     }
 
-    private Optional<Frame> function(Entry entry, long start) {
+    private Optional<Frame> function(Entry entry, long start, DwarfLocations locations) {
         List<Entry> own = parametersOf(entry);
         List<Entry> written =
                 entry.reference(ORIGIN).map(DwarfDeclarations::parametersOf).orElse(own);
@@ -173,18 +158,15 @@ final class DwarfDeclarations {
         Declarations.Notes notes =
                 found.notes().computeIfAbsent(start, unused -> Declarations.Notes.empty(Optional.empty()));
         // Other languages have temporaries, which no entry describes and which may lie over variables.
-        return entry.expression(FRAME_BASE)
-                .filter(code -> isC && code.remaining() == 1)
-                .map(Cursor::u8)
-                .flatMap(base -> base == bases.stackPointer
+        return !isC
+                ? Optional.empty()
+                : locations.countsFromStackPointer()
                         ? Optional.of(new Frame(0, notes.frame()))
-                        : Optional.ofNullable(bases.fromEntry.get(base))
-                                .map(offset -> new Frame(offset, notes.stack())));
+                        : locations.baseFromEntry().map(offset -> new Frame(offset, notes.stack()));
     }
 
     /** The outer scopes come first. Names that start with two underscores are those of the headers' inline functions. */
-    private void locate(Entry function, List<Located> located) {
-        DwarfLocations locations = new DwarfLocations(machine, function);
+    private void locate(Entry function, DwarfLocations locations, List<Located> located) {
         Deque<Entry> scopes = new ArrayDeque<>(List.of(function));
         for (Entry scope = scopes.poll(); scope != null; scope = scopes.poll()) {
             for (Entry entry : scope.children) {
@@ -205,7 +187,7 @@ final class DwarfDeclarations {
     private void variable(Entry entry, Cursor code, Optional<Frame> frame) {
         int operation = code.u8();
         boolean isFixed = operation == ADDRESS_OPERATION || operation == INDEXED_ADDRESS_OPERATION;
-        if (!isFixed && operation != FRAME_OPERATION) {
+        if (!isFixed && operation != DwarfLocations.FRAME_OFFSET) {
             return;
         }
         long place = operation == ADDRESS_OPERATION ? code.i64() : isFixed ? entry.addressAt(code.uleb()) : code.sleb();

@@ -6,6 +6,7 @@ import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.types.Located.Home;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads where a local variable is kept. Of DWARF's expressions it knows those that name one register or one place on the stack. */
@@ -16,7 +17,7 @@ final class DwarfLocations {
     private static final int FIRST_REGISTER = 0x50;
     private static final int FIRST_BASE = 0x70;
     private static final int ANY_REGISTER = 0x90;
-    private static final int FRAME_OFFSET = 0x91;
+    static final int FRAME_OFFSET = 0x91;
     private static final int CANONICAL_FRAME = 0x9c;
 
     private static final int X86_64 = 62;
@@ -36,6 +37,15 @@ final class DwarfLocations {
                 .filter(code -> code.remaining() == 1)
                 .map(Cursor::u8)
                 .map(operation -> operation == CANONICAL_FRAME ? "" : register(operation - FIRST_REGISTER));
+    }
+
+    boolean countsFromStackPointer() {
+        return base.equals(Optional.of(machine == X86_64 ? "rsp" : "sp"));
+    }
+
+    /** Where the base is from the stack pointer on entry. Only on x86-64 has the frame pointer a fixed place. */
+    Optional<Long> baseFromEntry() {
+        return base.map((machine == X86_64 ? Map.of("", 8L, "rbp", -8L) : Map.of("", 0L))::get);
     }
 
     List<Home> of(Entry variable) {

@@ -144,6 +144,10 @@ final class CallGraph {
 
     /** Runs an analysis of the source, in which a library's call through its own slot is one of its own function. Such a caller starts stale. */
     void asInSource(Runnable analysis) {
+        if (definitions.isEmpty()) {
+            analysis.run();
+            return;
+        }
         relink(definitions);
         analysis.run();
         relink(Map.of());

@@ -108,8 +108,7 @@ public final class PrototypeChoice {
             Prototype prototype, Optional<Declared> declared, String symbol, boolean isAddressTaken, Targets targets) {
         return declared.flatMap(each -> each.function()
                         .filter(type -> each.isStated()
-                                || (suits(type, prototype)
-                                        && !hasLostResult(type, prototype, symbol)
+                                || (suits(type, prototype, symbol)
                                         && !(passesObjects(type) && symbol.matches("_[ZR].*"))))
                         .map(type -> new Chosen(
                                 type,
@@ -121,28 +120,27 @@ public final class PrototypeChoice {
                 .orElseGet(() -> inferred(prototype, isAddressTaken, targets));
     }
 
-    /** A copy that an optimiser has made may do without the result, and then takes no address for a large one. */
-    private boolean hasLostResult(CType.Function type, Prototype prototype, String symbol) {
-        return Placement.of(type, types, convention)
-                .resultAddress()
-                .filter(register ->
-                        symbol.contains(".") || !isIn(prototype.roles().source().arguments(), register))
-                .isPresent();
-    }
-
     /** C++ and Rust have rules of their own for that. */
     private static boolean passesObjects(CType.Function type) {
         return type.parts().stream().anyMatch(CType.Tagged.class::isInstance);
     }
 
     /** An optimiser may have changed a function that nothing else can call. That shows where it needs more of a register than the declaration passes. */
-    private boolean suits(CType.Function type, Prototype prototype) {
+    private boolean suits(CType.Function type, Prototype prototype, String symbol) {
         if (Stream.concat(type.parameters().stream(), Stream.of(type.result()))
                 .anyMatch(each ->
                         each instanceof CType.Array || (each instanceof CType.Tagged && types.sizeOf(each) == 0))) {
             return false;
         }
         Placement placement = Placement.of(type, types, convention);
+        // A copy that it has made, such as f.isra.0, may do without a large result, and then takes no address for it.
+        if (placement
+                .resultAddress()
+                .filter(register ->
+                        symbol.contains(".") || !isIn(prototype.roles().source().arguments(), register))
+                .isPresent()) {
+            return false;
+        }
         RegisterSet passed = cpu.setOf(placement.resultAddress().stream().toList());
         for (int i = 0; i < type.parameters().size(); i++) {
             boolean isHalf = types.sizeOf(type.parameters().get(i)) <= Integer.BYTES;
