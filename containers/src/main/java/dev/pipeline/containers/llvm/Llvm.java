@@ -30,7 +30,9 @@ final class Llvm {
             // Without this, reading a module with debug locations verifies it a second time.
             "-disable-auto-upgrade-debug-info",
             // The loops of lifted code have been through strength reduction already.
-            "-disable-lsr"
+            "-disable-lsr",
+            // Past this limit, the address of a slot that is used often gets a register, which is then spilled.
+            "-cgp-max-address-users-to-scan=2000"
         };
         LLVMInitializeAllTargetInfos();
         LLVMInitializeAllTargets();
