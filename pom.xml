@@ -26,6 +26,7 @@
     <llvm.version>20.1.7-1.5.12</llvm.version>
     <javacpp.version>1.5.12</javacpp.version>
     <native.platform>linux-x86_64</native.platform>
+    <sqlite.platform>Linux/x86_64</sqlite.platform>
   </properties>
 
   <dependencyManagement>
@@ -126,6 +127,7 @@
       </activation>
       <properties>
         <native.platform>linux-arm64</native.platform>
+        <sqlite.platform>Linux/aarch64</sqlite.platform>
       </properties>
     </profile>
     <profile>
@@ -138,6 +140,7 @@
       </activation>
       <properties>
         <native.platform>macosx-arm64</native.platform>
+        <sqlite.platform>Mac/aarch64</sqlite.platform>
       </properties>
     </profile>
     <profile>

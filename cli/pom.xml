@@ -172,6 +172,23 @@
             </configuration>
           </execution>
           <execution>
+            <!-- Its driver would unpack it at every start. -->
+            <id>install-sqlite</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>sqlite-jdbc</includeArtifactIds>
+              <includes>org/sqlite/native/${sqlite.platform}/*</includes>
+              <outputDirectory>${installed}/lib</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
+              <fileMappers>
+                <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
+              </fileMappers>
+            </configuration>
+          </execution>
+          <execution>
             <id>unpack-highlighter</id>
             <phase>generate-resources</phase>
             <goals>
