@@ -32,22 +32,13 @@
         <include>*-javadoc.jar</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>${installed}/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>*.jar</include>
+        <include>libsqlitejdbc.*</include>
+      </includes>
+    </fileSet>
   </fileSets>
-  <files>
-    <file>
-      <source>${installed}/lib/pipeline-cli.jar</source>
-      <outputDirectory>lib</outputDirectory>
-    </file>
-  </files>
-  <dependencySets>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-    </dependencySet>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-      <scope>provided</scope>
-    </dependencySet>
-  </dependencySets>
 </assembly>

@@ -38,6 +38,18 @@ KEPT void classify(int c) {
     fflush(stdout);
 }
 
+KEPT void describe(unsigned char c) {
+    switch (c) {
+    case '!' ... 'Z': puts("early"); break;
+    case '[': putchar(c); break;
+    case ']': printf("%d\n", c); break;
+    case '_': perror(""); break;
+    case '^': fputs("hat", stderr); break;
+    case ' ': fflush(stderr); break;
+    }
+    fflush(stdout);
+}
+
 KEPT long exchange(void *memory, long at) {
     long old = __sync_lock_test_and_set((long *)(memory + at), -1);
     free(memory);

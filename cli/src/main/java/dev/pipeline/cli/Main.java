@@ -25,7 +25,8 @@ public final class Main {
         // Otherwise picocli searches every jar for Groovy, and loads classes for types that no option has.
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time).*");
-        // Reading the command line takes as long as these, which every command needs next.
+        // Every command needs the pipes, the architectures and SHA-256, which load as slowly as the command line is
+        // read.
         CompletableFuture<Registry> registry = CompletableFuture.supplyAsync(
                 () -> {
                     Registry loaded = Registry.load();

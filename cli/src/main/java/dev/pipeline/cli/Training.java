@@ -14,6 +14,7 @@ public final class Training {
     public static void main(String[] arguments) throws IOException {
         Terminal terminal = new Terminal(Path.of("").toAbsolutePath(), Map.of(), System.out, System.err, false);
         List<String> run = List.of("run", "--target", "ReadableC", "--model", "model.yml", "--report", "report");
+        // A cold run, one with nothing to do, one after an edit, and one that exports IR.
         Files.writeString(Path.of("model.yml"), "version: 1\n");
         Cli.run(run, terminal);
         Cli.run(run, terminal);

@@ -65,6 +65,7 @@ class IdiomsTest {
         assertThat(read("classify"))
                 .contains("switch (", "case '0' ... '9':", "case '\\t':", "case 70000:")
                 .doesNotContain("if (");
+        assertThat(read("describe")).contains("case '!' ... 'Z':");
         assertRebuilds();
     }
 

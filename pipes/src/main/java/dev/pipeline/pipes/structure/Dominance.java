@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The dominator tree of a graph whose retreating edges are hidden, as goto markers would hide them. What is left has no cycle, so
+ * The dominator tree of a graph whose retreating edges are hidden, as goto markers would hide them, and so are all edges but one to a nested join. What is left has no cycle, so
  * an irreducible graph needs no care of its own.
  */
 final class Dominance {

@@ -34,7 +34,6 @@ final class TreeBuilder<B> {
     private final BitSet troubled;
 
     private final BitSet targets = new BitSet();
-
     private final BitSet handlers = new BitSet();
     private final BitSet inLoopHeads = new BitSet();
     private final Deque<Integer> tooDeep = new ArrayDeque<>();

@@ -216,18 +216,23 @@ public final class Printer {
     /** Named constants keep their own labels, and so do characters other than letters and digits. */
     private static int endOfRange(List<Expr> cases, int first) {
         int last = first;
-        int lastOfClass = first;
         while (last + 1 < cases.size()
                 && cases.get(last) instanceof Expr.Literal one
                 && cases.get(last + 1) instanceof Expr.Literal next
                 && next.value() == one.value() + 1
                 && next.value() != 0) {
-            lastOfClass += last++ == lastOfClass
-                            && IN_RANGE.matcher(one.text() + next.text()).matches()
-                    ? 1
-                    : 0;
+            last++;
         }
-        return last - first >= LONGEST_LIST ? last : lastOfClass - first + 1 < SHORTEST_RANGE ? first : lastOfClass;
+        if (last - first >= LONGEST_LIST) {
+            return last;
+        }
+        int end = first;
+        while (end < last
+                && IN_RANGE.matcher(((Expr.Literal) cases.get(end)).text() + ((Expr.Literal) cases.get(end + 1)).text())
+                        .matches()) {
+            end++;
+        }
+        return end - first + 1 < SHORTEST_RANGE ? first : end;
     }
 
     private void condition(String opening, Expr condition, String closing, long address) {

@@ -72,7 +72,6 @@ final class Needs {
     }
 
     Expr global(Globals.Global global) {
-
         type(global.type());
         whole(global.type());
         if (structs.add(global.name() + " ")) {
