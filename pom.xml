@@ -92,7 +92,7 @@
           <configuration>
             <forkCount>2</forkCount>
             <!-- As in the launcher: the tests end before the optimising compiler has paid for itself. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn256m -Dorg.bytedeco.javacpp.maxPhysicalBytes=0 -Dorg.bytedeco.javacpp.maxBytes=0</argLine>
           </configuration>
         </plugin>
         <plugin>

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
@@ -30,7 +31,10 @@ record Launched(Process process, Path log) {
                         .map(entry -> Path.of(entry).toUri().toString())
                         .collect(Collectors.joining(" ")));
         Path jar = Files.createDirectories(home.resolve("lib")).resolve("pipeline-cli.jar");
-        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
+            // Java archives no classes from folders, so the launcher's training had better fail at once.
+            out.putNextEntry(new JarEntry("dev/pipeline/cli/Training.class"));
+        }
         return launcher;
     }
 
