@@ -16,6 +16,9 @@ public interface Pass<V> {
         return List.of();
     }
 
+/** What makes each {@link Annex} of the kind that it yields. */
+default List<Step<?>> annexes() { return List.of(); }
+
     /**
      * Stands for the outside programs and files that the results depend on: no result is reused under another digest.
      * It is asked once per run, also when nothing has changed, so it should be quick.

@@ -14,16 +14,14 @@ import java.util.Set;
 final class FlowInvariants {
     private FlowInvariants() {}
 
-    /** Each function lies in code, has an outline, and has a name of its own. */
+    /** Each function lies in code, and has a name of its own. */
     static void model(Model model) {
         Set<String> names = new HashSet<>(model.imports().keySet());
         for (ModelFunction function : model.functions().values()) {
             if (!model.layout().isCode(function.entry())) {
                 throw broken("function", function.entry(), "is not in the file-backed part of an executable segment");
             }
-            if (!model.outlines().containsKey(function.entry())) {
-                throw broken("function", function.entry(), "has no outline");
-            }
+            
             if (function.name().isEmpty() || !names.add(function.name())) {
                 throw broken("function", function.entry(), "has no name of its own");
             }

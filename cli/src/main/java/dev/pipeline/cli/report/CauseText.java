@@ -1,5 +1,6 @@
 package dev.pipeline.cli.report;
 
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.cli.project.FunctionNames;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.engine.Key;
@@ -63,7 +64,7 @@ public record CauseText(FunctionNames names) {
         if (read.kind().equals(Kinds.USER_MODEL.name())) {
             return "the model file";
         }
-        if (read.kind().equals(Kinds.MODEL.name())) {
+        if (read.kind().equals(Kinds.MODEL.name()) || read.kind().equals(Outlines.ANNEX.name())) {
             Key function = read.argument().matches("\\p{XDigit}{1,16}")
                     ? Addresses.key(Addresses.parseDigits(read.argument()))
                     : Key.WHOLE;

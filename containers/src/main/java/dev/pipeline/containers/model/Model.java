@@ -16,7 +16,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What is known of a program once the user's facts are laid over what was found in it.
+/** What is known of a program once the user's facts are laid over what was found in it. Two things are not in it: the {@link Outlines}, and the registers that the user gives
+ * a function, which only the solve of the prototypes needs.
  *
  * @param patches for each function that the user replaces, the functions that the patch names
  */
@@ -25,7 +26,7 @@ public record Model(
         long entryPoint,
         NavigableMap<Long, ModelFunction> functions,
         NavigableMap<String, Import> imports,
-        NavigableMap<Long, Outline> outlines,
+        
         Declarations declarations,
         Map<String, Demangled> demangled,
         NavigableMap<Long, List<Long>> patches) {
@@ -66,25 +67,29 @@ public record Model(
     public static final Selector<Model, Boolean> IS_PATCHED =
             Codec.selector("is-patched", (model, key) -> model.patches.containsKey(Addresses.parseDigits(key)));
 
-    /** The import whose name is the argument. */
+    /** Whether a pointer was found to the function whose key is the argument. */
+public static final Selector<Model, Boolean> POINTED_TO = Codec.selector(
+"pointed-to", (model, key) -> model.function(key).filter(ModelFunction::pointedTo).isPresent());
+
+/** The import whose name is the argument. */
     public static final Selector<Model, Optional<Import>> IMPORT =
             Codec.selector("import", (model, name) -> Optional.ofNullable(model.imports.get(name)));
 
     public static final Selector<Model, List<Long>> ENTRIES =
             Codec.selector("entries", (model, unused) -> List.copyOf(model.functions.keySet()));
 
-    /** The outline of the function whose key is the argument. */
-    public static final Selector<Model, Optional<Outline>> OUTLINE = Codec.selector(
-            "outline", (model, key) -> Optional.ofNullable(model.outlines.get(Addresses.parseDigits(key))));
+    /** Whether the function whose key is the argument never returns, if there is such a function. */
+public static final Selector<Model, Optional<Boolean>> NORETURN =
+Codec.selector("noreturn", (model, key) -> model.function(key).map(ModelFunction::noreturn));
 
     /** Whether it imports one of the names in the argument, which has spaces between them. */
     public static final Selector<Model, Boolean> IMPORTS_ANY = Codec.selector(
             "imports-any", (model, names) -> Stream.of(names.split(" ", -1)).anyMatch(model.imports::containsKey));
 
-    /** The model without its functions' names, sizes, signatures and outlines, which most edits and patches leave as it is. */
+    /** The model without its functions' names, sizes and signatures, which most edits and patches leave as it is. */
     public static final Selector<Model, Model> UNNAMED = Codec.selector("unnamed", (model, unused) -> model.unnamed());
 
-    /** What the user says of prototypes, by entry and in that order, for the functions of which they say anything. */
+    /** The signatures that headers and debug information give, by entry and in that order. */
     public static final Selector<Model, Map<Long, Signature>> SIGNATURES =
             Codec.selector("signatures", (model, unused) -> model.signatures());
 
@@ -142,9 +147,7 @@ public record Model(
                     LAYOUT,
                     ENTRY_POINT,
                     UNNAMED,
-                    SIGNATURES,
-                    OUTLINE,
-                    NAME,
+                    SIGNATURES, NORETURN, POINTED_TO, NAME,
                     IS_NAME,
                     DEMANGLED,
                     ADDRESS_TAKEN,
@@ -196,7 +199,6 @@ public record Model(
                 entryPoint,
                 Collections.unmodifiableNavigableMap(unnamed),
                 imports,
-                Collections.emptyNavigableMap(),
                 Declarations.NONE,
                 Map.of(),
                 Collections.emptyNavigableMap());

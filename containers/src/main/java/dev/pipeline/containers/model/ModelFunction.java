@@ -8,7 +8,7 @@ package dev.pipeline.containers.model;
  * @param addressTaken whether anything but a direct call or jump may reach it
  * @param pointedTo whether a pointer to it was found; a function that nothing names at all is only {@code addressTaken}
  * @param column the first place of a column of a table that holds its address, or 0
- * @param signature what the user says of its prototype
+ * @param signature the registers that a header or the debug information makes likely
  */
 public record ModelFunction(
         long entry,

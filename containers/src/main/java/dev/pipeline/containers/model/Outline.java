@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the search over the whole program settled about one function: its blocks and where they lead, in the stored form
- * of a CFG. It stays encoded and compressed: outlines are most of a model, which every edit makes anew, and most of its readers want only a name or the layout.
- */
+ * of a CFG. It stays encoded and compressed, since all are in memory at once and a reader wants one. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Outline(byte[] bytes) {
 

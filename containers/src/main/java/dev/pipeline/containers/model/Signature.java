@@ -16,11 +16,15 @@ public record Signature(
         this(arguments, returns, stackArguments, List.of(), List.of());
     }
 
-    /** This one, with the other's registers as likely ones. */
-    public Signature expecting(Signature other) {
-        return new Signature(
-                arguments, returns, stackArguments, other.arguments.orElse(List.of()), other.returns.orElse(List.of()));
-    }
+    /** Its registers, as likely ones alone. */
+public Signature asLikely() {
+return new Signature(Optional.empty(), Optional.empty(), Optional.empty(), arguments.orElse(List.of()), returns.orElse(List.of()));
+}
+
+/** This one, with the other's likely registers. */
+public Signature expecting(Signature other) {
+return new Signature(arguments, returns, stackArguments, other.likelyArguments, other.likelyReturns);
+}
 
     public static final Signature UNKNOWN = new Signature(Optional.empty(), Optional.empty(), Optional.empty());
 }

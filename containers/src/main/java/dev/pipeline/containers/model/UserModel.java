@@ -1,5 +1,7 @@
 package dev.pipeline.containers.model;
 
+import java.util.function.Function;
+import java.util.TreeMap;
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
@@ -42,8 +44,20 @@ public record UserModel(
     public static final Selector<UserModel, Optional<PatchSource>> PATCH =
             Codec.selector("patch", (model, key) -> Optional.ofNullable(model.patches.get(Addresses.parseDigits(key))));
 
-    public static final Container<UserModel> CONTAINER =
-            Codec.of(UserModel.class, List.of(CONTROL_FLOW, ENTRIES, PATCH));
+    /** All but the functions' signatures. */
+public static final Selector<UserModel, UserModel> WITHOUT_SIGNATURES =
+Codec.selector("without-signatures", (model, unused) -> model.withoutSignatures());
+
+/** The signatures of the functions that have one, by entry. */
+public static final Selector<UserModel, Map<Long, Signature>> SIGNATURES =
+Codec.selector("signatures", (model, unused) -> model.bySignature(signature -> Optional.of(signature).filter(each -> !each.equals(Signature.UNKNOWN))));
+
+/** The bytes of stack arguments of the functions for which they are given, by entry. */
+public static final Selector<UserModel, Map<Long, Long>> STACK_ARGUMENTS =
+Codec.selector("stack-arguments", (model, unused) -> model.bySignature(Signature::stackArguments));
+
+public static final Container<UserModel> CONTAINER =
+Codec.of(UserModel.class, List.of(CONTROL_FLOW, ENTRIES, PATCH, WITHOUT_SIGNATURES, SIGNATURES, STACK_ARGUMENTS));
 
     /** The facts about one function. */
     public record FunctionFacts(long entry, Optional<String> name, Signature signature, Optional<Boolean> noreturn) {}
@@ -72,7 +86,20 @@ public record UserModel(
                 patches);
     }
 
-    private UserModel controlFlow() {
+    private <T> Map<Long, T> bySignature(Function<Signature, Optional<T>> part) {
+Map<Long, T> parts = new TreeMap<>();
+functions.forEach(facts -> part.apply(facts.signature()).ifPresent(found -> parts.put(facts.entry(), found)));
+return parts;
+}
+
+private UserModel withoutSignatures() {
+return new UserModel(entryPoint, extraCodeAddresses,
+functions.stream().filter(f -> f.name().isPresent() || f.noreturn().isPresent())
+.map(f -> new FunctionFacts(f.entry(), f.name(), Signature.UNKNOWN, f.noreturn())).toList(),
+imports, jumps, declarations, patches);
+}
+
+private UserModel controlFlow() {
         return new UserModel(
                 entryPoint,
                 extraCodeAddresses,

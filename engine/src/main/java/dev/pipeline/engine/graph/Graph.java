@@ -92,7 +92,7 @@ public final class Graph {
         Scope nothing = new Scope(kind.name());
         Producer<?> targets = suppliedTargets(kind, nothing, recipe);
         suppliedNodes.put(targets.node(Key.WHOLE), value);
-        supplied.put(kind.name(), new Yield(kind, targets, listing(kind, nothing, recipe, in -> List.of(Key.WHOLE))));
+        supplied.put(kind.name(), new Yield(kind, targets, listing(kind, nothing, recipe, in -> List.of(Key.WHOLE)), List.of()));
     }
 
     private void add(Stage stage, Recipe recipe) {
@@ -106,14 +106,16 @@ public final class Graph {
         Yield output = new Yield(
                 contract.to(),
                 targets(contract.to(), stage.pass(), scope, recipe),
-                listing(contract.to(), scope, recipe, inputs -> keysOf(stage, inputs)));
+                listing(contract.to(), scope, recipe, inputs -> keysOf(stage, inputs)),
+stage.pass().annexes().stream().<Producer<?>>map(annex -> step(Scope.ANNEX, annex, scope, recipe)).toList());
         List<Producer<?>> producers = new ArrayList<>(List.of(output.listing()));
         for (Step<?> step : stage.pass().steps()) {
-            Producer<?> producer = step(step, scope, recipe);
+            Producer<?> producer = step(Scope.STEP, step, scope, recipe);
             scope.allow(step, producer);
             producers.add(producer);
         }
-        producers.add(output.targets());
+        producers.addAll(output.annexes());
+producers.add(output.targets());
         entries.put(stage.id(), new Entry(stage.id(), output, producers));
         latest.put(contract.to().name(), output);
     }
@@ -144,9 +146,9 @@ public final class Graph {
                 new Producer.Work<>(scope, recipe, body));
     }
 
-    private static <V> Producer<V> step(Step<V> step, Scope scope, Recipe recipe) {
-        Producer.Work<V> work = new Producer.Work<>(scope, recipe.with("step", step.name()), step.run());
-        return new Producer<>(Scope.STEP + step.name(), Producer.Role.HIDDEN, step.container(), work);
+    private static <V> Producer<V> step(String sort, Step<V> step, Scope scope, Recipe recipe) {
+        Producer.Work<V> work = new Producer.Work<>(scope, recipe.with("step", sort + step.name()), step.run());
+        return new Producer<>(sort + step.name(), Producer.Role.HIDDEN, step.container(), work);
     }
 
     private static Producer<List<Key>> listing(

@@ -18,13 +18,14 @@ public final class Scope {
     public static final String KIND = "kind ";
     public static final String LISTING = "keys of ";
     public static final String STEP = "step ";
+public static final String ANNEX = "annex ";
 
     /** The id of the entry that findings are reported under. */
     public final String entry;
 
     private final Map<String, Producer<?>> byLabel = new HashMap<>();
     private final Map<String, Yield> kinds = new TreeMap<>();
-    private final Map<String, Producer<?>> steps = new HashMap<>();
+    
 
     public Scope(String entry) {
         this.entry = entry;
@@ -34,24 +35,24 @@ public final class Scope {
         kinds.put(readable.kind().name(), readable);
         byLabel.put(readable.targets().label, readable.targets());
         byLabel.put(readable.listing().label, readable.listing());
+readable.annexes().forEach(annex -> byLabel.put(annex.label, annex));
     }
 
     public void allow(Step<?> step, Producer<?> producer) {
-        if (steps.put(step.name(), producer) != null) {
-            throw new IllegalArgumentException(entry + " has two steps named '" + step.name() + "'");
-        }
-        byLabel.put(producer.label, producer);
+        if (byLabel.put(producer.label, producer) != null) {
+throw new IllegalArgumentException(entry + " has two steps named '" + step.name() + "'"); }
     }
 
     public Producer<?> producer(Source<?> source) {
         if (source instanceof Kind<?> kind) {
             return of(kind).targets();
         }
-        Producer<?> step = steps.get(source.name());
-        if (step == null) {
-            throw new TargetFailure("it read the step '" + source.name() + "', which its pass does not list");
-        }
-        return step;
+        boolean isStep = source instanceof Step;
+Producer<?> producer = byLabel.get((isStep ? STEP : ANNEX) + source.name());
+if (producer == null) {
+throw new TargetFailure(isStep ? "it read the step '" + source.name() + "', which its pass does not list"
+ : "it read the annex '" + source.name() + "', which comes with no kind of its contract"); }
+return producer;
     }
 
     public Producer<?> listing(Kind<?> kind) {
@@ -76,6 +77,6 @@ public final class Scope {
         return readable;
     }
 
-    /** A kind as one entry, or the user, gives it: the values and the list of their keys. */
-    public record Yield(Kind<?> kind, Producer<?> targets, Producer<List<Key>> listing) {}
+    /** A kind as one entry, or the user, gives it: the values, the list of their keys, and its annexes. */
+public record Yield(Kind<?> kind, Producer<?> targets, Producer<List<Key>> listing, List<Producer<?>> annexes) {}
 }

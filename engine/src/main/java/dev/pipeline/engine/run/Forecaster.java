@@ -191,8 +191,8 @@ public final class Forecaster implements Judge {
         } else if (label.startsWith(Scope.LISTING)) {
             comparison.differences.add(new Cause.Relisted(label.substring(Scope.LISTING.length())));
         } else {
-            comparison.differences.add(
-                    new Cause.Changed(label.substring(Scope.KIND.length()), source.key, selector, argument));
+            String name = label.substring((label.startsWith(Scope.ANNEX) ? Scope.ANNEX : Scope.KIND).length());
+comparison.differences.add(new Cause.Changed(name, source.key, selector, argument));
         }
     }
 

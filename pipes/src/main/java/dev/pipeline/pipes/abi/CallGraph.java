@@ -1,5 +1,9 @@
 package dev.pipeline.pipes.abi;
 
+import java.util.function.Function;
+import dev.pipeline.containers.model.Import;
+import java.util.function.LongFunction;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
@@ -39,47 +43,43 @@ final class CallGraph {
     /** What an indirect call reaches. */
     final Routine unknown;
 
-    private CallGraph(Model model, Architecture architecture, Prototype.Extras extras) {
+    private final Prototype.Extras extras;
+private final Function<String, Optional<Import>> importsOfModel;
+private final LongFunction<Optional<Routine>> resumed;
+
+private CallGraph(Architecture architecture, Prototype.Extras extras, Function<String, Optional<Import>> importsOfModel, LongFunction<Optional<Routine>> resumed) {
+this.extras = extras;
+this.importsOfModel = importsOfModel;
+this.resumed = resumed;
         classes = RegisterClasses.of(architecture);
         Prototype indirect = classes.convention.maximal(extras);
         inputs = classes.inputs.or(classes.cpu.setOf(extras.arguments()));
         conventionalArguments = classes.cpu.setOf(indirect.arguments()).and(inputs.or(classes.vectorCount));
         conventionalResults = classes.cpu.setOf(indirect.returns());
-        model.imports()
-                .forEach((name, imported) ->
-                        imports.put(name, external(classes.effectOf(imported, extras), classes.filledBy(imported))));
-        model.imports()
-                .forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> definitions.put(name, entry)));
-        imports.forEach((name, imported) -> {
-            imported.callsLibrary = true;
-            imported.isStranger = LibraryTable.of(requireNonNull(model.imports().get(name)))
-                    .type()
-                    .isEmpty();
-        });
         unknown = external(
                 Effect.of(RegisterSet.NONE, conventionalArguments, conventionalResults),
                 RegisterSet.ALL.minus(classes.longDoubleHalves));
     }
 
     static CallGraph of(Model model, Map<Long, Summary> summaries, Architecture architecture, Prototype.Extras extras) {
-        CallGraph graph = new CallGraph(model, architecture, extras);
+        CallGraph graph = new CallGraph(architecture, extras, name -> Optional.ofNullable(model.imports().get(name)), entry -> Optional.empty());
+model.imports().forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> graph.definitions.put(name, entry)));
         summaries.forEach((entry, summary) -> graph.functions.put(entry, new Routine(entry, summary)));
         graph.relink(Map.of());
         graph.sort();
         return graph;
     }
 
-    /** No function has its code yet. */
-    static CallGraph resume(Model model, Detected detected, Architecture architecture) {
-        CallGraph graph = new CallGraph(model, architecture, detected.extras());
-        detected.functions().forEach(function -> graph.functions.put(function.entry(), function.toRoutine()));
-        for (Detected.Function function : detected.functions()) {
-            List<Routine> callers = requireNonNull(graph.functions.get(function.entry())).callers;
-            function.callers().forEach(caller -> callers.add(requireNonNull(graph.functions.get(caller))));
-        }
-        graph.sort();
-        return graph;
-    }
+    /** It starts empty, and gains each function when that is first asked for, without its callers and its code. */
+static CallGraph resume(Detected detected, Architecture architecture, Function<String, Optional<Import>> imports) {
+return new CallGraph(architecture, detected.extras(), imports, entry -> detected.function(entry).map(Detected.Function::toRoutine));
+}
+
+/** The function at an entry, or {@link #unknown}. */
+Routine function(long entry) {
+Routine found = functions.computeIfAbsent(entry, unused -> resumed.apply(entry).orElse(null));
+return found == null ? unknown : found;
+}
 
     /** Visits every function, and then those that a visit has marked stale, until there are none. */
     void solve(Consumer<Routine> visit) {
@@ -108,7 +108,18 @@ final class CallGraph {
         return Stream.concat(Stream.of(unknown), imports.values().stream().filter(imported -> imported.isStranger));
     }
 
-    private Routine external(Effect effect, RegisterSet filled) {
+    private Routine imported(String name) {
+return imports.computeIfAbsent(name, unused -> importsOfModel.apply(name).map(this::external).orElse(unknown));
+}
+
+private Routine external(Import imported) {
+Routine routine = external(classes.effectOf(imported, extras), classes.filledBy(imported));
+routine.callsLibrary = true;
+routine.isStranger = LibraryTable.of(imported).type().isEmpty();
+return routine;
+}
+
+private Routine external(Effect effect, RegisterSet filled) {
         Routine routine = Routine.external(effect, classes.scratch);
         routine.fills = routine.fills.and(filled);
         return routine;
@@ -130,13 +141,11 @@ final class CallGraph {
             }
             Routine callee = unknown;
             if (named instanceof Callee.Local local) {
-                callee = functions.getOrDefault(local.entry(), unknown);
+                callee = function(local.entry());
             } else if (named instanceof Callee.Imported imported) {
                 Long entry = bound.get(imported.name());
                 function.stale |= entry != null;
-                callee = entry == null
-                        ? imports.getOrDefault(imported.name(), unknown)
-                        : functions.getOrDefault(entry, unknown);
+                callee = entry == null ? imported(imported.name()) : function(entry);
             }
             function.callees[i] = callee;
         }

@@ -44,12 +44,7 @@ final class Detector {
             Prototype.Extras found = detector.extras(extras);
             if (found.equals(extras)) {
                 Intentions.find(detector.graph);
-                return new Detected(
-                        detector.graph.functions.values().stream()
-                                .map(Detected.Function::of)
-                                .toList(),
-                        extras);
-            }
+                return Detected.of(detector.graph.functions.values(), extras); }
             extras = found;
         }
     }

@@ -74,8 +74,8 @@ final class Liveness {
         }
     }
 
-    /** Adds what is live on entry to the function's arguments. */
-    void updateArguments() {
+    /** Adds what is live on entry to the function's arguments, and tells whether they grew. */
+boolean updateArguments() {
         Summary summary = function.summary;
         // A caller that reads a restored register reads its own value, which so has to come in.
         RegisterSet needs = before[0].needed.or(before[0].expected).or(function.neededResults.and(summary.restored()));
@@ -85,11 +85,12 @@ final class Liveness {
                 .or(function.intended.and(classes.unconventional).minus(function.passedResults));
         RegisterSet passes =
                 before[0].passed.and(supplied).minus(summary.saved().and(classes.calleeSaved));
-        if (!function.needs.containsAll(needs) || !function.passes.containsAll(passes)) {
-            function.needs = function.needs.or(needs);
-            function.passes = function.passes.or(passes);
-            function.markCallersStale();
-        }
+        boolean grows = !function.needs.containsAll(needs) || !function.passes.containsAll(passes);
+if (grows) {
+function.needs = function.needs.or(needs);
+function.passes = function.passes.or(passes);
+function.markCallersStale(); }
+return grows;
     }
 
     /** Adds what is live after each call to the callee's results. Of a callee outside the program, it only notes what is asked. */

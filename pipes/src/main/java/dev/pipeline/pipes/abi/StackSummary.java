@@ -17,6 +17,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
@@ -74,23 +75,23 @@ record StackSummary(
     static Map<Long, StackArguments> solve(
             Model model,
             Map<Long, StackSummary> summaries,
-            Map<Long, Signature> signatures,
+            Map<Long, Long> stated,
             CallingConvention convention) {
-        Map<Long, StackArguments> taken = solve(model, summaries, signatures, convention, StackArguments.NONE);
+        Map<Long, StackArguments> taken = solve(model, summaries, stated, convention, StackArguments.NONE);
         // Only a caller with an explicit stack pushes a return address that a callee behind a pointer can find.
         boolean isRead = model.functions().values().stream()
                 .anyMatch(function -> function.pointedTo()
                         && function.entry() != model.entryPoint()
                         && requireNonNull(taken.get(function.entry())).readsReturnAddress());
         return isRead
-                ? solve(model, summaries, signatures, convention, new StackArguments(0, false, true, true))
+                ? solve(model, summaries, stated, convention, new StackArguments(0, false, true, true))
                 : taken;
     }
 
     private static Map<Long, StackArguments> solve(
             Model model,
             Map<Long, StackSummary> summaries,
-            Map<Long, Signature> signatures,
+            Map<Long, Long> stated,
             CallingConvention convention,
             StackArguments ofIndirectCallers) {
         Map<Long, StackArguments> taken = new HashMap<>();
@@ -105,7 +106,7 @@ record StackSummary(
                         .prototypeOf(requireNonNull(model.imports().get(name)))
                         .stackArguments());
             }
-            taken.put(function.entry(), asStated(signatures, function, arguments));
+            taken.put(function.entry(), asStated(stated, function, arguments));
             stack.localHeirs.forEach(heir ->
                     handingTo.computeIfAbsent(heir, unused -> new ArrayList<>()).add(function));
         }
@@ -115,7 +116,7 @@ record StackSummary(
             for (ModelFunction function : handingTo.getOrDefault(heir, List.of())) {
                 StackArguments before = requireNonNull(taken.get(function.entry()));
                 StackArguments after =
-                        asStated(signatures, function, before.join(taken.getOrDefault(heir, StackArguments.UNKNOWN)));
+                        asStated(stated, function, before.join(taken.getOrDefault(heir, StackArguments.UNKNOWN)));
                 if (!after.equals(before)) {
                     taken.put(function.entry(), after);
                     grown.push(function.entry());
@@ -126,10 +127,8 @@ record StackSummary(
     }
 
     private static StackArguments asStated(
-            Map<Long, Signature> signatures, ModelFunction function, StackArguments found) {
-        return signatures
-                .getOrDefault(function.entry(), Signature.UNKNOWN)
-                .stackArguments()
+            Map<Long, Long> stated, ModelFunction function, StackArguments found) {
+        return Optional.ofNullable(stated.get(function.entry()))
                 .map(bytes -> new StackArguments(bytes, false, found.readsReturnAddress(), found.exposed()))
                 .orElse(found);
     }

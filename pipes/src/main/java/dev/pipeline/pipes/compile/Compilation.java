@@ -1,5 +1,6 @@
 package dev.pipeline.pipes.compile;
 
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrContext;
@@ -108,7 +109,7 @@ record Compilation(Kind<Ir> from, Passing passing, int level) implements Pass<Ob
                                 .attributes()
                                 .get(LiftedIr.HAS_HANDLERS)
                                 .isPresent()
-                ? inputs.read(Kinds.MODEL, Key.WHOLE, Model.OUTLINE, key.text())
+                ? inputs.read(Outlines.ANNEX, Key.WHOLE, Outlines.FUNCTION, key.text())
                         .map(outline -> outline.decode(Cfg.CONTAINER))
                 : Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.pipeline.pipes.flow;
 
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -65,7 +66,10 @@ final class Discovery {
     }
 
     /** The model without the user's names and prototypes. A function with no symbol has an empty name. */
-    static Model run(
+    /** @param model its names are the bare symbols */
+record Found(Model model, Outlines outlines) {}
+
+static Found run(
             Image image,
             Architecture architecture,
             UserModel user,
@@ -77,7 +81,7 @@ final class Discovery {
         moreEntries.forEach(discovery.search::confirm);
         discovery.grow();
         CrossingFlags.solve(discovery.program, discovery.search.bodies(), discovery.pointedTo);
-        return discovery.model();
+        return discovery.found();
     }
 
     private void findDataPointers() {
@@ -212,7 +216,7 @@ final class Discovery {
         return text;
     }
 
-    private Model model() {
+    private Found found() {
         OwnImports own = new OwnImports(program, search.bodies(), pointedTo);
         Map<Long, String> roles = StartUpNames.in(program, image, search.bodies());
         codePointers.values().retainAll(search.bodies().keySet());
@@ -257,15 +261,12 @@ final class Discovery {
                                 program.isNoreturn(new Callee.Imported(name)),
                                 Signature.UNKNOWN,
                                 Optional.empty())));
-        return new Model(
+        Model model = new Model(
                 program.memory.layout().with(floatEnvironment(imports.values())),
                 entryPoint(),
                 functions,
-                imports,
-                outlines,
-                Declarations.NONE,
-                Map.of(),
-                Collections.emptyNavigableMap());
+                imports, Declarations.NONE, Map.of(), Collections.emptyNavigableMap());
+return new Found(model, new Outlines(outlines));
     }
 
     private Layout.FloatEnvironment floatEnvironment(Collection<Import> imports) {

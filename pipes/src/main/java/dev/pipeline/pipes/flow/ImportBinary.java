@@ -1,5 +1,7 @@
 package dev.pipeline.pipes.flow;
 
+import java.util.Collections;
+import dev.pipeline.containers.model.Outlines;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -44,14 +46,24 @@ import java.util.stream.Stream;
 /** Finds what a program holds, and lays the user's facts over it. */
 public final class ImportBinary extends Pipe<Pipe.NoOptions> {
     /** It reads only the facts that decide where code is, so a new name or prototype does not repeat it. */
-    private static final Step<Model> DISCOVER =
-            new Step<>("discover", Model.CONTAINER, (key, inputs) -> discover(List.of(), inputs, inputs::report));
+    private static final Step<Discovery.Found> DISCOVER =
+new Step<>("discover", Codec.of(Discovery.Found.class), (key, inputs) -> discover(List.of(), inputs, inputs::report));
 
-    /** For a model file that lists functions which the first search did not find. */
-    private static final Step<Model> DISCOVER_MORE = new Step<>(
-            "discover-more",
-            Model.CONTAINER,
-            (key, inputs) -> discover(missed(inputs.read(DISCOVER, key), inputs), inputs, reportedBefore -> {}));
+// The outlines make the result of a search large. So each part of it that an edit needs is a step of its own.
+private static final Step<List<Long>> ENTRIES = new Step<>("entries", Codec.listOf(Long.class),
+(key, inputs) -> List.copyOf(inputs.read(DISCOVER, key).model().functions().keySet()));
+
+/** The functions of the model file that the first search did not find. */
+private static final Step<List<Long>> MISSED = new Step<>("missed", Codec.listOf(Long.class), (key, inputs) -> {
+List<Long> found = inputs.read(ENTRIES, key);
+return inputs.read(Kinds.USER_MODEL, key, UserModel.ENTRIES, "").stream()
+.filter(entry -> Collections.binarySearch(found, entry) < 0).toList();
+});
+
+private static final Step<Discovery.Found> DISCOVER_MORE = new Step<>("discover-more", DISCOVER.container(),
+(key, inputs) -> discover(inputs.read(MISSED, key), inputs, reportedBefore -> {}));
+
+private static final Step<Model> FOUND = new Step<>("found", Model.CONTAINER, (key, inputs) -> found(inputs).model());
 
     private static final Step<Declarations> DWARF = new Step<>(
             "dwarf",
@@ -85,9 +97,8 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
         return new Pass<>() {
             @Override
             public Model run(Key key, Inputs inputs) {
-                Model first = inputs.read(DISCOVER, Key.WHOLE);
-                Model found = missed(first, inputs).isEmpty() ? first : inputs.read(DISCOVER_MORE, Key.WHOLE);
-                UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE);
+                Model found = inputs.read(FOUND, Key.WHOLE);
+UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.WITHOUT_SIGNATURES, "");
                 Declarations debugInfo = inputs.read(DWARF, Key.WHOLE);
                 Classes classes = inputs.read(CLASSES, Key.WHOLE);
                 FunctionNames names = FunctionNames.of(found, debugInfo, classes.methods(), user);
@@ -111,18 +122,20 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
 
             @Override
             public List<Step<?>> steps() {
-                return List.of(DISCOVER, DISCOVER_MORE, DWARF, DEMANGLE, CLASSES);
-            }
+                return List.of(DISCOVER, ENTRIES, MISSED, DISCOVER_MORE, FOUND, DWARF, DEMANGLE, CLASSES); }
+
+@Override
+public List<Step<?>> annexes() {
+return List.of(Outlines.ANNEX.givenBy(inputs -> found(inputs).outlines()));
+}
         };
     }
 
-    private static List<Long> missed(Model found, Inputs inputs) {
-        return inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.ENTRIES, "").stream()
-                .filter(entry -> !found.functions().containsKey(entry))
-                .toList();
-    }
+    private static Discovery.Found found(Inputs inputs) {
+return inputs.read(inputs.read(MISSED, Key.WHOLE).isEmpty() ? DISCOVER : DISCOVER_MORE, Key.WHOLE);
+}
 
-    private static Model discover(List<Long> moreEntries, Inputs inputs, Consumer<Diagnostic> report) {
+private static Discovery.Found discover(List<Long> moreEntries, Inputs inputs, Consumer<Diagnostic> report) {
         Image image = inputs.read(Kinds.BINARY, Key.WHOLE);
         Architecture architecture = Architectures.of(image);
         UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.CONTROL_FLOW, "");
@@ -136,7 +149,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
             Declarations declarations,
             Map<String, Demangled> demangled) {
         Map<Long, Signature> signatures = new HashMap<>();
-        user.functions().forEach(facts -> signatures.put(facts.entry(), facts.signature()));
+        
         CallingConvention convention = Architectures.of(found.layout()).convention();
         declarations
                 .functions()
@@ -144,10 +157,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                         .filter(type -> !declared.isStated())
                         .ifPresent(type -> signatures.put(
                                 entry,
-                                signatures
-                                        .getOrDefault(entry, Signature.UNKNOWN)
-                                        .expecting(Placement.of(type, declarations, convention)
-                                                .signature(type.isVariadic(), convention)))));
+                                Placement.of(type, declarations, convention).signature(type.isVariadic(), convention).asLikely())));
         NavigableMap<Long, ModelFunction> functions = new TreeMap<>();
         for (ModelFunction function : found.functions().values()) {
             long entry = function.entry();
@@ -185,7 +195,7 @@ public final class ImportBinary extends Pipe<Pipe.NoOptions> {
                 found.entryPoint(),
                 functions,
                 imports,
-                found.outlines(),
+                
                 declarations,
                 demangled,
                 namedByPatches(user, names, demangled));

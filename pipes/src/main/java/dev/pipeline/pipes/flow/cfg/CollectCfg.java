@@ -1,5 +1,6 @@
 package dev.pipeline.pipes.flow.cfg;
 
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
@@ -59,7 +60,7 @@ public final class CollectCfg extends Pipe<Pipe.NoOptions> {
 
     private static Cfg collect(Key key, Inputs inputs) {
         Architecture architecture = Architectures.of(inputs.read(Kinds.MODEL, Key.WHOLE, Model.LAYOUT, ""));
-        Cfg outline = inputs.read(Kinds.MODEL, Key.WHOLE, Model.OUTLINE, key.text())
+        Cfg outline = inputs.read(Outlines.ANNEX, Key.WHOLE, Outlines.FUNCTION, key.text())
                 .orElseThrow(() ->
                         new TargetFailure("the model has no function at " + Addresses.hex(Addresses.entryOf(key))))
                 .decode(Cfg.CONTAINER);
