@@ -31,10 +31,10 @@ class ExplainTest {
         bench.state("main", "arguments", "[rdi, rsi, rdx, rcx]");
         assertThat(shell.run(EXPLAIN).succeeded().out())
                 .contains(
-                        "import-binary: the model file changed",
+                        "detect-abi, main: the model file changed",
                         "enforce-abi, main: the prototype of main changed",
                         "promote-csvs, main: if enforce-abi gives a new result")
-                .doesNotContain("isolate,");
+                .doesNotContain("import-binary:", "isolate,");
         assertThat(shell.run(EXPLAIN + " --function _start").succeeded().out()).doesNotContain("enforce-abi, main");
 
         bench.state("main", "arguments", null);

@@ -181,7 +181,7 @@ enum FuzzTarget {
 
         Reader reader(FuzzSeeds seeds, Plan plan) {
             return bytes -> {
-                byte[] changed = program.bytes();
+                byte[] changed = program.bytes().clone();
                 System.arraycopy(Arrays.copyOf(bytes, end - start), 0, changed, start, end - start);
                 DirectRun.complete(plan, load(seeds.writeInput(changed), Optional.empty()));
             };

@@ -1,6 +1,7 @@
 package dev.pipeline.engine;
 
 import java.util.function.Function;
+
 /**
  * A large value that comes with a kind's, and that edits seldom change. It is cached apart, so that an edit need neither load nor store it again.
  * The pass that yields the kind {@linkplain Pass#annexes gives it}, and whoever may read the kind may read it.

@@ -16,8 +16,10 @@ public interface Pass<V> {
         return List.of();
     }
 
-/** What makes each {@link Annex} of the kind that it yields. */
-default List<Step<?>> annexes() { return List.of(); }
+    /** What makes each {@link Annex} of the kind that it yields. */
+    default List<Step<?>> annexes() {
+        return List.of();
+    }
 
     /**
      * Stands for the outside programs and files that the results depend on: no result is reused under another digest.

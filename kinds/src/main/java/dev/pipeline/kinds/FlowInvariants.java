@@ -21,7 +21,7 @@ final class FlowInvariants {
             if (!model.layout().isCode(function.entry())) {
                 throw broken("function", function.entry(), "is not in the file-backed part of an executable segment");
             }
-            
+
             if (function.name().isEmpty() || !names.add(function.name())) {
                 throw broken("function", function.entry(), "has no name of its own");
             }

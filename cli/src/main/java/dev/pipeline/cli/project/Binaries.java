@@ -8,12 +8,15 @@ import dev.pipeline.containers.image.MachineNames;
 import dev.pipeline.containers.image.MalformedImage;
 import dev.pipeline.containers.modelfile.ModelFile;
 import dev.pipeline.engine.BadInput;
+import dev.pipeline.engine.graph.Supplied;
 import dev.pipeline.engine.yaml.Node;
+import dev.pipeline.kinds.Kinds;
 import dev.pipeline.pipes.arch.Architecture;
 import dev.pipeline.pipes.arch.Architectures;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 
 /** Reads a user's program, or refuses it by the name of its format or machine. */
 final class Binaries {
@@ -21,8 +24,11 @@ final class Binaries {
 
     private Binaries() {}
 
+    /** A program, and the same for the engine. */
+    record Read(Image binary, Supplied supplied) {}
+
     /** A model's {@code raw} wins over any header, since a kernel's image may start like a Windows program. */
-    static Image read(UserFile input, Optional<RawImage> raw) {
+    static Read read(UserFile input, Optional<RawImage> raw) {
         byte[] bytes = input.read("a program", MAX_BYTES);
         try {
             Image binary = raw.map(facts -> facts.of(bytes)).orElseGet(() -> ImageFormats.read(bytes));
@@ -32,11 +38,14 @@ final class Binaries {
             if (binary.segments().stream().noneMatch(segment -> binary.isCode(segment.address()))) {
                 throw refusal(input, "holds no code, like a library of data or a file of debug information");
             }
+            // Its digest takes as long as its tables do.
+            CompletableFuture<Supplied> supplied =
+                    CompletableFuture.supplyAsync(() -> Supplied.of(Kinds.BINARY, binary));
             // Read now, so that damage in the loader's tables is bad input and not a failed target.
             binary.relocations();
             binary.roots();
             binary.isLibrary();
-            return binary;
+            return new Read(binary, supplied.join());
         } catch (MalformedImage e) {
             throw refusal(input, String.valueOf(e.getMessage()));
         }

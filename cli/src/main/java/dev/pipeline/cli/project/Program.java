@@ -65,12 +65,12 @@ public record Program(
     }
 
     private static Program of(UserFile input, Optional<RawImage> raw) {
-        Image binary = Binaries.read(input, raw);
+        Binaries.Read read = Binaries.read(input, raw);
         return new Program(
-                binary,
+                read.binary(),
                 raw,
-                Supplied.of(Kinds.BINARY, binary),
-                machine(Architectures.of(binary)),
+                read.supplied(),
+                machine(Architectures.of(read.binary())),
                 ModelFile.NONE,
                 List.of(input),
                 Fingerprints.NONE);

@@ -1,8 +1,8 @@
 package dev.pipeline.cli.report;
 
-import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.cli.project.FunctionNames;
 import dev.pipeline.containers.model.Addresses;
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.engine.Key;
 import dev.pipeline.engine.run.Cause;
 import dev.pipeline.kinds.Kinds;

@@ -65,12 +65,12 @@ public final class ElfFile implements Image {
 
     /** A program, a library or an object file. */
     public static Image read(byte[] bytes) {
-        return Header.read(bytes).type() == Header.TYPE_OBJECT ? ObjectLinker.link(bytes.clone()) : parse(bytes);
+        return Header.read(bytes).type() == Header.TYPE_OBJECT ? ObjectLinker.link(bytes) : parse(bytes);
     }
 
     /** Checks the file header and the segments, and throws {@link MalformedImage} with the cause if they are bad. */
     public static ElfFile parse(byte[] bytes) {
-        return new ElfFile(bytes.clone());
+        return new ElfFile(bytes);
     }
 
     @Override
@@ -160,7 +160,7 @@ public final class ElfFile implements Image {
 
     @Override
     public byte[] bytes() {
-        return file.clone();
+        return file;
     }
 
     @Override

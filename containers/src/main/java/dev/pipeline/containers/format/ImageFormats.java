@@ -73,7 +73,7 @@ public final class ImageFormats {
         mismatch(bytes).ifPresent(cause -> {
             throw new MalformedImage(cause);
         });
-        return digitsOf(bytes).startsWith(PE) ? PeReader.read(bytes.clone()) : ElfFile.read(bytes);
+        return digitsOf(bytes).startsWith(PE) ? PeReader.read(bytes) : ElfFile.read(bytes);
     }
 
     private static String digitsOf(byte[] bytes) {

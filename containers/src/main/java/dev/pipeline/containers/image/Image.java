@@ -45,7 +45,7 @@ public interface Image {
         return inputs.read(binary, Key.WHOLE, POINTER, Addresses.digits(address));
     }
 
-    /** A copy of the whole file. */
+    /** The whole file. It may be large and so is not copied: nobody may change it. */
     byte[] bytes();
 
     /** The file in which to look for DWARF, with any relocations applied. It is empty unless that is in ELF. */

@@ -55,7 +55,7 @@ public final class LoadedImage implements Image {
 
     @Override
     public byte[] bytes() {
-        return file.clone();
+        return file;
     }
 
     @Override

@@ -26,7 +26,7 @@ public record Model(
         long entryPoint,
         NavigableMap<Long, ModelFunction> functions,
         NavigableMap<String, Import> imports,
-        
+
         Declarations declarations,
         Map<String, Demangled> demangled,
         NavigableMap<Long, List<Long>> patches) {
@@ -68,10 +68,11 @@ public record Model(
             Codec.selector("is-patched", (model, key) -> model.patches.containsKey(Addresses.parseDigits(key)));
 
     /** Whether a pointer was found to the function whose key is the argument. */
-public static final Selector<Model, Boolean> POINTED_TO = Codec.selector(
-"pointed-to", (model, key) -> model.function(key).filter(ModelFunction::pointedTo).isPresent());
+    public static final Selector<Model, Boolean> POINTED_TO = Codec.selector(
+            "pointed-to",
+            (model, key) -> model.function(key).filter(ModelFunction::pointedTo).isPresent());
 
-/** The import whose name is the argument. */
+    /** The import whose name is the argument. */
     public static final Selector<Model, Optional<Import>> IMPORT =
             Codec.selector("import", (model, name) -> Optional.ofNullable(model.imports.get(name)));
 
@@ -79,8 +80,8 @@ public static final Selector<Model, Boolean> POINTED_TO = Codec.selector(
             Codec.selector("entries", (model, unused) -> List.copyOf(model.functions.keySet()));
 
     /** Whether the function whose key is the argument never returns, if there is such a function. */
-public static final Selector<Model, Optional<Boolean>> NORETURN =
-Codec.selector("noreturn", (model, key) -> model.function(key).map(ModelFunction::noreturn));
+    public static final Selector<Model, Optional<Boolean>> NORETURN =
+            Codec.selector("noreturn", (model, key) -> model.function(key).map(ModelFunction::noreturn));
 
     /** Whether it imports one of the names in the argument, which has spaces between them. */
     public static final Selector<Model, Boolean> IMPORTS_ANY = Codec.selector(
@@ -147,7 +148,10 @@ Codec.selector("noreturn", (model, key) -> model.function(key).map(ModelFunction
                     LAYOUT,
                     ENTRY_POINT,
                     UNNAMED,
-                    SIGNATURES, NORETURN, POINTED_TO, NAME,
+                    SIGNATURES,
+                    NORETURN,
+                    POINTED_TO,
+                    NAME,
                     IS_NAME,
                     DEMANGLED,
                     ADDRESS_TAKEN,

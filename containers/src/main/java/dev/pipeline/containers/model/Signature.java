@@ -17,14 +17,19 @@ public record Signature(
     }
 
     /** Its registers, as likely ones alone. */
-public Signature asLikely() {
-return new Signature(Optional.empty(), Optional.empty(), Optional.empty(), arguments.orElse(List.of()), returns.orElse(List.of()));
-}
+    public Signature asLikely() {
+        return new Signature(
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                arguments.orElse(List.of()),
+                returns.orElse(List.of()));
+    }
 
-/** This one, with the other's likely registers. */
-public Signature expecting(Signature other) {
-return new Signature(arguments, returns, stackArguments, other.likelyArguments, other.likelyReturns);
-}
+    /** This one, with the other's likely registers. */
+    public Signature expecting(Signature other) {
+        return new Signature(arguments, returns, stackArguments, other.likelyArguments, other.likelyReturns);
+    }
 
     public static final Signature UNKNOWN = new Signature(Optional.empty(), Optional.empty(), Optional.empty());
 }

@@ -1,7 +1,5 @@
 package dev.pipeline.containers.model;
 
-import java.util.function.Function;
-import java.util.TreeMap;
 import dev.pipeline.containers.types.Declarations;
 import dev.pipeline.engine.Container;
 import dev.pipeline.engine.Selector;
@@ -9,6 +7,8 @@ import dev.pipeline.engine.bytes.Codec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What the user's model file says, without its layout: a comment or another order gives an equal value. */
@@ -45,19 +45,21 @@ public record UserModel(
             Codec.selector("patch", (model, key) -> Optional.ofNullable(model.patches.get(Addresses.parseDigits(key))));
 
     /** All but the functions' signatures. */
-public static final Selector<UserModel, UserModel> WITHOUT_SIGNATURES =
-Codec.selector("without-signatures", (model, unused) -> model.withoutSignatures());
+    public static final Selector<UserModel, UserModel> WITHOUT_SIGNATURES =
+            Codec.selector("without-signatures", (model, unused) -> model.withoutSignatures());
 
-/** The signatures of the functions that have one, by entry. */
-public static final Selector<UserModel, Map<Long, Signature>> SIGNATURES =
-Codec.selector("signatures", (model, unused) -> model.bySignature(signature -> Optional.of(signature).filter(each -> !each.equals(Signature.UNKNOWN))));
+    /** The signatures of the functions that have one, by entry. */
+    public static final Selector<UserModel, Map<Long, Signature>> SIGNATURES = Codec.selector(
+            "signatures",
+            (model, unused) -> model.bySignature(
+                    signature -> Optional.of(signature).filter(each -> !each.equals(Signature.UNKNOWN))));
 
-/** The bytes of stack arguments of the functions for which they are given, by entry. */
-public static final Selector<UserModel, Map<Long, Long>> STACK_ARGUMENTS =
-Codec.selector("stack-arguments", (model, unused) -> model.bySignature(Signature::stackArguments));
+    /** The bytes of stack arguments of the functions for which they are given, by entry. */
+    public static final Selector<UserModel, Map<Long, Long>> STACK_ARGUMENTS =
+            Codec.selector("stack-arguments", (model, unused) -> model.bySignature(Signature::stackArguments));
 
-public static final Container<UserModel> CONTAINER =
-Codec.of(UserModel.class, List.of(CONTROL_FLOW, ENTRIES, PATCH, WITHOUT_SIGNATURES, SIGNATURES, STACK_ARGUMENTS));
+    public static final Container<UserModel> CONTAINER = Codec.of(
+            UserModel.class, List.of(CONTROL_FLOW, ENTRIES, PATCH, WITHOUT_SIGNATURES, SIGNATURES, STACK_ARGUMENTS));
 
     /** The facts about one function. */
     public record FunctionFacts(long entry, Optional<String> name, Signature signature, Optional<Boolean> noreturn) {}
@@ -87,19 +89,26 @@ Codec.of(UserModel.class, List.of(CONTROL_FLOW, ENTRIES, PATCH, WITHOUT_SIGNATUR
     }
 
     private <T> Map<Long, T> bySignature(Function<Signature, Optional<T>> part) {
-Map<Long, T> parts = new TreeMap<>();
-functions.forEach(facts -> part.apply(facts.signature()).ifPresent(found -> parts.put(facts.entry(), found)));
-return parts;
-}
+        Map<Long, T> parts = new TreeMap<>();
+        functions.forEach(facts -> part.apply(facts.signature()).ifPresent(found -> parts.put(facts.entry(), found)));
+        return parts;
+    }
 
-private UserModel withoutSignatures() {
-return new UserModel(entryPoint, extraCodeAddresses,
-functions.stream().filter(f -> f.name().isPresent() || f.noreturn().isPresent())
-.map(f -> new FunctionFacts(f.entry(), f.name(), Signature.UNKNOWN, f.noreturn())).toList(),
-imports, jumps, declarations, patches);
-}
+    private UserModel withoutSignatures() {
+        return new UserModel(
+                entryPoint,
+                extraCodeAddresses,
+                functions.stream()
+                        .filter(f -> f.name().isPresent() || f.noreturn().isPresent())
+                        .map(f -> new FunctionFacts(f.entry(), f.name(), Signature.UNKNOWN, f.noreturn()))
+                        .toList(),
+                imports,
+                jumps,
+                declarations,
+                patches);
+    }
 
-private UserModel controlFlow() {
+    private UserModel controlFlow() {
         return new UserModel(
                 entryPoint,
                 extraCodeAddresses,

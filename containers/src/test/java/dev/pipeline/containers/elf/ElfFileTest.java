@@ -38,7 +38,7 @@ class ElfFileTest {
         "56, 0, no segment to load"
     })
     void namesTheCauseOfABadHeader(int offset, byte value, String cause) {
-        refuses(ByteBuffer.wrap(sample.bytes()).put(offset, value).array(), cause);
+        refuses(ByteBuffer.wrap(sample.bytes().clone()).put(offset, value).array(), cause);
     }
 
     @Test
@@ -77,7 +77,7 @@ class ElfFileTest {
     @Test
     void aDamagedFrameTableGivesTheFramesBeforeTheDamage() {
         Section table = sample.section(".eh_frame").orElseThrow();
-        byte[] bytes = sample.bytes();
+        byte[] bytes = sample.bytes().clone();
         int end = (int) (table.fileOffset() + table.size());
         Arrays.fill(bytes, end - (int) table.size() / 2, end, (byte) 0xee);
         assertThat(ElfFile.parse(bytes).frames())
@@ -88,7 +88,7 @@ class ElfFileTest {
     @Test
     void anExecutableSectionEndsWithItsSegment() {
         Section text = sample.section(".text").orElseThrow();
-        ByteBuffer file = ByteBuffer.wrap(sample.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer file = ByteBuffer.wrap(sample.bytes().clone()).order(ByteOrder.LITTLE_ENDIAN);
         int row = (int) file.getLong(40) + 64 * sample.sections().indexOf(text);
         Section claimed = ElfFile.parse(file.putLong(row + 32, 1L << 60).array())
                 .section(".text")
@@ -99,7 +99,7 @@ class ElfFileTest {
 
     @Test
     void segmentsMayNotLoadTheFileOverAndOver() {
-        ByteBuffer file = ByteBuffer.wrap(sample.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer file = ByteBuffer.wrap(sample.bytes().clone()).order(ByteOrder.LITTLE_ENDIAN);
         file.position((int) file.getLong(32));
         for (long i = 0; i < sample.programHeaders().size(); i++) {
             file.putInt(ProgramHeader.LOAD).putInt(5).putLong(0);
@@ -130,7 +130,7 @@ class ElfFileTest {
         int refused = 0;
         int rounds = 20_000;
         for (int round = 0; round < rounds; round++) {
-            byte[] bytes = sample.bytes();
+            byte[] bytes = sample.bytes().clone();
             for (int edits = 1 + random.nextInt(4); edits > 0; edits--) {
                 Section table = tables.get(random.nextInt(tables.size()));
                 int place = switch (random.nextInt(5)) {

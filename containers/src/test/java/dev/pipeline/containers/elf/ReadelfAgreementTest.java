@@ -49,8 +49,10 @@ class ReadelfAgreementTest {
         assertThat(elf.finiArray()).containsExactly(address(elf, "__do_global_dtors_aux"));
         assertThat(elf.initFunction()).hasValue(address(elf, "_init"));
 
-        ElfFile bare = ElfFile.parse(
-                ByteBuffer.wrap(elf.bytes()).putLong(40, 0).putInt(60, 0).array());
+        ElfFile bare = ElfFile.parse(ByteBuffer.wrap(elf.bytes().clone())
+                .putLong(40, 0)
+                .putInt(60, 0)
+                .array());
         assertThat(bare.sections()).isEmpty();
         assertThat(bare.dynamicSymbols()).isEqualTo(elf.dynamicSymbols());
         assertThat(bare.relocations()).isEqualTo(elf.relocations());

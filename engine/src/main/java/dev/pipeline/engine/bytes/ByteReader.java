@@ -16,12 +16,7 @@ public final class ByteReader {
     private int position;
 
     public ByteReader(byte[] buffer) {
-        this(buffer, 0);
-    }
-
-    public ByteReader(byte[] buffer, int position) {
         this.buffer = buffer;
-        this.position = position;
     }
 
     public long number() {
@@ -59,7 +54,9 @@ public final class ByteReader {
     }
 
     public String text() {
-        return new String(bytes(), UTF_8);
+        int length = integer();
+        position += length;
+        return new String(buffer, position - length, length, UTF_8);
     }
 
     public int[] integers() {

@@ -20,12 +20,12 @@ import dev.pipeline.engine.store.Digest;
 import dev.pipeline.engine.store.Recipe;
 import dev.pipeline.engine.store.Store;
 import dev.pipeline.engine.store.Store.StoredTrace;
+import dev.pipeline.engine.trace.Findings;
 import dev.pipeline.engine.trace.Result;
 import dev.pipeline.engine.trace.Trace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
@@ -96,8 +96,7 @@ public final class Evaluator implements AutoCloseable {
             Supplied supplied = graph.suppliedFor(node);
             if (supplied != null) {
                 values.keep(node, supplied.bytes());
-                node.succeed(
-                        Progress.Outcome.REUSED, new Result(supplied.digest(), Optional.empty(), List.of(), Map.of()));
+                node.succeed(Progress.Outcome.REUSED, new Result(supplied.digest(), Optional.empty(), Findings.NONE));
                 return;
             }
             progress.began(work);
@@ -142,7 +141,7 @@ public final class Evaluator implements AutoCloseable {
         if (objection.isPresent()) {
             node.reject(
                     trace.result(),
-                    mismatch(node, objection.get(), trace.result().diagnostics()));
+                    mismatch(node, objection.get(), trace.result().findings().diagnostics()));
         } else {
             memory.note(node, trace);
             node.succeed(Progress.Outcome.RAN, trace.result());

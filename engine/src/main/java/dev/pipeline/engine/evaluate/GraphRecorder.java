@@ -1,14 +1,17 @@
 package dev.pipeline.engine.evaluate;
 
+import dev.pipeline.engine.Key;
 import dev.pipeline.engine.bytes.ByteWriter;
 import dev.pipeline.engine.graph.Memory;
 import dev.pipeline.engine.graph.Producer;
 import dev.pipeline.engine.graph.Scope;
 import dev.pipeline.engine.graph.TargetNode;
 import dev.pipeline.engine.trace.DependencyGraph;
+import dev.pipeline.engine.trace.Findings;
 import dev.pipeline.engine.trace.Mark;
 import dev.pipeline.engine.trace.Trace;
 import dev.pipeline.engine.trace.Trace.Read;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,6 +41,8 @@ public final class GraphRecorder implements Memory {
     }
 
     private final Map<Producer<?>, Integer> producers = new LinkedHashMap<>();
+    private final Map<Key, Integer> keys = new LinkedHashMap<>();
+    private final Map<Findings, Integer> findings = new LinkedHashMap<>();
     private final Map<String, Integer> words = new LinkedHashMap<>();
     private final Map<TargetNode, Integer> targets = new HashMap<>();
     private final Map<Part, Integer> parts = new HashMap<>();
@@ -68,10 +73,13 @@ public final class GraphRecorder implements Memory {
             }
         }
         vertices.get(target(node.producer.node(node.key), Mark.of(trace.result().digest())))[2] = readCount;
-        reads.add(results.size()).add(read.size());
+        int start = results.size();
+        trace.result().digest().write(results).optional(trace.result().inline(), ByteWriter::bytes);
+        read.addAll(
+                0,
+                List.of(start, results.size() - start, numberOf(trace.result().findings(), findings), read.size()));
         read.forEach(reads::add);
-        readCount += 2 + read.size();
-        trace.result().write(results);
+        readCount += read.size();
     }
 
     /** Later traces are ignored. */
@@ -87,21 +95,19 @@ public final class GraphRecorder implements Memory {
         return Optional.of(new DependencyGraph(
                 Instant.now().getEpochSecond(),
                 producers.keySet().stream().map(Producer::origin).toList(),
+                List.copyOf(keys.keySet()),
                 List.copyOf(words.keySet()),
+                List.copyOf(findings.keySet()),
                 numbers.build().toArray(),
-                allMarks.toBytes(),
                 reads.build().toArray(),
-                results.toBytes()));
+                ByteBuffer.wrap(allMarks.toBytes()),
+                ByteBuffer.wrap(results.toBytes())));
     }
 
     private int target(TargetNode node, Mark mark) {
         Integer vertex = targets.get(node);
         if (vertex == null) {
-            vertex = add(
-                    mark,
-                    numberOf(node.producer, producers),
-                    numberOf(node.key.text(), words),
-                    DependencyGraph.NO_READS);
+            vertex = add(mark, numberOf(node.producer, producers), numberOf(node.key, keys), DependencyGraph.NO_READS);
             targets.put(node, vertex);
         }
         isOver |= !marks.get(vertex).matches(mark);

@@ -9,6 +9,7 @@ import dev.pipeline.engine.graph.Progress;
 import dev.pipeline.engine.graph.Scope;
 import dev.pipeline.engine.graph.TargetNode;
 import dev.pipeline.engine.trace.DependencyGraph;
+import dev.pipeline.engine.trace.Findings;
 import dev.pipeline.engine.trace.Result;
 import dev.pipeline.engine.trace.Trace;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +44,7 @@ public final class GraphWalk implements Memory {
     }
 
     private final DependencyGraph graph;
-    private final Map<String, Integer> words = new HashMap<>();
+    private final Map<String, Integer> keys = new HashMap<>();
 
     /** By producer and key. */
     private final int[][] targets;
@@ -58,12 +60,12 @@ public final class GraphWalk implements Memory {
 
     public GraphWalk(DependencyGraph graph) {
         this.graph = graph;
-        graph.words().forEach(word -> words.put(word, words.size()));
-        targets = new int[graph.producers().size()][words.size()];
+        graph.keys().forEach(key -> keys.put(key.text(), keys.size()));
+        targets = new int[graph.producers().size()][keys.size()];
         Stream.of(targets).forEach(row -> Arrays.fill(row, ABSENT));
         for (int vertex = 0; vertex < graph.size(); vertex++) {
             if (!graph.isPart(vertex) && graph.hasReads(vertex)) {
-                targets[graph.producerOf(vertex)][graph.wordOf(vertex)] = vertex;
+                targets[graph.producerOf(vertex)][graph.keyOf(vertex)] = vertex;
                 targetCount++;
             }
         }
@@ -75,7 +77,7 @@ public final class GraphWalk implements Memory {
     @Override
     public boolean recalls(TargetNode node, Demands demands) {
         int producer = numberOf(node.producer);
-        Integer key = words.get(node.key.text());
+        Integer key = keys.get(node.key.text());
         int target = producer == ABSENT || key == null ? ABSENT : targets[producer][key];
         if (target == ABSENT) {
             return false;
@@ -98,15 +100,13 @@ public final class GraphWalk implements Memory {
     }
 
     @Override
-    public List<TargetNode> spared(Producer<?> producer) {
-        List<TargetNode> spared = new ArrayList<>();
+    public void forEachSpared(Producer<?> producer, BiConsumer<Key, Findings> action) {
         int number = numberOf(producer);
         for (int target : number == ABSENT ? new int[0] : targets[number]) {
             if (target != ABSENT && verdicts[target] == Verdict.SAME && !hasNode[target]) {
-                spared.add(TargetNode.reused(producer, keyOf(target), graph.resultOf(target)));
+                action.accept(keyOf(target), graph.findingsOf(target));
             }
         }
-        return spared;
     }
 
     public boolean isOutOfDate() {
@@ -151,7 +151,7 @@ public final class GraphWalk implements Memory {
                 || Replay.hasPart(
                         nodeOf(whole, scope),
                         graph.selectorOf(part),
-                        graph.words().get(graph.wordOf(part)),
+                        graph.argumentOf(part),
                         graph.markOf(part),
                         demands);
     }
@@ -168,7 +168,7 @@ public final class GraphWalk implements Memory {
     }
 
     private Key keyOf(int target) {
-        return new Key(graph.words().get(graph.wordOf(target)));
+        return graph.keys().get(graph.keyOf(target));
     }
 
     private Producer<?> producerOf(int target, Scope scope) {

@@ -78,8 +78,7 @@ public interface Judge {
             if (!cached.digest().equals(fresh.digest())) {
                 return Optional.of("results");
             }
-            return cached.diagnostics().equals(fresh.diagnostics())
-                            && cached.statistics().equals(fresh.statistics())
+            return cached.findings().equals(fresh.findings())
                     ? Optional.empty()
                     : Optional.of("diagnostics or statistics");
         }

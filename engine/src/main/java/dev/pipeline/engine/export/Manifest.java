@@ -9,11 +9,10 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.SortedSet;
-import java.util.TreeSet;
 
 /** The list of files that we wrote in a folder: a line each, with the key and the name URL-encoded. */
 final class Manifest {
@@ -24,12 +23,21 @@ final class Manifest {
     private Manifest() {}
 
     static byte[] encode(Collection<OutputFile> files) {
-        SortedSet<String> lines = new TreeSet<>();
-        for (OutputFile file : files) {
-            lines.add(file.digest() + " " + HexFormat.of().toHexDigits(file.checksum()) + " "
-                    + URLEncoder.encode(file.key().text(), UTF_8) + " " + URLEncoder.encode(file.name(), UTF_8) + "\n");
+        // Files come nearly in this order, so the sort has little to do.
+        List<OutputFile> sorted = new ArrayList<>(files);
+        sorted.sort(Comparator.comparing(OutputFile::key));
+        StringBuilder lines = new StringBuilder();
+        for (OutputFile file : sorted) {
+            lines.append(file.digest())
+                    .append(' ')
+                    .append(HexFormat.of().toHexDigits(file.checksum()))
+                    .append(' ')
+                    .append(URLEncoder.encode(file.key().text(), UTF_8))
+                    .append(' ')
+                    .append(URLEncoder.encode(file.name(), UTF_8))
+                    .append('\n');
         }
-        return String.join("", lines).getBytes(UTF_8);
+        return lines.toString().getBytes(UTF_8);
     }
 
     /** Leaves out damaged lines: a file that we cannot show to be ours is the user's. */

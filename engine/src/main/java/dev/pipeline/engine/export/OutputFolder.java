@@ -1,8 +1,10 @@
 package dev.pipeline.engine.export;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pipeline.engine.BadInput;
 import dev.pipeline.engine.Key;
@@ -17,12 +19,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A flat folder with a file per target. New content is staged while the run goes on, so that it need not stay in
@@ -106,13 +110,13 @@ public final class OutputFolder {
      */
     public Digest commit(List<OutputFile> files, Predicate<Key> covered) {
         Set<String> names = distinctNames(files);
-        List<OutputFile> listed = new ArrayList<>(files);
+        Set<OutputFile> others = new LinkedHashSet<>();
         List<OutputFile> stale = new ArrayList<>();
         byte[] manifest = readManifest();
         List<OutputFile> earlier = Arrays.equals(manifest, manifestAtStart) ? listedAtStart : Manifest.decode(manifest);
         for (OutputFile file : earlier) {
             if (!names.contains(file.name())) {
-                (covered.test(file.key()) ? stale : listed).add(file);
+                (covered.test(file.key()) ? stale : others).add(file);
             }
         }
         List<OutputFile> coming =
@@ -130,13 +134,10 @@ public final class OutputFolder {
                 removeIfUnchanged(file);
                 memory.forget(file);
             }
-            for (OutputFile file : files) {
-                StagedFile ready = staged.remove(file.key());
-                if (ready != null) {
-                    ready.commit();
-                }
+            for (OutputFile file : coming) {
+                requireNonNull(staged.remove(file.key())).commit();
             }
-            return writeManifest(listed);
+            return writeManifest(Stream.concat(files.stream(), others.stream()).toList());
         } catch (IOException e) {
             throw Unwritable.at(path, e);
         }
@@ -170,9 +171,10 @@ public final class OutputFolder {
     /** The places of coming files that hold an edited output. Refuses if any holds a file that was never ours. */
     private List<Path> editedAmong(List<OutputFile> coming, List<OutputFile> earlier) {
         // After a run that was killed, the manifest has both the old and the new digest of a name.
-        Map<String, List<Digest>> listed = coming.isEmpty()
-                ? Map.of()
-                : earlier.stream().collect(groupingBy(OutputFile::name, mapping(OutputFile::digest, toList())));
+        Set<String> names = coming.stream().map(OutputFile::name).collect(toSet());
+        Map<String, List<Digest>> listed = earlier.stream()
+                .filter(file -> names.contains(file.name()))
+                .collect(groupingBy(OutputFile::name, mapping(OutputFile::digest, toList())));
         List<Path> edited = new ArrayList<>();
         List<Path> foreign = new ArrayList<>();
         for (OutputFile file : coming) {

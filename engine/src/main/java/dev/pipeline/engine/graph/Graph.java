@@ -92,7 +92,9 @@ public final class Graph {
         Scope nothing = new Scope(kind.name());
         Producer<?> targets = suppliedTargets(kind, nothing, recipe);
         suppliedNodes.put(targets.node(Key.WHOLE), value);
-        supplied.put(kind.name(), new Yield(kind, targets, listing(kind, nothing, recipe, in -> List.of(Key.WHOLE)), List.of()));
+        supplied.put(
+                kind.name(),
+                new Yield(kind, targets, listing(kind, nothing, recipe, in -> List.of(Key.WHOLE)), List.of()));
     }
 
     private void add(Stage stage, Recipe recipe) {
@@ -107,7 +109,9 @@ public final class Graph {
                 contract.to(),
                 targets(contract.to(), stage.pass(), scope, recipe),
                 listing(contract.to(), scope, recipe, inputs -> keysOf(stage, inputs)),
-stage.pass().annexes().stream().<Producer<?>>map(annex -> step(Scope.ANNEX, annex, scope, recipe)).toList());
+                stage.pass().annexes().stream()
+                        .<Producer<?>>map(annex -> step(Scope.ANNEX, annex, scope, recipe))
+                        .toList());
         List<Producer<?>> producers = new ArrayList<>(List.of(output.listing()));
         for (Step<?> step : stage.pass().steps()) {
             Producer<?> producer = step(Scope.STEP, step, scope, recipe);
@@ -115,7 +119,7 @@ stage.pass().annexes().stream().<Producer<?>>map(annex -> step(Scope.ANNEX, anne
             producers.add(producer);
         }
         producers.addAll(output.annexes());
-producers.add(output.targets());
+        producers.add(output.targets());
         entries.put(stage.id(), new Entry(stage.id(), output, producers));
         latest.put(contract.to().name(), output);
     }

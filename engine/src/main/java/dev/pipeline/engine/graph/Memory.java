@@ -1,9 +1,11 @@
 package dev.pipeline.engine.graph;
 
+import dev.pipeline.engine.Key;
 import dev.pipeline.engine.graph.TargetValue.Content;
+import dev.pipeline.engine.trace.Findings;
 import dev.pipeline.engine.trace.Trace;
-import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /** What earlier runs have left at hand, which is asked before the store is. */
@@ -18,10 +20,8 @@ public interface Memory {
     /** The target has succeeded with this trace. */
     default void note(TargetNode node, Trace trace) {}
 
-    /** The targets that were needed and found unchanged without being settled one by one. */
-    default List<TargetNode> spared(Producer<?> producer) {
-        return List.of();
-    }
+    /** Tells of each target that was needed, and found unchanged without being settled. */
+    default void forEachSpared(Producer<?> producer, BiConsumer<Key, Findings> action) {}
 
     /** The value of a target that succeeded. */
     default Optional<Content> content(TargetNode node, Supplier<Optional<Content>> stored) {

@@ -18,14 +18,13 @@ public final class Scope {
     public static final String KIND = "kind ";
     public static final String LISTING = "keys of ";
     public static final String STEP = "step ";
-public static final String ANNEX = "annex ";
+    public static final String ANNEX = "annex ";
 
     /** The id of the entry that findings are reported under. */
     public final String entry;
 
     private final Map<String, Producer<?>> byLabel = new HashMap<>();
     private final Map<String, Yield> kinds = new TreeMap<>();
-    
 
     public Scope(String entry) {
         this.entry = entry;
@@ -35,12 +34,13 @@ public static final String ANNEX = "annex ";
         kinds.put(readable.kind().name(), readable);
         byLabel.put(readable.targets().label, readable.targets());
         byLabel.put(readable.listing().label, readable.listing());
-readable.annexes().forEach(annex -> byLabel.put(annex.label, annex));
+        readable.annexes().forEach(annex -> byLabel.put(annex.label, annex));
     }
 
     public void allow(Step<?> step, Producer<?> producer) {
         if (byLabel.put(producer.label, producer) != null) {
-throw new IllegalArgumentException(entry + " has two steps named '" + step.name() + "'"); }
+            throw new IllegalArgumentException(entry + " has two steps named '" + step.name() + "'");
+        }
     }
 
     public Producer<?> producer(Source<?> source) {
@@ -48,11 +48,14 @@ throw new IllegalArgumentException(entry + " has two steps named '" + step.name(
             return of(kind).targets();
         }
         boolean isStep = source instanceof Step;
-Producer<?> producer = byLabel.get((isStep ? STEP : ANNEX) + source.name());
-if (producer == null) {
-throw new TargetFailure(isStep ? "it read the step '" + source.name() + "', which its pass does not list"
- : "it read the annex '" + source.name() + "', which comes with no kind of its contract"); }
-return producer;
+        Producer<?> producer = byLabel.get((isStep ? STEP : ANNEX) + source.name());
+        if (producer == null) {
+            throw new TargetFailure(
+                    isStep
+                            ? "it read the step '" + source.name() + "', which its pass does not list"
+                            : "it read the annex '" + source.name() + "', which comes with no kind of its contract");
+        }
+        return producer;
     }
 
     public Producer<?> listing(Kind<?> kind) {
@@ -78,5 +81,5 @@ return producer;
     }
 
     /** A kind as one entry, or the user, gives it: the values, the list of their keys, and its annexes. */
-public record Yield(Kind<?> kind, Producer<?> targets, Producer<List<Key>> listing, List<Producer<?>> annexes) {}
+    public record Yield(Kind<?> kind, Producer<?> targets, Producer<List<Key>> listing, List<Producer<?>> annexes) {}
 }

@@ -42,13 +42,6 @@ public final class TargetNode extends Task<TargetNode> {
         this.attempt = attempt;
     }
 
-    /** For the report alone: its producer does not know it. */
-    public static TargetNode reused(Producer<?> producer, Key key, Result result) {
-        TargetNode node = new TargetNode(producer, key, Attempt.FIRST);
-        node.succeed(Progress.Outcome.REUSED, result);
-        return node;
-    }
-
     public void succeed(Progress.Outcome how, Result what) {
         mark = Mark.of(what.digest());
         result = what;
@@ -94,7 +87,9 @@ public final class TargetNode extends Task<TargetNode> {
     }
 
     public List<Diagnostic> diagnostics() {
-        return result == null || outcome == Progress.Outcome.FAILED ? failure : result.diagnostics();
+        return result == null || outcome == Progress.Outcome.FAILED
+                ? failure
+                : result.findings().diagnostics();
     }
 
     synchronized TargetNode repair() {

@@ -1,10 +1,11 @@
 package dev.pipeline.engine.graph;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pipeline.engine.graph.TargetValue.Content;
 import dev.pipeline.engine.store.Store;
 import dev.pipeline.engine.trace.Result;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +18,10 @@ public final class ValueCache {
 
     private final Store store;
     private final Memory memory;
-    private final Cache<TargetNode, TargetValue> hot = Caffeine.newBuilder()
-            .maximumWeight(MOST_BYTES)
-            .weigher((TargetNode node, TargetValue value) -> value.content.size + BYTES_PER_ENTRY)
-            .executor(Runnable::run)
-            .build();
+    /** The one that was used longest ago comes first. */
+    private final Map<TargetNode, TargetValue> hot = new LinkedHashMap<>(16, 0.75f, true);
+
+    private long hotBytes;
 
     public ValueCache(Store store, Memory memory) {
         this.memory = memory;
@@ -37,9 +37,25 @@ public final class ValueCache {
         if (node.key.text().isEmpty()) {
             node.pinned = value;
         } else {
-            hot.put(node, value);
+            remember(value);
         }
         return value;
+    }
+
+    private synchronized void remember(TargetValue value) {
+        TargetValue replaced = hot.put(value.node, value);
+        hotBytes += weightOf(value) - (replaced == null ? 0 : weightOf(replaced));
+        for (Iterator<TargetValue> oldest = hot.values().iterator(); hotBytes > MOST_BYTES; oldest.remove()) {
+            hotBytes -= weightOf(oldest.next());
+        }
+    }
+
+    private synchronized @Nullable TargetValue recent(TargetNode node) {
+        return hot.get(node);
+    }
+
+    private static long weightOf(TargetValue value) {
+        return (long) value.content.size + BYTES_PER_ENTRY;
     }
 
     /** The value of a node that succeeded, or null if the store has lost it. */
@@ -69,6 +85,6 @@ public final class ValueCache {
 
     private @Nullable TargetValue inMemory(TargetNode node) {
         TargetValue pinned = node.pinned;
-        return pinned != null ? pinned : hot.getIfPresent(node);
+        return pinned != null ? pinned : recent(node);
     }
 }

@@ -192,7 +192,7 @@ public final class Forecaster implements Judge {
             comparison.differences.add(new Cause.Relisted(label.substring(Scope.LISTING.length())));
         } else {
             String name = label.substring((label.startsWith(Scope.ANNEX) ? Scope.ANNEX : Scope.KIND).length());
-comparison.differences.add(new Cause.Changed(name, source.key, selector, argument));
+            comparison.differences.add(new Cause.Changed(name, source.key, selector, argument));
         }
     }
 

@@ -36,8 +36,8 @@ final class Shortcuts {
 
     /** Reads the graph, or starts to record one. A graph is never updated, since writing one costs more than an edit does. */
     Memory graph() {
-        graph = folder.run(graphName)
-                .map(DependencyGraph.CONTAINER::decode)
+        graph = folder.mappedRun(graphName)
+                .map(DependencyGraph::decode)
                 .filter(stored -> Instant.now().minus(GRAPH_LIFETIME).getEpochSecond() < stored.written())
                 .<Memory>map(GraphWalk::new)
                 .orElseGet(GraphRecorder::new);
@@ -49,7 +49,7 @@ final class Shortcuts {
             if (graph instanceof GraphWalk walk && walk.isOutOfDate()) {
                 folder.removeRun(graphName);
             } else if (graph instanceof GraphRecorder recorder) {
-                put(graphName, recorder.finish().map(DependencyGraph.CONTAINER::encode));
+                put(graphName, recorder.finish().map(DependencyGraph::encode));
             }
             put(stampsName, files.news());
         } catch (IOException e) {

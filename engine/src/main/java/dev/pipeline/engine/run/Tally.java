@@ -8,10 +8,10 @@ import dev.pipeline.engine.graph.Memory;
 import dev.pipeline.engine.graph.Producer;
 import dev.pipeline.engine.graph.Progress;
 import dev.pipeline.engine.graph.TargetNode;
+import dev.pipeline.engine.trace.Findings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +19,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Adds up a run's settled targets into its report. */
 final class Tally {
@@ -26,56 +28,77 @@ final class Tally {
     private final List<Report.Row> rows = new ArrayList<>();
     private final Set<Report.Finding> findings = new LinkedHashSet<>();
     private final Memory memory;
-    private List<TargetNode> lastPerFunction = List.of();
+    private List<Key> lastPerFunction = List.of();
 
     Tally(Memory memory) {
         this.memory = memory;
     }
 
     void add(Graph.Entry entry) {
-        Map<Progress.Outcome, Integer> counts = new EnumMap<>(Progress.Outcome.class);
+        int[] counts = new int[Progress.Outcome.values().length];
         for (Producer<?> producer : entry.producers()) {
-            List<TargetNode> nodes = addFindings(producer);
             boolean isCounted = producer.role == Producer.Role.TARGETS;
-            for (TargetNode node : nodes) {
-                // The readers of a step that was rejected went on, so no target would show it.
-                if (isCounted || (node.outcome() == Progress.Outcome.FAILED && !node.hasFailed())) {
-                    counts.merge(node.outcome(), 1, Integer::sum);
-                }
-            }
+            List<Key> keys = new ArrayList<>();
+            addFindings(
+                    producer,
+                    node -> {
+                        // The readers of a step that was rejected went on, so no target would show it.
+                        if (isCounted || (node.outcome() == Progress.Outcome.FAILED && !node.hasFailed())) {
+                            counts[node.outcome().ordinal()]++;
+                            keys.add(node.key);
+                        }
+                    },
+                    spared -> {
+                        if (isCounted) {
+                            counts[Progress.Outcome.REUSED.ordinal()]++;
+                            keys.add(spared);
+                        }
+                    });
             if (isCounted
                     && entry.output().kind().rank() != Rank.WHOLE
-                    && nodes.stream().anyMatch(node -> node.key.isFunction())) {
-                lastPerFunction = nodes;
+                    && keys.stream().anyMatch(Key::isFunction)) {
+                lastPerFunction = keys;
             }
         }
         rows.add(new Report.Row(
                 entry.id(),
-                counts.getOrDefault(Progress.Outcome.RAN, 0),
-                counts.getOrDefault(Progress.Outcome.REUSED, 0),
-                counts.getOrDefault(Progress.Outcome.FAILED, 0)));
+                counts[Progress.Outcome.RAN.ordinal()],
+                counts[Progress.Outcome.REUSED.ordinal()],
+                counts[Progress.Outcome.FAILED.ordinal()]));
     }
 
-    /** Gives the producer's targets that the run has needed. */
-    List<TargetNode> addFindings(Producer<?> producer) {
-        List<TargetNode> nodes = new ArrayList<>(producer.settled());
-        nodes.addAll(memory.spared(producer));
+    void addFindings(Producer<?> producer) {
+        addFindings(producer, node -> {}, key -> {});
+    }
+
+    /** Goes over the producer's targets that the run has needed. */
+    private void addFindings(Producer<?> producer, Consumer<TargetNode> settled, Consumer<Key> spared) {
         SortedMap<Key, List<Diagnostic>> byKey = new TreeMap<>();
-        for (TargetNode node : nodes) {
-            if (!node.diagnostics().isEmpty()) {
-                byKey.put(node.key, node.diagnostics());
+        BiConsumer<Key, Findings> add = (key, found) -> {
+            if (!found.diagnostics().isEmpty()) {
+                byKey.put(key, found.diagnostics());
             }
-            if (!node.hasFailed()) {
-                node.result().statistics().forEach((name, amount) -> statistics.merge(name, amount, Long::sum));
+            if (!found.statistics().isEmpty()) {
+                found.statistics().forEach((name, amount) -> statistics.merge(name, amount, Long::sum));
             }
+        };
+        for (TargetNode node : producer.settled()) {
+            add.accept(
+                    node.key,
+                    new Findings(
+                            node.diagnostics(),
+                            node.hasFailed()
+                                    ? Map.of()
+                                    : node.result().findings().statistics()));
+            settled.accept(node);
         }
+        memory.forEachSpared(producer, add.andThen((key, found) -> spared.accept(key)));
         byKey.forEach((key, diagnostics) -> {
             for (Diagnostic diagnostic : diagnostics) {
                 Key failed = diagnostic.severity() == Diagnostic.Severity.ERROR ? key : Key.WHOLE;
                 findings.add(new Report.Finding(producer.work.scope().entry, diagnostic, failed));
             }
         });
-        return nodes;
     }
 
     void addStoreFault(String entry, Path cache, String fault) {
@@ -87,8 +110,8 @@ final class Tally {
 
     Report report() {
         long functions = lastPerFunction.stream()
-                .filter(node -> node.key.isFunction())
-                .map(node -> node.key.owner().text())
+                .filter(Key::isFunction)
+                .map(key -> key.owner().text())
                 .distinct()
                 .count();
         return new Report(

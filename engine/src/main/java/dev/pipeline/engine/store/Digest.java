@@ -34,7 +34,8 @@ public record Digest(long first, long second, long third, long fourth) {
 
     @Override
     public String toString() {
-        return HexFormat.of().formatHex(toBytes());
+        HexFormat hex = HexFormat.of();
+        return hex.toHexDigits(first) + hex.toHexDigits(second) + hex.toHexDigits(third) + hex.toHexDigits(fourth);
     }
 
     private static Digest fromBytes(byte[] bytes) {

@@ -13,22 +13,22 @@ final class Seal {
     static byte[] close(Digest recipe, String target, byte[] body) {
         return ByteBuffer.allocate(body.length + Integer.BYTES)
                 .put(body)
-                .putInt(checksum(recipe, target, body))
+                .putInt(checksum(recipe, target, ByteBuffer.wrap(body)))
                 .array();
     }
 
     static Optional<byte[]> open(Digest recipe, String target, byte[] sealed) {
-        int length = sealed.length - Integer.BYTES;
-        if (length < 0) {
-            return Optional.empty();
-        }
-        byte[] body = Arrays.copyOf(sealed, length);
-        return ByteBuffer.wrap(sealed).getInt(length) == checksum(recipe, target, body)
-                ? Optional.of(body)
+        return open(recipe, target, ByteBuffer.wrap(sealed)).map(body -> Arrays.copyOf(sealed, body.remaining()));
+    }
+
+    static Optional<ByteBuffer> open(Digest recipe, String target, ByteBuffer sealed) {
+        int length = sealed.remaining() - Integer.BYTES;
+        return length >= 0 && sealed.getInt(length) == checksum(recipe, target, sealed.slice(0, length))
+                ? Optional.of(sealed.slice(0, length))
                 : Optional.empty();
     }
 
-    private static int checksum(Digest recipe, String target, byte[] body) {
+    private static int checksum(Digest recipe, String target, ByteBuffer body) {
         CRC32C crc = new CRC32C();
         crc.update(recipe.write(new ByteWriter()).text(target).toBytes());
         crc.update(body);

@@ -1,7 +1,6 @@
 package dev.pipeline.engine.store;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -34,12 +33,12 @@ public record StagedFile(Path temporary, Path destination) {
     /** Removes what processes that were killed had staged in a folder. */
     public static void removeAbandoned(Path folder) throws IOException {
         Pattern staged = Pattern.compile(Pattern.quote(PREFIX) + "(\\d{1,18})-\\p{XDigit}+" + Pattern.quote(SUFFIX));
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
-            for (Path file : files) {
-                Matcher name = staged.matcher(file.getFileName().toString());
-                if (name.matches() && hasEnded(Long.parseLong(name.group(1)))) {
-                    Files.deleteIfExists(file);
-                }
+        // An output folder has a file for each function, and this is the quickest way through so many.
+        String[] names = folder.toFile().list((unused, name) -> name.startsWith(PREFIX));
+        for (String each : names == null ? new String[0] : names) {
+            Matcher name = staged.matcher(each);
+            if (name.matches() && hasEnded(Long.parseLong(name.group(1)))) {
+                Files.deleteIfExists(folder.resolve(each));
             }
         }
     }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.pipeline.engine.BadInput;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -75,6 +77,18 @@ public final class StoreFolder {
 
     public Optional<byte[]> run(Recipe recipe) {
         return run(recipe.digest());
+    }
+
+    /** For a large record. One is only ever replaced whole, so the mapping stays as it is. */
+    public Optional<ByteBuffer> mappedRun(Recipe recipe) {
+        try (FileChannel file = FileChannel.open(runFile(recipe.digest()))) {
+            return Seal.open(
+                    recipe.digest(),
+                    "",
+                    file.map(FileChannel.MapMode.READ_ONLY, 0, Math.min(file.size(), Integer.MAX_VALUE)));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
     }
 
     private Optional<byte[]> run(Digest recipe) {

@@ -4,13 +4,22 @@ import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.bytes.ByteReader;
 import dev.pipeline.engine.bytes.ByteWriter;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 
-/** The stored form of diagnostics and statistics. */
-public final class Findings {
-    private Findings() {}
+/** What a target reported beside its value, and the stored form of that. */
+public record Findings(List<Diagnostic> diagnostics, Map<String, Long> statistics) {
+    public static final Findings NONE = new Findings(List.of(), Map.of());
+
+    static Findings read(ByteReader in) {
+        return new Findings(in.list(Findings::readDiagnostic), readStatistics(in));
+    }
+
+    static void write(ByteWriter out, Findings findings) {
+        writeStatistics(out.list(findings.diagnostics, Findings::writeDiagnostic), findings.statistics);
+    }
 
     public static void writeDiagnostic(ByteWriter out, Diagnostic diagnostic) {
         out.choice(diagnostic.severity())

@@ -13,25 +13,19 @@ import java.util.Optional;
  *
  * @param inline the value's bytes, when they are too few to be worth a blob
  */
-public record Result(
-        Digest digest, Optional<byte[]> inline, List<Diagnostic> diagnostics, Map<String, Long> statistics) {
+public record Result(Digest digest, Optional<byte[]> inline, Findings findings) {
     private static final int MOST_INLINE_BYTES = 384;
 
     public static Result of(byte[] value, List<Diagnostic> diagnostics, Map<String, Long> statistics) {
         Optional<byte[]> inline = value.length <= MOST_INLINE_BYTES ? Optional.of(value) : Optional.empty();
-        return new Result(Digest.of(value), inline, List.copyOf(diagnostics), Map.copyOf(statistics));
+        return new Result(Digest.of(value), inline, new Findings(List.copyOf(diagnostics), Map.copyOf(statistics)));
     }
 
     static Result read(ByteReader in) {
-        return new Result(
-                Digest.read(in),
-                in.optional(ByteReader::bytes),
-                List.copyOf(in.list(Findings::readDiagnostic)),
-                Findings.readStatistics(in));
+        return new Result(Digest.read(in), in.optional(ByteReader::bytes), Findings.read(in));
     }
 
     public void write(ByteWriter out) {
-        digest.write(out).optional(inline, ByteWriter::bytes).list(diagnostics, Findings::writeDiagnostic);
-        Findings.writeStatistics(out, statistics);
+        Findings.write(digest.write(out).optional(inline, ByteWriter::bytes), findings);
     }
 }

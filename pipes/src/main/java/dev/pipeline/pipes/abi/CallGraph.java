@@ -1,13 +1,10 @@
 package dev.pipeline.pipes.abi;
 
-import java.util.function.Function;
-import dev.pipeline.containers.model.Import;
-import java.util.function.LongFunction;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.graph.DepthFirst;
+import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
@@ -19,7 +16,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** The program's routines, linked to their callees and callers. */
@@ -44,13 +44,17 @@ final class CallGraph {
     final Routine unknown;
 
     private final Prototype.Extras extras;
-private final Function<String, Optional<Import>> importsOfModel;
-private final LongFunction<Optional<Routine>> resumed;
+    private final Function<String, Optional<Import>> importsOfModel;
+    private final LongFunction<Optional<Routine>> resumed;
 
-private CallGraph(Architecture architecture, Prototype.Extras extras, Function<String, Optional<Import>> importsOfModel, LongFunction<Optional<Routine>> resumed) {
-this.extras = extras;
-this.importsOfModel = importsOfModel;
-this.resumed = resumed;
+    private CallGraph(
+            Architecture architecture,
+            Prototype.Extras extras,
+            Function<String, Optional<Import>> importsOfModel,
+            LongFunction<Optional<Routine>> resumed) {
+        this.extras = extras;
+        this.importsOfModel = importsOfModel;
+        this.resumed = resumed;
         classes = RegisterClasses.of(architecture);
         Prototype indirect = classes.convention.maximal(extras);
         inputs = classes.inputs.or(classes.cpu.setOf(extras.arguments()));
@@ -62,8 +66,14 @@ this.resumed = resumed;
     }
 
     static CallGraph of(Model model, Map<Long, Summary> summaries, Architecture architecture, Prototype.Extras extras) {
-        CallGraph graph = new CallGraph(architecture, extras, name -> Optional.ofNullable(model.imports().get(name)), entry -> Optional.empty());
-model.imports().forEach((name, imported) -> imported.ownFunction().ifPresent(entry -> graph.definitions.put(name, entry)));
+        CallGraph graph = new CallGraph(
+                architecture,
+                extras,
+                name -> Optional.ofNullable(model.imports().get(name)),
+                entry -> Optional.empty());
+        model.imports()
+                .forEach((name, imported) ->
+                        imported.ownFunction().ifPresent(entry -> graph.definitions.put(name, entry)));
         summaries.forEach((entry, summary) -> graph.functions.put(entry, new Routine(entry, summary)));
         graph.relink(Map.of());
         graph.sort();
@@ -71,15 +81,20 @@ model.imports().forEach((name, imported) -> imported.ownFunction().ifPresent(ent
     }
 
     /** It starts empty, and gains each function when that is first asked for, without its callers and its code. */
-static CallGraph resume(Detected detected, Architecture architecture, Function<String, Optional<Import>> imports) {
-return new CallGraph(architecture, detected.extras(), imports, entry -> detected.function(entry).map(Detected.Function::toRoutine));
-}
+    static CallGraph resume(Detected detected, Architecture architecture, Function<String, Optional<Import>> imports) {
+        return new CallGraph(
+                architecture,
+                detected.extras(),
+                imports,
+                entry -> detected.function(entry).map(Detected.Function::toRoutine));
+    }
 
-/** The function at an entry, or {@link #unknown}. */
-Routine function(long entry) {
-Routine found = functions.computeIfAbsent(entry, unused -> resumed.apply(entry).orElse(null));
-return found == null ? unknown : found;
-}
+    /** The function at an entry, or {@link #unknown}. */
+    Routine function(long entry) {
+        Routine found =
+                functions.computeIfAbsent(entry, unused -> resumed.apply(entry).orElse(null));
+        return found == null ? unknown : found;
+    }
 
     /** Visits every function, and then those that a visit has marked stale, until there are none. */
     void solve(Consumer<Routine> visit) {
@@ -109,17 +124,18 @@ return found == null ? unknown : found;
     }
 
     private Routine imported(String name) {
-return imports.computeIfAbsent(name, unused -> importsOfModel.apply(name).map(this::external).orElse(unknown));
-}
+        return imports.computeIfAbsent(
+                name, unused -> importsOfModel.apply(name).map(this::external).orElse(unknown));
+    }
 
-private Routine external(Import imported) {
-Routine routine = external(classes.effectOf(imported, extras), classes.filledBy(imported));
-routine.callsLibrary = true;
-routine.isStranger = LibraryTable.of(imported).type().isEmpty();
-return routine;
-}
+    private Routine external(Import imported) {
+        Routine routine = external(classes.effectOf(imported, extras), classes.filledBy(imported));
+        routine.callsLibrary = true;
+        routine.isStranger = LibraryTable.of(imported).type().isEmpty();
+        return routine;
+    }
 
-private Routine external(Effect effect, RegisterSet filled) {
+    private Routine external(Effect effect, RegisterSet filled) {
         Routine routine = Routine.external(effect, classes.scratch);
         routine.fills = routine.fills.and(filled);
         return routine;

@@ -1,89 +1,94 @@
 package dev.pipeline.pipes.abi;
 
 import dev.pipeline.containers.model.Addresses;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Optional;
-import dev.pipeline.engine.Selector;
 import dev.pipeline.containers.model.Prototype;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.engine.Container;
+import dev.pipeline.engine.Selector;
 import dev.pipeline.engine.bytes.Codec;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Where the solve stands before it hears of the user's prototypes. An edit of one goes on from here, and needs the code
  * of only the functions that it reaches.
  *
  * @param encoded the functions by entry, which stay in their stored form because an edit needs few of them
-*/
+ */
 record Detected(Map<Long, byte[]> encoded, Prototype.Extras extras) {
-private static final Container<Function> FUNCTIONS = Codec.of(Function.class);
+    private static final Container<Function> FUNCTIONS = Codec.of(Function.class);
 
-/** The function whose key is the argument. */
-static final Selector<Detected, Optional<Function>> FUNCTION =
-Codec.selector("function", (detected, key) -> detected.function(Addresses.parseDigits(key)));
+    /** The function whose key is the argument. */
+    static final Selector<Detected, Optional<Function>> FUNCTION =
+            Codec.selector("function", (detected, key) -> detected.function(Addresses.parseDigits(key)));
 
-static final Container<Detected> CONTAINER = Codec.of(Detected.class, List.of(FUNCTION));
+    static final Container<Detected> CONTAINER = Codec.of(Detected.class, List.of(FUNCTION));
 
-static Detected of(Collection<Routine> routines, Prototype.Extras extras) {
-Map<Long, byte[]> encoded = new LinkedHashMap<>();
-routines.forEach(routine -> encoded.put(routine.entry, FUNCTIONS.encode(Function.of(routine, routine.callers.stream().map(caller -> caller.entry).toList()))));
-return new Detected(encoded, extras);
-}
+    static Detected of(Collection<Routine> routines, Prototype.Extras extras) {
+        Map<Long, byte[]> encoded = new LinkedHashMap<>();
+        routines.forEach(routine -> encoded.put(
+                routine.entry,
+                FUNCTIONS.encode(Function.of(
+                        routine,
+                        routine.callers.stream().map(caller -> caller.entry).toList()))));
+        return new Detected(encoded, extras);
+    }
 
-Optional<Function> function(long entry) {
-return Optional.ofNullable(encoded.get(entry)).map(FUNCTIONS::decode);
-}
+    Optional<Function> function(long entry) {
+        return Optional.ofNullable(encoded.get(entry)).map(FUNCTIONS::decode);
+    }
 
-/**
-* A {@link Routine} at rest.
-*
-* @param summary without its nodes */
-record Function(
-long entry,
-Summary summary,
-List<Long> callers,
+    /**
+     * A {@link Routine} at rest.
+     *
+     * @param summary without its nodes */
+    record Function(
+            long entry,
+            Summary summary,
+            List<Long> callers,
 
-boolean exposed,
-RegisterSet writes,
-RegisterSet clobbers,
-RegisterSet fills,
-RegisterSet given,
-RegisterSet intended,
-RegisterSet needs,
-RegisterSet passes,
-RegisterSet neededResults,
-RegisterSet passedResults,
-Prototype.Source source) {
-static Function of(Routine routine, List<Long> callers) {
-return new Function(
-routine.entry,
-routine.summary.withoutNodes(),
-callers,
-routine.exposed,
-routine.writes,
-routine.clobbers,
-routine.fills,
-routine.given,
-routine.intended,
-routine.needs,
-routine.passes,
-routine.neededResults,
-routine.passedResults,
-routine.source); }
+            boolean exposed,
+            RegisterSet writes,
+            RegisterSet clobbers,
+            RegisterSet fills,
+            RegisterSet given,
+            RegisterSet intended,
+            RegisterSet needs,
+            RegisterSet passes,
+            RegisterSet neededResults,
+            RegisterSet passedResults,
+            Prototype.Source source) {
+        static Function of(Routine routine, List<Long> callers) {
+            return new Function(
+                    routine.entry,
+                    routine.summary.withoutNodes(),
+                    callers,
+                    routine.exposed,
+                    routine.writes,
+                    routine.clobbers,
+                    routine.fills,
+                    routine.given,
+                    routine.intended,
+                    routine.needs,
+                    routine.passes,
+                    routine.neededResults,
+                    routine.passedResults,
+                    routine.source);
+        }
 
-RegisterSet results() {
-return neededResults.or(passedResults);
-}
+        RegisterSet results() {
+            return neededResults.or(passedResults);
+        }
 
-/** It still lacks its callers and its code. */
-Routine toRoutine() {
+        /** It still lacks its callers and its code. */
+        Routine toRoutine() {
             Routine routine = new Routine(entry, summary);
-            
-routine.exposed = exposed;
-routine.writes = writes;
+
+            routine.exposed = exposed;
+            routine.writes = writes;
             routine.clobbers = clobbers;
             routine.fills = fills;
             routine.given = given;

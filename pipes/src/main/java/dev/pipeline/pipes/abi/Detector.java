@@ -44,7 +44,8 @@ final class Detector {
             Prototype.Extras found = detector.extras(extras);
             if (found.equals(extras)) {
                 Intentions.find(detector.graph);
-                return Detected.of(detector.graph.functions.values(), extras); }
+                return Detected.of(detector.graph.functions.values(), extras);
+            }
             extras = found;
         }
     }

@@ -75,7 +75,7 @@ final class Liveness {
     }
 
     /** Adds what is live on entry to the function's arguments, and tells whether they grew. */
-boolean updateArguments() {
+    boolean updateArguments() {
         Summary summary = function.summary;
         // A caller that reads a restored register reads its own value, which so has to come in.
         RegisterSet needs = before[0].needed.or(before[0].expected).or(function.neededResults.and(summary.restored()));
@@ -86,11 +86,12 @@ boolean updateArguments() {
         RegisterSet passes =
                 before[0].passed.and(supplied).minus(summary.saved().and(classes.calleeSaved));
         boolean grows = !function.needs.containsAll(needs) || !function.passes.containsAll(passes);
-if (grows) {
-function.needs = function.needs.or(needs);
-function.passes = function.passes.or(passes);
-function.markCallersStale(); }
-return grows;
+        if (grows) {
+            function.needs = function.needs.or(needs);
+            function.passes = function.passes.or(passes);
+            function.markCallersStale();
+        }
+        return grows;
     }
 
     /** Adds what is live after each call to the callee's results. Of a callee outside the program, it only notes what is asked. */

@@ -8,7 +8,6 @@ import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
-import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.StackArguments;
 import dev.pipeline.pipes.arch.CallingConvention;
 import java.util.ArrayDeque;
@@ -73,19 +72,14 @@ record StackSummary(
 
     /** Each function's stack arguments, with its heirs'. The user's figure bounds them. */
     static Map<Long, StackArguments> solve(
-            Model model,
-            Map<Long, StackSummary> summaries,
-            Map<Long, Long> stated,
-            CallingConvention convention) {
+            Model model, Map<Long, StackSummary> summaries, Map<Long, Long> stated, CallingConvention convention) {
         Map<Long, StackArguments> taken = solve(model, summaries, stated, convention, StackArguments.NONE);
         // Only a caller with an explicit stack pushes a return address that a callee behind a pointer can find.
         boolean isRead = model.functions().values().stream()
                 .anyMatch(function -> function.pointedTo()
                         && function.entry() != model.entryPoint()
                         && requireNonNull(taken.get(function.entry())).readsReturnAddress());
-        return isRead
-                ? solve(model, summaries, stated, convention, new StackArguments(0, false, true, true))
-                : taken;
+        return isRead ? solve(model, summaries, stated, convention, new StackArguments(0, false, true, true)) : taken;
     }
 
     private static Map<Long, StackArguments> solve(
@@ -126,8 +120,7 @@ record StackSummary(
         return taken;
     }
 
-    private static StackArguments asStated(
-            Map<Long, Long> stated, ModelFunction function, StackArguments found) {
+    private static StackArguments asStated(Map<Long, Long> stated, ModelFunction function, StackArguments found) {
         return Optional.ofNullable(stated.get(function.entry()))
                 .map(bytes -> new StackArguments(bytes, false, found.readsReturnAddress(), found.exposed()))
                 .orElse(found);

@@ -1,6 +1,5 @@
 package dev.pipeline.pipes.compile;
 
-import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.llvm.Ir;
 import dev.pipeline.containers.llvm.IrContext;
@@ -9,7 +8,7 @@ import dev.pipeline.containers.llvm.IrModule;
 import dev.pipeline.containers.llvm.IrSymbol;
 import dev.pipeline.containers.llvm.TargetMachine;
 import dev.pipeline.containers.model.Addresses;
-import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.model.Symbols;
 import dev.pipeline.containers.object.ObjectCode;
 import dev.pipeline.containers.object.ObjectCode.Passing;

@@ -1,6 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.cfg.Callee;
 import dev.pipeline.containers.image.Image;
 import dev.pipeline.containers.image.Symbol;
@@ -9,6 +8,7 @@ import dev.pipeline.containers.model.Layout;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
 import dev.pipeline.containers.model.Outline;
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.model.Range;
 import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.UserModel;
@@ -67,9 +67,9 @@ final class Discovery {
 
     /** The model without the user's names and prototypes. A function with no symbol has an empty name. */
     /** @param model its names are the bare symbols */
-record Found(Model model, Outlines outlines) {}
+    record Found(Model model, Outlines outlines) {}
 
-static Found run(
+    static Found run(
             Image image,
             Architecture architecture,
             UserModel user,
@@ -265,8 +265,11 @@ static Found run(
                 program.memory.layout().with(floatEnvironment(imports.values())),
                 entryPoint(),
                 functions,
-                imports, Declarations.NONE, Map.of(), Collections.emptyNavigableMap());
-return new Found(model, new Outlines(outlines));
+                imports,
+                Declarations.NONE,
+                Map.of(),
+                Collections.emptyNavigableMap());
+        return new Found(model, new Outlines(outlines));
     }
 
     private Layout.FloatEnvironment floatEnvironment(Collection<Import> imports) {

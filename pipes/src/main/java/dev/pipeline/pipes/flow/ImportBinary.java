@@ -1,7 +1,5 @@
 package dev.pipeline.pipes.flow;
 
-import java.util.Collections;
-import dev.pipeline.containers.model.Outlines;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.containers.image.Image;
@@ -10,6 +8,7 @@ import dev.pipeline.containers.model.Demangled;
 import dev.pipeline.containers.model.Import;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.model.Signature;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.containers.types.Declarations;
@@ -32,6 +31,7 @@ import dev.pipeline.pipes.library.LibraryTable;
 import dev.pipeline.pipes.library.LibraryTypes;
 import dev.pipeline.pipes.library.Meanings;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,24 +46,31 @@ import java.util.stream.Stream;
 /** Finds what a program holds, and lays the user's facts over it. */
 public final class ImportBinary extends Pipe<Pipe.NoOptions> {
     /** It reads only the facts that decide where code is, so a new name or prototype does not repeat it. */
-    private static final Step<Discovery.Found> DISCOVER =
-new Step<>("discover", Codec.of(Discovery.Found.class), (key, inputs) -> discover(List.of(), inputs, inputs::report));
+    private static final Step<Discovery.Found> DISCOVER = new Step<>(
+            "discover", Codec.of(Discovery.Found.class), (key, inputs) -> discover(List.of(), inputs, inputs::report));
 
-// The outlines make the result of a search large. So each part of it that an edit needs is a step of its own.
-private static final Step<List<Long>> ENTRIES = new Step<>("entries", Codec.listOf(Long.class),
-(key, inputs) -> List.copyOf(inputs.read(DISCOVER, key).model().functions().keySet()));
+    // The outlines make the result of a search large. So each part of it that an edit needs is a step of its own.
+    private static final Step<List<Long>> ENTRIES = new Step<>(
+            "entries",
+            Codec.listOf(Long.class),
+            (key, inputs) ->
+                    List.copyOf(inputs.read(DISCOVER, key).model().functions().keySet()));
 
-/** The functions of the model file that the first search did not find. */
-private static final Step<List<Long>> MISSED = new Step<>("missed", Codec.listOf(Long.class), (key, inputs) -> {
-List<Long> found = inputs.read(ENTRIES, key);
-return inputs.read(Kinds.USER_MODEL, key, UserModel.ENTRIES, "").stream()
-.filter(entry -> Collections.binarySearch(found, entry) < 0).toList();
-});
+    /** The functions of the model file that the first search did not find. */
+    private static final Step<List<Long>> MISSED = new Step<>("missed", Codec.listOf(Long.class), (key, inputs) -> {
+        List<Long> found = inputs.read(ENTRIES, key);
+        return inputs.read(Kinds.USER_MODEL, key, UserModel.ENTRIES, "").stream()
+                .filter(entry -> Collections.binarySearch(found, entry) < 0)
+                .toList();
+    });
 
-private static final Step<Discovery.Found> DISCOVER_MORE = new Step<>("discover-more", DISCOVER.container(),
-(key, inputs) -> discover(inputs.read(MISSED, key), inputs, reportedBefore -> {}));
+    private static final Step<Discovery.Found> DISCOVER_MORE = new Step<>(
+            "discover-more",
+            DISCOVER.container(),
+            (key, inputs) -> discover(inputs.read(MISSED, key), inputs, reportedBefore -> {}));
 
-private static final Step<Model> FOUND = new Step<>("found", Model.CONTAINER, (key, inputs) -> found(inputs).model());
+    private static final Step<Model> FOUND =
+            new Step<>("found", Model.CONTAINER, (key, inputs) -> found(inputs).model());
 
     private static final Step<Declarations> DWARF = new Step<>(
             "dwarf",
@@ -98,7 +105,7 @@ private static final Step<Model> FOUND = new Step<>("found", Model.CONTAINER, (k
             @Override
             public Model run(Key key, Inputs inputs) {
                 Model found = inputs.read(FOUND, Key.WHOLE);
-UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.WITHOUT_SIGNATURES, "");
+                UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.WITHOUT_SIGNATURES, "");
                 Declarations debugInfo = inputs.read(DWARF, Key.WHOLE);
                 Classes classes = inputs.read(CLASSES, Key.WHOLE);
                 FunctionNames names = FunctionNames.of(found, debugInfo, classes.methods(), user);
@@ -122,20 +129,21 @@ UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.WITHOUT_SIGN
 
             @Override
             public List<Step<?>> steps() {
-                return List.of(DISCOVER, ENTRIES, MISSED, DISCOVER_MORE, FOUND, DWARF, DEMANGLE, CLASSES); }
+                return List.of(DISCOVER, ENTRIES, MISSED, DISCOVER_MORE, FOUND, DWARF, DEMANGLE, CLASSES);
+            }
 
-@Override
-public List<Step<?>> annexes() {
-return List.of(Outlines.ANNEX.givenBy(inputs -> found(inputs).outlines()));
-}
+            @Override
+            public List<Step<?>> annexes() {
+                return List.of(Outlines.ANNEX.givenBy(inputs -> found(inputs).outlines()));
+            }
         };
     }
 
     private static Discovery.Found found(Inputs inputs) {
-return inputs.read(inputs.read(MISSED, Key.WHOLE).isEmpty() ? DISCOVER : DISCOVER_MORE, Key.WHOLE);
-}
+        return inputs.read(inputs.read(MISSED, Key.WHOLE).isEmpty() ? DISCOVER : DISCOVER_MORE, Key.WHOLE);
+    }
 
-private static Discovery.Found discover(List<Long> moreEntries, Inputs inputs, Consumer<Diagnostic> report) {
+    private static Discovery.Found discover(List<Long> moreEntries, Inputs inputs, Consumer<Diagnostic> report) {
         Image image = inputs.read(Kinds.BINARY, Key.WHOLE);
         Architecture architecture = Architectures.of(image);
         UserModel user = inputs.read(Kinds.USER_MODEL, Key.WHOLE, UserModel.CONTROL_FLOW, "");
@@ -149,7 +157,7 @@ private static Discovery.Found discover(List<Long> moreEntries, Inputs inputs, C
             Declarations declarations,
             Map<String, Demangled> demangled) {
         Map<Long, Signature> signatures = new HashMap<>();
-        
+
         CallingConvention convention = Architectures.of(found.layout()).convention();
         declarations
                 .functions()
@@ -157,7 +165,9 @@ private static Discovery.Found discover(List<Long> moreEntries, Inputs inputs, C
                         .filter(type -> !declared.isStated())
                         .ifPresent(type -> signatures.put(
                                 entry,
-                                Placement.of(type, declarations, convention).signature(type.isVariadic(), convention).asLikely())));
+                                Placement.of(type, declarations, convention)
+                                        .signature(type.isVariadic(), convention)
+                                        .asLikely())));
         NavigableMap<Long, ModelFunction> functions = new TreeMap<>();
         for (ModelFunction function : found.functions().values()) {
             long entry = function.entry();
@@ -195,7 +205,6 @@ private static Discovery.Found discover(List<Long> moreEntries, Inputs inputs, C
                 found.entryPoint(),
                 functions,
                 imports,
-                
                 declarations,
                 demangled,
                 namedByPatches(user, names, demangled));

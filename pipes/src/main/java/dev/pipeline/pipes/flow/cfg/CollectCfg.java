@@ -1,12 +1,12 @@
 package dev.pipeline.pipes.flow.cfg;
 
-import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.cfg.Block;
 import dev.pipeline.containers.cfg.Cfg;
 import dev.pipeline.containers.cfg.Edge;
 import dev.pipeline.containers.cfg.Exit;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.model.RegisterSet;
 import dev.pipeline.engine.Contract;
 import dev.pipeline.engine.Diagnostic;
