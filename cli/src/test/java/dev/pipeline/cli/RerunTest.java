@@ -62,7 +62,7 @@ class RerunTest {
     void aPrototypeRunsItsFunctionAndTheCallers() throws IOException {
         bench.run(TARGET);
         bench.state("deviation", "returns", "[rax, xmm0]");
-        assertThat(bench.runIrPasses(TARGET)).isEqualTo(Map.of("enforce-abi", 2, "promote-csvs", 2));
+        assertThat(bench.run(TARGET)).isEqualTo(Map.of("detect-abi", 1, "enforce-abi", 2, "promote-csvs", 2));
         bench.state("deviation", "returns", null);
         assertThat(bench.runIrPasses(TARGET)).isEmpty();
     }

@@ -1,5 +1,8 @@
 package dev.pipeline.cli.build;
 
+import static dev.pipeline.cli.build.Bytecode.OBJECT;
+import static dev.pipeline.cli.build.Bytecode.isPrimitive;
+import static dev.pipeline.cli.build.Bytecode.method;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
@@ -35,7 +38,6 @@ final class LambdaClass {
     static final String FACTORY = "of";
 
     private static final String SHARED = "shared";
-    private static final Type OBJECT = Type.getType(Object.class);
 
     private final ClassNode host;
     private final InvokeDynamicInsnNode site;
@@ -116,14 +118,6 @@ final class LambdaClass {
         return lambda;
     }
 
-    /** Adds a method that returns what its body leaves on the stack. */
-    static void method(ClassNode owner, int access, Method method, Consumer<GeneratorAdapter> body) {
-        GeneratorAdapter code = new GeneratorAdapter(access, method, null, null, owner);
-        body.accept(code);
-        code.returnValue();
-        code.endMethod();
-    }
-
     private void callTarget(GeneratorAdapter code) {
         Handle target = (Handle) site.bsmArgs[1];
         Type[] instantiated = ((Type) site.bsmArgs[2]).getArgumentTypes();
@@ -167,9 +161,5 @@ final class LambdaClass {
         } else if (!from.equals(to)) {
             code.checkCast(to);
         }
-    }
-
-    static boolean isPrimitive(Type type) {
-        return type.getSort() < Type.ARRAY;
     }
 }

@@ -1,9 +1,12 @@
 package dev.pipeline.cli.build;
 
+import static dev.pipeline.cli.build.Bytecode.OBJECT;
+import static dev.pipeline.cli.build.Bytecode.isPrimitive;
+import static dev.pipeline.cli.build.Bytecode.method;
 import static org.objectweb.asm.Opcodes.F_NEW;
 
+import java.lang.invoke.MethodType;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
@@ -16,26 +19,6 @@ import org.objectweb.asm.tree.RecordComponentNode;
 
 /** Writes out a record's {@code equals} and {@code hashCode}, with the results that Java gives them. */
 final class RecordMethods {
-    private static final Type OBJECT = Type.getType(Object.class);
-
-    /** The class whose static methods compare and hash a component, by the component's descriptor. */
-    private static final Map<String, Class<?>> BOXES = Map.of(
-            "Z",
-            Boolean.class,
-            "B",
-            Byte.class,
-            "C",
-            Character.class,
-            "S",
-            Short.class,
-            "I",
-            Integer.class,
-            "J",
-            Long.class,
-            "F",
-            Float.class,
-            "D",
-            Double.class);
 
     private RecordMethods() {}
 
@@ -47,7 +30,7 @@ final class RecordMethods {
         Type self = Type.getObjectType(host.name);
         List<RecordComponentNode> components = Objects.requireNonNullElse(host.recordComponents, List.of());
         host.methods.remove(method);
-        LambdaClass.method(
+        method(
                 host,
                 method.access,
                 new Method(method.name, method.desc),
@@ -68,7 +51,7 @@ final class RecordMethods {
             code.loadArg(0);
             code.checkCast(self);
             code.getField(self, component.name, type);
-            if (LambdaClass.isPrimitive(type)) {
+            if (isPrimitive(type)) {
                 code.invokeStatic(helperOf(type), new Method("compare", Type.INT_TYPE, new Type[] {type, type}));
                 code.ifZCmp(GeneratorAdapter.NE, differs);
             } else {
@@ -93,12 +76,18 @@ final class RecordMethods {
             code.getField(self, component.name, type);
             code.invokeStatic(
                     helperOf(type),
-                    new Method("hashCode", Type.INT_TYPE, new Type[] {LambdaClass.isPrimitive(type) ? type : OBJECT}));
+                    new Method("hashCode", Type.INT_TYPE, new Type[] {isPrimitive(type) ? type : OBJECT}));
             code.math(GeneratorAdapter.ADD, Type.INT_TYPE);
         }
     }
 
+    /** The class whose static methods compare and hash a component. */
     private static Type helperOf(Type component) {
-        return Type.getType(BOXES.getOrDefault(component.getDescriptor(), Objects.class));
+        return Type.getType(
+                isPrimitive(component)
+                        ? MethodType.fromMethodDescriptorString("()" + component.getDescriptor(), null)
+                                .wrap()
+                                .returnType()
+                        : Objects.class);
     }
 }

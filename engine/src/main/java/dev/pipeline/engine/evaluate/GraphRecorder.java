@@ -20,25 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Joins the traces of a run that has no {@link DependencyGraph} into one. */
 public final class GraphRecorder implements Memory {
-    /** Its methods are written out, since a record's own are slow without the optimising compiler. */
-    private record Part(int target, int argument, int selector) {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Part that
-                    && target == that.target
-                    && argument == that.argument
-                    && selector == that.selector;
-        }
-
-        @Override
-        public int hashCode() {
-            return (target * 31 + selector) * 92_821 + argument;
-        }
-    }
+    private record Part(int target, int argument, int selector) {}
 
     private final Map<Producer<?>, Integer> producers = new LinkedHashMap<>();
     private final Map<Key, Integer> keys = new LinkedHashMap<>();

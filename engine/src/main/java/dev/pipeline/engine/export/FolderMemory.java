@@ -20,11 +20,15 @@ import java.util.function.BooleanSupplier;
  * What has been seen of an output folder, so that later runs need not read every file again. A file that was found intact is known by a stamp of its name, its digest and its time of change. Unlike the time of modification, no program can set that one back.
  */
 public final class FolderMemory {
-    /** A file that is younger may change again within the same tick of its clock, which on some disks is this long. */
-    private static final long SETTLED_MILLIS = 2000;
+    /** A file that is younger may change again within the same tick of its clock. */
+    private static final long SETTLED_MILLIS = 50;
+
+    /** The same on a disk whose times are whole seconds. */
+    private static final long COARSE_SETTLED_MILLIS = 2000;
 
     private final Set<Long> storedStamps;
     private final Map<String, Long> stamps = new ConcurrentHashMap<>();
+    private Runnable lookAtWritten = () -> {};
     private byte[] manifest = new byte[0];
     private List<OutputFile> listed = List.of();
 
@@ -39,6 +43,7 @@ public final class FolderMemory {
 
     /** What to store for the next process, if this one had to read a file that the next need not. */
     public Optional<byte[]> news() {
+        lookAtWritten.run();
         return storedStamps.containsAll(stamps.values())
                 ? Optional.empty()
                 : Optional.of(
@@ -58,6 +63,11 @@ public final class FolderMemory {
         listed = files;
     }
 
+    /** Files that were just written are too young for a stamp, so the look at them waits for {@link #news}. */
+    void wrote(Runnable look) {
+        lookAtWritten = look;
+    }
+
     void forget(OutputFile file) {
         stamps.remove(file.name());
     }
@@ -73,7 +83,9 @@ public final class FolderMemory {
         Long stamp = file.digest().first()
                 + file.name().hashCode() * (long) Integer.MAX_VALUE
                 + changed.to(TimeUnit.NANOSECONDS);
-        boolean isSettled = changed.toMillis() < System.currentTimeMillis() - SETTLED_MILLIS;
+        boolean isSettled = changed.toMillis()
+                < System.currentTimeMillis()
+                        - (changed.toInstant().getNano() == 0 ? COARSE_SETTLED_MILLIS : SETTLED_MILLIS);
         boolean holds = storedStamps.contains(stamp) || stamp.equals(stamps.get(file.name())) || compare.getAsBoolean();
         if (holds && isSettled) {
             stamps.put(file.name(), stamp);

@@ -72,10 +72,14 @@ public final class OutputFolder {
     }
 
     public boolean holds(OutputFile file) {
+        return file.digest().equals(digestsAtStart.get(file.name()))
+                ? isUntouched(file)
+                : mode.holds(path.resolve(file.name()), file.digest());
+    }
+
+    /** For a file that we have written. */
+    private boolean isUntouched(OutputFile file) {
         Path place = path.resolve(file.name());
-        if (!file.digest().equals(digestsAtStart.get(file.name()))) {
-            return mode.holds(place, file.digest());
-        }
         return memory.holds(
                 place,
                 file,
@@ -137,6 +141,7 @@ public final class OutputFolder {
             for (OutputFile file : coming) {
                 requireNonNull(staged.remove(file.key())).commit();
             }
+            memory.wrote(() -> coming.forEach(this::isUntouched));
             return writeManifest(Stream.concat(files.stream(), others.stream()).toList());
         } catch (IOException e) {
             throw Unwritable.at(path, e);

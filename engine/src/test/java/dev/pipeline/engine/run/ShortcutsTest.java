@@ -96,11 +96,10 @@ class ShortcutsTest {
         Bench bench = bench("edited");
         bench.run();
         Map<String, String> sound = bench.files();
-        // Only a file that is two seconds old gets a stamp.
+        // Only a file that has settled gets a stamp. Beside the stamps, there are the run's record and its graph.
         Thread.sleep(2100);
-        int records = Bench.children(bench.cache.resolve("runs")).size();
         bench.run();
-        assertThat(Bench.children(bench.cache.resolve("runs"))).hasSize(records + 1);
+        assertThat(Bench.children(bench.cache.resolve("runs"))).hasSize(3);
 
         Path file = bench.out.resolve("f1.txt");
         FileTime modified = Files.getLastModifiedTime(file);
