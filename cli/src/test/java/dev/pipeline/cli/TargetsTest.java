@@ -112,6 +112,25 @@ class TargetsTest {
                 .doesNotContain("tail call");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"gcc", "aarch64-linux-gnu-gcc"})
+    void theModelTakesHeadersAndC(String compiler) throws Exception {
+        shell.write("say.h", "#include <stdio.h>\n#include <stdarg.h>\nint say(const char *text, va_list rest);\n");
+        shell.write("say.c", """
+        #include "say.h"
+        int say(const char *text, va_list rest) { return vprintf(text, rest) + 1; }
+        int again(const char *text, va_list rest) { return say(text, rest) * 2; }
+        """);
+        Tools.outputOf(folder, compiler, "-O2", "-shared", "-fPIC", "-o", "say.so", "say.c");
+        String again = Tools.outputOf(folder, "nm", "say.so").replaceFirst("(?s).*?(\\w+) T again\n.*", "0x$1");
+        shell.write(
+                "say.yml",
+                "{version: 1, headers: [say.h], functions: [{entry: %s, prototype: 'int again(const char *words, va_list more)'}]}"
+                        .formatted(again));
+        assertThat(output("run --target ReadableC --input say.so --model say.yml -o -"))
+                .contains("int say(const char *text, va_list rest) {", "int again(const char *words, va_list more) {");
+    }
+
     @Test
     void aDllIsNotRecompiled() {
         Shell.Result result = shell.run("run --target Executable --input windows.dll");

@@ -22,6 +22,9 @@ import org.bytedeco.llvm.clang.*;
 
 /** Turns what Clang has parsed into {@link Declarations}. */
 final class CReader {
+    /** Clang's own tag for the state of a {@code va_list} on AArch64. It gets the tag that it has elsewhere, and plain names for its fields. */
+    private static final String ARM_LIST = "__va_list";
+
     private final Declarations found = Declarations.empty();
     private final Set<String> begun = new HashSet<>();
 
@@ -168,7 +171,7 @@ final class CReader {
                 String name = TypeNames.isIdentifier(name(member)) ? name(member) : "anonymous_" + fields.size();
                 if (width > 0 || clang_Cursor_isBitField(member) == 0) {
                     fields.add(new Struct.Field(
-                            name,
+                            name(cursor).equals(ARM_LIST) ? name.replaceFirst("^__", "") : name,
                             bit / Byte.SIZE,
                             width > 0 ? 1 : Math.max(0, clang_Type_getSizeOf(memberType)),
                             typeOf(memberType),
@@ -195,7 +198,7 @@ final class CReader {
 
     /** One without a tag goes by its typedef, or else by its members, so that every file that defines it gives the same. */
     private String tagOf(CXCursor cursor, String typedef) {
-        String name = name(cursor);
+        String name = name(cursor).equals(ARM_LIST) ? ARM_LIST + "_tag" : name(cursor);
         return TypeNames.isIdentifier(name)
                 ? name
                 : madeUpTags.computeIfAbsent(

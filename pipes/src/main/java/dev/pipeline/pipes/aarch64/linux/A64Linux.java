@@ -55,7 +55,7 @@ public final class A64Linux extends Linux {
                 "--target=" + triple(),
                 "-isystem/usr/" + toolPrefix() + "/include",
                 "-fsigned-char",
-                "-D__builtin_va_list=__typeof__(struct __va_list_tag { void *stack, *gr_top, *vr_top; int gr_offs, vr_offs; }[1])");
+                "-D__builtin_va_list=__typeof__(__builtin_va_list[1])");
     }
 
     @Override
