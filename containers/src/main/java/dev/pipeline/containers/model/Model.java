@@ -16,8 +16,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What is known of a program once the user's facts are laid over what was found in it. Two things are not in it: the {@link Outlines}, and the registers that the user gives
- * a function, which only the solve of the prototypes needs.
+/**
+ * What is known of a program once the user's facts are laid over what was found in it. Two things are not in it: the {@link Outlines}, and
+ * the registers that the user gives a function, which only the solve of the prototypes needs.
  *
  * @param patches for each function that the user replaces, the functions that the patch names
  */
