@@ -110,6 +110,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <!-- The release takes every jar of this folder, so none may be left from an earlier build. -->

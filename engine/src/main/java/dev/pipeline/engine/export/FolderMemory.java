@@ -83,9 +83,9 @@ public final class FolderMemory {
         Long stamp = file.digest().first()
                 + file.name().hashCode() * (long) Integer.MAX_VALUE
                 + changed.to(TimeUnit.NANOSECONDS);
-        boolean isSettled = changed.toMillis()
-                < System.currentTimeMillis()
-                        - (changed.toInstant().getNano() == 0 ? COARSE_SETTLED_MILLIS : SETTLED_MILLIS);
+        boolean isCoarse = changed.to(TimeUnit.NANOSECONDS) % TimeUnit.SECONDS.toNanos(1) == 0;
+        boolean isSettled =
+                changed.toMillis() < System.currentTimeMillis() - (isCoarse ? COARSE_SETTLED_MILLIS : SETTLED_MILLIS);
         boolean holds = storedStamps.contains(stamp) || stamp.equals(stamps.get(file.name())) || compare.getAsBoolean();
         if (holds && isSettled) {
             stamps.put(file.name(), stamp);

@@ -12,6 +12,7 @@ import dev.pipeline.engine.trace.Findings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ final class Tally {
     }
 
     void add(Graph.Entry entry) {
-        int[] counts = new int[Progress.Outcome.values().length];
+        Map<Progress.Outcome, Integer> counts = new EnumMap<>(Progress.Outcome.class);
         for (Producer<?> producer : entry.producers()) {
             boolean isCounted = producer.role == Producer.Role.TARGETS;
             List<Key> keys = new ArrayList<>();
@@ -44,13 +45,13 @@ final class Tally {
                     node -> {
                         // The readers of a step that was rejected went on, so no target would show it.
                         if (isCounted || (node.outcome() == Progress.Outcome.FAILED && !node.hasFailed())) {
-                            counts[node.outcome().ordinal()]++;
+                            counts.merge(node.outcome(), 1, Integer::sum);
                             keys.add(node.key);
                         }
                     },
                     spared -> {
                         if (isCounted) {
-                            counts[Progress.Outcome.REUSED.ordinal()]++;
+                            counts.merge(Progress.Outcome.REUSED, 1, Integer::sum);
                             keys.add(spared);
                         }
                     });
@@ -62,9 +63,9 @@ final class Tally {
         }
         rows.add(new Report.Row(
                 entry.id(),
-                counts[Progress.Outcome.RAN.ordinal()],
-                counts[Progress.Outcome.REUSED.ordinal()],
-                counts[Progress.Outcome.FAILED.ordinal()]));
+                counts.getOrDefault(Progress.Outcome.RAN, 0),
+                counts.getOrDefault(Progress.Outcome.REUSED, 0),
+                counts.getOrDefault(Progress.Outcome.FAILED, 0)));
     }
 
     void addFindings(Producer<?> producer) {
