@@ -3,6 +3,7 @@ package dev.pipeline.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.pipeline.cli.project.Program;
+import dev.pipeline.engine.Annex;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
 import dev.pipeline.engine.Key;
@@ -63,6 +64,15 @@ final class DirectRun implements Inputs {
         try {
             if (source instanceof Step<V> step) {
                 return step.container().encode(step.run().apply(key, this));
+            }
+            if (source instanceof Annex<V>) {
+                return compute(
+                        stages.values().stream()
+                                .flatMap(stage -> stage.pass().annexes().stream())
+                                .filter(step -> step.name().equals(source.name()))
+                                .findFirst()
+                                .orElseThrow(),
+                        key);
             }
             V value = ((Pass<V>) stageOf(source).pass()).run(key, this);
             ((Kind<V>) source).verify(key, value);

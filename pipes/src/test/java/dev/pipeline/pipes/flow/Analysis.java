@@ -10,6 +10,7 @@ import dev.pipeline.containers.elf.ElfFile;
 import dev.pipeline.containers.model.Addresses;
 import dev.pipeline.containers.model.Model;
 import dev.pipeline.containers.model.ModelFunction;
+import dev.pipeline.containers.model.Outlines;
 import dev.pipeline.containers.model.UserModel;
 import dev.pipeline.engine.Diagnostic;
 import dev.pipeline.engine.Inputs;
@@ -53,8 +54,10 @@ final class Analysis implements Inputs {
         wholes.put(Kinds.USER_MODEL, user);
         wholes.put(Kinds.DEBUG_INFO, DebugInfo.NONE);
         ImportBinary importer = new ImportBinary();
-        model = stored(Kinds.MODEL, importer.configure(importer.contracts().get(0), new Pipe.NoOptions()), Key.WHOLE);
+        Pass<Model> importing = importer.configure(importer.contracts().get(0), new Pipe.NoOptions());
+        model = stored(Kinds.MODEL, importing, Key.WHOLE);
         wholes.put(Kinds.MODEL, model);
+        wholes.put(Outlines.ANNEX, value(importing.annexes().get(0), Key.WHOLE));
         CollectCfg collector = new CollectCfg();
         Pass<Cfg> pass = collector.configure(collector.contracts().get(0), new Pipe.NoOptions());
         for (Key key : pass.keys(this).orElseThrow()) {
@@ -113,8 +116,8 @@ final class Analysis implements Inputs {
 
     @SuppressWarnings("unchecked")
     private <V> V value(Source<V> source, Key key) {
-        if (source instanceof Step<V> step) {
-            return step.run().apply(key, this);
+        if (source instanceof Step<V> step && !wholes.containsKey(step)) {
+            wholes.put(step, step.run().apply(key, this));
         }
         return (V) requireNonNull(source.equals(Kinds.CFG) ? cfgs.get(Addresses.entryOf(key)) : wholes.get(source));
     }
